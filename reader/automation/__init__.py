@@ -1,0 +1,1 @@
+"""Pure decisions about articles. Time and stored data are passed in."""

@@ -1,0 +1,82 @@
+"""What a duplicate method provides, and the sorted-key join that spares it from comparing all pairs."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reader.messages import Message
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+Pairs = tuple[Ints, Ints]
+
+CHUNK = 100_000
+_ROW_BITS = 24
+_ROW_MASK = (1 << _ROW_BITS) - 1
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Timeline:
+    """The articles under comparison, as rows from oldest to newest, and the rows within each one's period."""
+
+    def __init__(self, times: Ints, period: int) -> None:
+        self.times = times
+        self.period = period
+        self.first = np.searchsorted(times, times - period, "left")
+        self.end = np.searchsorted(times, times + period, "right")
+
+
+class Matcher(Protocol):
+    """A method, prepared for the articles of one Timeline. Row arrays passed to `propose` are ascending."""
+
+    def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
+        """Chunks of (probe, target) rows, within the period, that include every match. A pair may repeat.
+
+        Probes and targets are disjoint. Without targets, each probe is paired with earlier probes.
+        """
+
+    def confirm(self, copies: Ints, originals: Ints) -> Flags:
+        """Which of these pairs match."""
+
+    def reason(self, copy: int, original: int) -> Message:
+        """Why a confirmed pair matches, for the log."""
+
+
+class Keys(NamedTuple):
+    """Rows that share a key are worth comparing. A row may have many keys."""
+
+    values: Ints
+    rows: Ints
+
+    def packed(self) -> Ints:
+        """Sorted by key, then row. Keys are hashed to make room for the row; a collision only adds a proposal."""
+        mixed = (self.values.astype(np.uint64) * _MIXER).view(np.int64)
+        return np.sort(((mixed >> (_ROW_BITS + 1)) << _ROW_BITS) | self.rows)
+
+
+def spread(starts: Ints, counts: Ints) -> Ints:
+    """The ranges [start, start + count), laid end to end."""
+    offsets = np.cumsum(counts) - counts
+    return np.repeat(starts - offsets, counts) + np.arange(counts.sum())
+
+
+def join(timeline: Timeline, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
+    """The rows of packed keys that share a key within the period. Without targets: each probe with earlier probes."""
+    rows = probes & _ROW_MASK
+    keys = probes - rows
+    if targets is None:
+        targets, ends = probes, np.searchsorted(probes, probes)
+    else:
+        ends = np.searchsorted(targets, keys + timeline.end[rows])
+    starts = np.searchsorted(targets, keys + timeline.first[rows])
+    found = np.flatnonzero(ends > starts)
+    rows, starts, counts = rows[found], starts[found], (ends - starts)[found]
+    totals = np.cumsum(counts)
+    begin = 0
+    while begin < len(rows):
+        end = max(begin + 1, int(np.searchsorted(totals, totals[begin] - counts[begin] + CHUNK)))
+        part = slice(begin, end)
+        yield np.repeat(rows[part], counts[part]), targets[spread(starts[part], counts[part])] & _ROW_MASK
+        begin = end

@@ -1,0 +1,1 @@
+"""The outside world: fetching, parsing and recognising what publishers send."""

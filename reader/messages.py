@@ -1,0 +1,70 @@
+"""Sentences for people: translation, and errors that carry one."""
+
+import gettext
+import io
+import json
+from importlib.resources import files
+
+LANGUAGES = {"en": "English", "cs": "Čeština"}
+
+_catalog: gettext.NullTranslations = gettext.NullTranslations()
+
+
+def set_language(code: str) -> None:
+    """Translate from now on into one of LANGUAGES."""
+    global _catalog
+    if code == "en":
+        _catalog = gettext.NullTranslations()
+        return
+    import polib
+
+    source = files("resources").joinpath("translations", f"{code}.po").read_text(encoding="utf-8")
+    _catalog = gettext.GNUTranslations(io.BytesIO(polib.pofile(source).to_binary()))
+
+
+def tr(template: str, /, **values: object) -> str:
+    """Translate a literal and fill its {placeholders}."""
+    return _catalog.gettext(template).format(**values)
+
+
+def trn(singular: str, plural: str, n: int, /, **values: object) -> str:
+    """Translate a literal that depends on a count, which fills {n}."""
+    return _catalog.ngettext(singular, plural, n).format(n=n, **values)
+
+
+class Message:
+    """A sentence translated only when shown, so that it can be stored or sent between processes."""
+
+    __slots__ = ("template", "values")
+
+    def __init__(self, template: str, /, **values: str | int) -> None:
+        self.template = template
+        self.values = values
+
+    def __str__(self) -> str:
+        return tr(self.template, **self.values)
+
+    def __repr__(self) -> str:
+        return f"Message({self.template!r}, **{self.values!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and (self.template, self.values) == (other.template, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.template)
+
+    def to_json(self) -> str:
+        return json.dumps([self.template, self.values])
+
+    @classmethod
+    def from_json(cls, stored: str) -> "Message":
+        template, values = json.loads(stored)
+        return cls(template, **values)
+
+
+class WinnowError(Exception):
+    """An expected failure, with one sentence that names the cause."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message

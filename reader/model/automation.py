@@ -1,0 +1,116 @@
+"""Filters, rules and their conditions."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from reader.messages import Message
+from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Source
+
+PERIODS = {
+    "6h": 6 * HOUR,
+    "12h": 12 * HOUR,
+    **{f"{days}d": days * DAY for days in range(1, 7)},
+    **{f"{weeks}w": weeks * 7 * DAY for weeks in range(1, 4)},
+    "1mo": 30 * DAY,
+}
+
+
+class Method(StrEnum):
+    URL = "url"
+    TITLE = "title"
+    SIMILAR = "similar"
+    STORY = "story"
+
+    @property
+    def has_precision(self) -> bool:
+        return self in (Method.SIMILAR, Method.STORY)
+
+
+class Precision(StrEnum):
+    LOOSE = "loose"
+    MODERATE = "moderate"
+    STRICT = "strict"
+
+
+class Field(StrEnum):
+    TITLE_OR_CONTENT = "title_or_content"
+    TITLE = "title"
+    CONTENT = "content"
+    AUTHOR = "author"
+    URL = "url"
+    CATEGORY = "category"
+    ATTACHMENT = "attachment"  # takes IS (has one) or IS_NOT, and no value
+
+
+class Operator(StrEnum):
+    CONTAINS = "contains"
+    NOT_CONTAINS = "not_contains"
+    IS = "is"
+    IS_NOT = "is_not"
+    BEGINS = "begins"
+    ENDS = "ends"
+    REGEX = "regex"
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    field: Field = Field.TITLE_OR_CONTENT
+    operator: Operator = Operator.CONTAINS
+    value: str = ""
+    exact: bool = False  # letter case and accents count
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    members: tuple["Condition | Group", ...] = ()
+    needs_all: bool = True  # else any
+
+
+@dataclass(frozen=True, slots=True)
+class DuplicateFilter:
+    id: int = 0  # 0 until saved
+    name: str = ""
+    source: Source = NEWSFEED
+    enabled: bool = True
+    method: Method = Method.URL
+    precision: Precision = Precision.MODERATE
+    period: int = DAY
+    ignore_tracking: bool = False  # for Same URL
+    except_feeds: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class ContentFilter:
+    id: int = 0
+    name: str = ""
+    source: Source = NEWSFEED
+    enabled: bool = True
+    conditions: Group = Group()
+    keep: bool = False  # keep only what matches, instead of removing it
+
+
+Filter = DuplicateFilter | ContentFilter
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: int = 0
+    name: str = ""
+    source: Source = NEWSFEED
+    enabled: bool = True
+    conditions: Group = Group()
+    mark_read: bool = False
+    star: bool = False
+    tag: str = ""
+    notify: bool = False
+
+
+class Hiding(NamedTuple):
+    """Why an article is hidden. A content filter leaves no original."""
+
+    article_id: int
+    filter_id: int
+    original_id: int | None
+    reason: Message
+    at: int

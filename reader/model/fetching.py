@@ -1,0 +1,81 @@
+"""What a poll of one feed needs and brings back."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reader.messages import Message
+
+
+class Enclosure(NamedTuple):
+    url: str
+    type: str = ""  # a media type, or just "audio", "video" or "image"
+    size: int = 0
+    title: str = ""
+    thumbnail: str = ""
+
+
+class Item(NamedTuple):
+    """One entry's content, cleaned. Only `html` is markup."""
+
+    title: str  # as displayed: entities decoded, one line, trimmed, NFC; empty if the entry has none
+    url: str  # absolute http(s), or empty
+    published: int | None  # else updated; not yet capped at the time of the fetch
+    author: str = ""
+    html: str = ""
+    text: str = ""  # the words of `html`, white space collapsed
+    categories: tuple[str, ...] = ()
+    enclosures: tuple[Enclosure, ...] = ()
+
+
+class Marks(NamedTuple):
+    """What an entry is recognised by: stable hashes that fit SQLite's integers, 0 for what it lacks."""
+
+    guid: int
+    link: int
+    title: int
+    date: int
+    content: int
+
+
+class Entry(NamedTuple):
+    marks: Marks
+    item: Item | None  # None when the last fetch had the same bytes, so that it was not parsed again
+    own_link: bool = True  # False when its link names no one article
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedFeed:
+    title: str
+    site_url: str
+    icon_url: str
+    entries: tuple[Entry, ...]  # in the order of the file
+    ttl: int = 0  # seconds
+    memo: bytes = b""  # lets the next parse skip entries that it has seen
+
+
+@dataclass(frozen=True, slots=True)
+class PollState:
+    """What one poll leaves for the next. It is stored in the same transaction as the feed's articles."""
+
+    etag: str = ""
+    last_modified: str = ""
+    last_full_fetch: int = 0
+    body_hash: bytes = b""
+    memo: bytes = b""
+    ttl: int = 0
+    last_poll: int = 0
+    not_before: int = 0  # from cache hints, ttl or back-off; the feed's interval counts from last_poll
+    failures: int = 0
+    gone: bool = False  # answered 410
+
+
+@dataclass(frozen=True, slots=True)
+class Polled:
+    """The outcome of polling one feed."""
+
+    feed_id: int
+    state: PollState
+    parsed: ParsedFeed | None = None  # None when unchanged or failed
+    error: Message | None = None
+    moved_to: str = ""  # a permanent redirect whose target parsed as a feed
+    paused_host: tuple[str, int] | None = None  # a host that asked for a pause, and until when

@@ -1,0 +1,73 @@
+"""What a word is, and what it means to ignore accents."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+# Thai, Lao, Myanmar, Khmer, kana and Han: scripts written without spaces.
+UNSPACED = re.compile(
+    "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u31f0-\u31ff"
+    "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af]"
+)
+TEXT_END = "\0"
+
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
+# Letters whose stroke Unicode does not decompose, and the quotation marks that keyboards lack.
+_PLAIN = str.maketrans("łŁøØđĐħĦı‘’“”„", "lLoOdDhHi''\"\"\"") | str.maketrans({"ß": "ss"})
+
+
+class _Spacing(dict[int, str]):
+    """A str.translate table after which white space alone separates words."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if unicodedata.category(character)[0] not in "LNM":
+            character = " "
+        elif UNSPACED.match(character):
+            character = f" {character} "
+        self[code] = character
+        return character
+
+
+_SPACING = _Spacing()
+_SPACING_OF_MANY = _Spacing({ord(TEXT_END): TEXT_END})
+
+
+def _caseless(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def words(text: str) -> list[str]:
+    """Runs of letters, digits and marks after NFKC and case folding; in unspaced scripts, each character."""
+    return _caseless(text).translate(_SPACING).split()
+
+
+def words_of_many(texts: Sequence[str]) -> list[str]:
+    """The words of all texts in one list, with TEXT_END after each text."""
+    # One long ASCII string translates many times faster than many short ones.
+    texts = [text if text.isascii() and TEXT_END not in text else " ".join(words(text)) for text in texts]
+    joined = f" {TEXT_END} ".join([*texts, ""]).encode()
+    return joined.translate(_ascii_spacing()).decode().split()
+
+
+@lru_cache(1)
+def _ascii_spacing() -> bytes:
+    folded = _caseless(bytes(range(128)).decode()).translate(_SPACING_OF_MANY)
+    return folded.encode() + bytes(range(128, 256))
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where the words stand in the text as displayed."""
+    classes = "".join(" wU"[len(_SPACING[ord(c)]) // 2 + (_SPACING[ord(c)] != " ")] for c in text)
+    return [match.span() for match in re.finditer("w+|U", classes)]
+
+
+@lru_cache(4096)
+def _unaccented_run(run: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", run))).translate(_PLAIN)
+
+
+def without_accents(text: str) -> str:
+    return text if text.isascii() else _NOT_ASCII.sub(lambda run: _unaccented_run(run[0]), text)

@@ -1,0 +1,1 @@
+"""Icons, styles, translations and demo feeds, loaded with importlib.resources."""
