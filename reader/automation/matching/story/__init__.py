@@ -1,0 +1,1 @@
+"""Same story: the same page, the same text, or the same news in other words."""
