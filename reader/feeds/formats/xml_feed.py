@@ -1,0 +1,56 @@
+"""RSS and Atom: parse only the items not seen before, and mend a document only as far as it needs."""
+
+from reader.feeds.formats import errors, xml_fields
+from reader.feeds.formats.drivers import Document, read_ill_formed, read_well_formed
+from reader.feeds.formats.layout import Layout, lay_out
+from reader.feeds.formats.markup import escape_loose_html, mend_characters
+from reader.feeds.formats.memo import Memo, keys_of
+from reader.feeds.marks import entries_of, link_mark, marks_of
+from reader.model.fetching import Item, Marks, ParsedFeed
+
+
+def read(document: bytes, url: str, stored_memo: bytes) -> ParsedFeed:
+    layout, memo = lay_out(document), Memo.from_bytes(stored_memo)
+    keys = keys_of(layout.items, url.encode() + layout.opening)
+    unseen = [key not in memo.marks for key in keys]
+    parsed = _parse(layout, unseen, url)
+    if not parsed.feed and not parsed.entries and not keys and b"channel" not in layout.gaps[0] and not parsed.is_atom:
+        raise errors.not_a_feed()
+    title, site_url, icon_url, ttl = xml_fields.about_feed(parsed)
+    home = link_mark(site_url)
+    # Items in a spelling that the layout does not know, such as <atom:entry>, cannot be matched with their bytes.
+    aligned = len(parsed.entries) == sum(unseen)
+    if not all(unseen) and (home != memo.home or not aligned):
+        return read(document, url, b"")
+
+    homes = {home, link_mark(url)}
+    marked: list[tuple[Marks, Item | None]] = []
+    for fields in parsed.entries:
+        guid, item = xml_fields.guid_and_item(fields, parsed, url)
+        marked.append((marks_of(guid, item, homes), item))
+    new_memo = b""
+    if aligned:
+        fresh = iter(marked)
+        marked = [(memo.marks[key], None) if key in memo.marks else next(fresh) for key in keys]
+        new_memo = Memo(home, {key: marks for key, (marks, _) in zip(keys, marked, strict=True)}).to_bytes()
+    return ParsedFeed(title, site_url, icon_url, entries_of(marked, homes), ttl, new_memo)
+
+
+def _parse(layout: Layout, wanted: list[bool], url: str) -> Document:
+    if whole := _parse_mended(layout.with_items(wanted), url):
+        return whole
+    # Piece by piece, so that one broken item cannot swallow or alter its neighbours.
+    frame = _parse_anyhow(layout.with_items([False] * len(wanted)), url)
+    pieces = [layout.with_only(item) for item, keep in zip(layout.items, wanted, strict=True) if keep]
+    return frame._replace(entries=[e for piece in pieces for e in _parse_anyhow(piece, url).entries] + frame.entries)
+
+
+def _parse_mended(document: bytes, url: str) -> Document | None:
+    return read_well_formed(document, url) or read_well_formed(mend_characters(document), url)
+
+
+def _parse_anyhow(document: bytes, url: str) -> Document:
+    if parsed := _parse_mended(document, url):
+        return parsed
+    document = escape_loose_html(mend_characters(document))
+    return read_well_formed(document, url) or read_ill_formed(document, url)
