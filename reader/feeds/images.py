@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from reader.feeds.web import Web
 
 _IMAGE_TYPES = "image/png, image/jpeg, image/gif, image/svg+xml, */*;q=0.1"
-_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|BM|\0\0\1\0|RIFF....WEBP", re.S)
+_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|BM|\x00\x00\x01\x00|RIFF....WEBP", re.S)
 _FIRST_ELEMENT = re.compile(rb"<(\w+)")
 
 
