@@ -13,7 +13,7 @@ from reader.feeds.addresses import (
     origin_of,
     split_credentials,
 )
-from reader.feeds.formats.errors import NotAFeedError
+from reader.feeds.formats.errors import CutOffError, NotAFeedError
 from reader.feeds.pages import links_of
 from reader.feeds.parse import parse_feed
 from reader.feeds.web import Answer, Request, UnreachableError, Web
@@ -55,7 +55,12 @@ def discover(web: Web, pasted: str, username: str = "", password: str = "") -> l
 
 
 def _subscription(request: Request, answer: Answer, body: bytes) -> Subscription:
-    feed = parse_feed(body, answer.url, answer.charset)
+    try:
+        feed = parse_feed(body, answer.url, answer.charset)
+    except CutOffError as error:
+        if not error.remains:
+            raise
+        feed = error.remains
     return Subscription(request.url, feed.title, feed.site_url)
 
 

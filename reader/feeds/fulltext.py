@@ -1,11 +1,20 @@
 """The whole article from its web page, for feeds that give only a teaser."""
 
-import trafilatura
+import re
+import warnings
 
 from reader.feeds import limits
 from reader.feeds.sanitize import sanitize
 from reader.feeds.web import PAGE_TYPES, Request, Web
 from reader.messages import Message, WinnowError
+
+with warnings.catch_warnings(action="ignore"):  # about an option of its downloader, which we do not use
+    import trafilatura
+
+_HEADLINE = re.compile("<h1>.*?</h1>", re.S)  # the article pane has its own
+# trafilatura writes code within a sentence as a block, and a block of code as two.
+_INLINE_CODE = re.compile(r"(?<!\n)(?<!  )<pre>([^<\n]*)</pre>")
+_DOUBLED_BLOCK = re.compile(r"(</?pre>)\s*\1")
 
 
 def full_text(web: Web, url: str, feed_url: str) -> tuple[str, str]:
@@ -20,7 +29,8 @@ def full_text(web: Web, url: str, feed_url: str) -> tuple[str, str]:
         include_images=True,
         include_links=True,
     )
-    article = sanitize(extracted or "", answer.url)
+    markup = _INLINE_CODE.sub(r"<code>\1</code>", _HEADLINE.sub("", extracted or "", count=1))
+    article = sanitize(_DOUBLED_BLOCK.sub(r"\1", markup), answer.url)
     if not article.text:
         raise WinnowError(Message("No article text was found on the page."))
     return article.html, article.text

@@ -23,7 +23,7 @@ _FOR = Marks(guid=5, link=5, title=3, date=4, content=4)
 _AGAINST = Marks(guid=4, link=4, title=2, date=2, content=2)
 # A feed of one item cannot show that its link and title belong to an article, and not to the feed.
 _FOR_LONE_ITEM = _FOR._replace(link=1, title=2)
-_AGAINST_STEADY_GUID = 8
+_AGAINST_STEADY_GUID = 7
 _AGAINST_BULK_CHANGE = 1
 
 
@@ -91,7 +91,7 @@ class _Matching:
                 waiting.setdefault(key_of(self.articles[id]), []).append(id)
         for position, marks in list(self.entries.items()):
             key = key_of(marks)
-            if waiting.get(key) and counts[key] <= 1 and (all(key) if complete else any(key)):
+            if waiting.get(key) and counts[key] <= 1 and (all(key) or not complete):
                 self._pair(position, waiting[key].pop())
 
     def _pair(self, position: int, id: int) -> None:

@@ -11,6 +11,7 @@ from reader.feeds import limits, schedule
 from reader.feeds.addresses import host_of
 from reader.feeds.credentials import get_password
 from reader.feeds.cutoff import Cutoff
+from reader.feeds.formats.errors import CutOffError
 from reader.feeds.parsers import Parsers
 from reader.feeds.web import Answer, Request, StatusError, Web
 from reader.messages import Message, WinnowError
@@ -49,6 +50,10 @@ class Polling:
             return Polled(feed.id, replace(state, not_before=until), error=error)
         except StatusError as refusal:
             return self._refused(feed, state, refusal)
+        except CutOffError as failure:
+            # Half an article must not replace a whole one, but a feed that was never whole has nothing to lose.
+            remains = None if feed.last_success else failure.remains
+            return Polled(feed.id, schedule.after_failure(state, self._clock()), remains, failure.message)
         except WinnowError as failure:
             error = failure.message
         except Exception as failure:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, Self
 
-from reader.feeds.addresses import host_of
+from reader.feeds.addresses import absolute, host_of
 from reader.feeds.cutoff import Cutoff
 from reader.feeds.poll import Polling
 from reader.feeds.web import Web
@@ -39,7 +39,7 @@ class Poller:
         self._polling = Polling(web, paused_hosts, clock)
         self._queues: dict[str, deque[tuple[Feed, PollState]]] = {}
         for feed, state in feeds:
-            self._queues.setdefault(host_of(feed.url), deque()).append((feed, state))
+            self._queues.setdefault(absolute(feed.url) and host_of(feed.url), deque()).append((feed, state))
         # A host stands here once for each further connection that it may be given now.
         self._openings = deque(
             host for turn in range(CONNECTIONS_PER_HOST) for host, queue in self._queues.items() if len(queue) > turn

@@ -53,8 +53,9 @@ _PIXELS = re.compile("[0-9]{1,4}")
 _SELF_CLOSED = re.compile(r"<(iframe|script|video|audio)\b([^<>]*)/>", re.I)
 # Elements that never close, or close by themselves, do not add depth.
 _NESTING_TAG = re.compile(
-    r"<(/?)(?!(?:p|br|hr|img|li|t[rdh]|source|input|meta|link|wbr|col|option)\b)([a-z][^\s/<>]*+)[^<>]*>", re.I
+    r"<(/?)(?!(?:p|br|hr|img|li|source|input|meta|link|wbr|col|option)\b)([a-z][^\s/<>]*+)[^<>]*>", re.I
 )
+_TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "th", "td"}  # these only share their table's fate
 _TABLE_DEPTH = 8  # Qt lays out a table several times for each table around it
 _RAW_DEPTH = 500  # an HTML parser's time grows with the square of the depth
 _INLINE_TAG = re.compile(rf"</?(?:{'|'.join(_INLINE.split())})(?: [^>]*)?>")
@@ -122,10 +123,10 @@ def _flattened(markup: str, deepest: int) -> str:
 
     def kept(tag: re.Match[str]) -> str:
         name, (innermost, depth) = tag[2].lower(), open_elements[-1]
-        if not tag[1]:
+        if not tag[1] and name not in _TABLE_PARTS:
             depth += _TABLE_DEPTH if name == "table" else 1
             open_elements.append((name, depth))
-        elif name == innermost:
+        elif tag[1] and name == innermost:
             open_elements.pop()
         return tag[0] if depth <= deepest else " "
 

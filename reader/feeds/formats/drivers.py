@@ -4,6 +4,7 @@
 every body. These subclasses reach into its handlers, which is why its version is pinned closely.
 """
 
+import contextlib
 import re
 from typing import Any, NamedTuple
 from xml.parsers import expat
@@ -16,6 +17,8 @@ from reader.feeds.formats import errors
 
 Fields = dict[str, Any]
 
+# What feedparser raises when elements stand where it does not expect them.
+_STUMBLES = (LookupError, TypeError, ValueError, AttributeError, AssertionError, OverflowError)
 _LONG_TEXT = 200
 _STAND_IN = "\0"  # no XML text contains it
 # What feedparser corrects in a text: Windows punctuation read as Latin-1, and UTF-8 read as Latin-1.
@@ -67,6 +70,16 @@ class _Handlers:
     _end_issued = _end_pubdate = _end_published
     _end_modified = _end_lastbuilddate = _end_updated
 
+    # So do authors: feedparser's search for their mail addresses cuts long domains in two.
+
+    def _end_author(self: Any) -> None:
+        written, self.inauthor = self.pop("author"), False
+        if written:
+            self._get_context()["authors"][-1].setdefault("name", written)
+
+    def _sync_author_detail(self, key: str = "") -> None:
+        pass
+
     # A picture's title and caption must not take the place of the article's own.
 
     def _start_media_title(self: Any, _: Fields) -> None:
@@ -83,9 +96,9 @@ class _Handlers:
 
 
 class _Loose(_Handlers, LooseFeedParser):  # type: ignore[misc]
-    def __init__(self, url: str, xml_base: str) -> None:
+    def __init__(self, url: str) -> None:
         super().__init__("", None, "utf-8", {})
-        self.url, self.xml_base = url, xml_base
+        self.url, self.xml_base = url, ""
 
     def unknown_starttag(self, tag: str, attributes: list[tuple[str, str]]) -> None:
         if self.depth > limits.XML_DEPTH:
@@ -128,7 +141,7 @@ class _Strict(_Handlers, StrictFeedParser):  # type: ignore[misc]
 
     def pop_content(self, tag: str) -> str | None:
         """Keep a long body from feedparser's character-by-character corrections when it needs none."""
-        name, _, pieces = self.elementstack[-1] if self.elementstack else ("", False, [])
+        name, _, pieces = self.elementstack[-1] if self.elementstack else ("", False, [""])
         text = pieces[0] if len(pieces) == 1 and name == tag and self.inentry and not self.insource else ""
         if len(text) < _LONG_TEXT or text.isascii() or self.contentparams.get("base64") or _MISREAD.search(text):
             value: str | None = super().pop_content(tag)
@@ -150,14 +163,15 @@ def read_well_formed(document: bytes, url: str) -> Document | None:
     parser.CharacterDataHandler = handlers.handle_data
     try:
         parser.Parse(document, True)
-    except expat.ExpatError:
+    except (expat.ExpatError, *_STUMBLES):
         return None
     return _result(handlers)
 
 
 def read_ill_formed(document: bytes, url: str) -> Document:
-    handlers = _Loose(url, "")
-    handlers.feed(document.decode())
+    handlers = _Loose(url)
+    with contextlib.suppress(*_STUMBLES):
+        handlers.feed(document.decode())
     return _result(handlers)
 
 

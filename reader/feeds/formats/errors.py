@@ -2,10 +2,17 @@
 
 from reader.feeds import limits
 from reader.messages import Message, WinnowError
+from reader.model.fetching import ParsedFeed
 
 
 class NotAFeedError(WinnowError):
     """The document is something else, perhaps a page that names a feed."""
+
+
+class CutOffError(WinnowError):
+    """The document ends early, or is damaged beyond repair."""
+
+    remains: ParsedFeed | None = None  # the entries that came before the cut, if any
 
 
 def not_a_feed() -> NotAFeedError:
@@ -16,8 +23,10 @@ def web_page() -> NotAFeedError:
     return NotAFeedError(Message("The address gives a web page instead of a feed, perhaps a login page."))
 
 
-def cut_off() -> WinnowError:
-    return WinnowError(Message("The feed is cut off or damaged."))
+def cut_off(remains: ParsedFeed | None = None) -> CutOffError:
+    error = CutOffError(Message("The feed is cut off or damaged."))
+    error.remains = remains if remains and remains.entries else None
+    return error
 
 
 def too_deep() -> WinnowError:

@@ -19,6 +19,7 @@ class Layout(NamedTuple):
     gaps: list[bytes]  # before, between and after the items
     opening: bytes  # the start tags that enclose the items
     closing: bytes
+    is_whole: bool  # else the document stops before its last end tag
 
     def with_items(self, kept: Sequence[bool]) -> bytes:
         pieces = (gap + item if keep else gap for gap, item, keep in zip(self.gaps, self.items, kept, strict=False))
@@ -35,13 +36,14 @@ def lay_out(document: bytes) -> Layout:
         raise errors.web_page() if root or b"<!doctype html" in document[:100].lower() else errors.not_a_feed()
     closing = b"</" + root[1]
     start_tag, end = _START_TAG.match(document, root.start()), document.rfind(closing)
-    if start_tag is None or end < start_tag.end():
+    if start_tag is None:
         raise errors.cut_off()
+    is_whole = end >= start_tag.end()
     opening, closing = start_tag[0], closing + b">"
-    items, gaps = _split(document[root.start() : end] + closing)
+    items, gaps = _split(document[root.start() : end if is_whole else None] + closing)
     if root[1] == b"rss" and (channel := _CHANNEL.search(gaps[0])):
         opening, closing = opening + channel[0], b"</channel>" + closing
-    return Layout(items, gaps, opening, closing)
+    return Layout(items, gaps, opening, closing, is_whole)
 
 
 def _split(feed: bytes) -> tuple[list[bytes], list[bytes]]:

@@ -7,6 +7,9 @@ from feedparser.encodings import convert_to_utf8
 
 from reader.feeds.entities import decode_entities
 
+_DECLARATION = re.compile(rb"""<\?(?:[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+))?[^>]*>""")
+# As in browsers, these labels stand for the larger encodings that publishers really use.
+_SUPERSETS = {"shift_jis": "cp932", "euc-kr": "cp949", "gbk": "gb18030", "big5": "cp950", "tis-620": "cp874"}
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _SUSPECTS = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
@@ -20,10 +23,17 @@ _CDATA_EDGE = re.compile(r"<!\[CDATA\[|\]\]>")
 
 def to_utf8(body: bytes, charset: str) -> bytes:
     """A document in UTF-8, without its XML declaration."""
-    headers = {"content-type": f"application/xml; charset={charset}"}
-    # The declaration is looked for only at the very start.
-    converted: bytes = convert_to_utf8(headers, body.lstrip(), {})
+    body = body.lstrip()
+    if declaration := _DECLARATION.match(body):
+        # On a line of its own, or feedparser would search all of a one-line document for its end.
+        label = _widened((declaration[1] or b"utf-8").decode())
+        body = f'<?xml version="1.0" encoding="{label}"?>\n'.encode() + body[declaration.end() :]
+    converted: bytes = convert_to_utf8({"content-type": f"application/xml; charset={_widened(charset)}"}, body, {})
     return converted.partition(b"?>")[2].strip()
+
+
+def _widened(label: str) -> str:
+    return _SUPERSETS.get(label.lower(), label)
 
 
 def mend_characters(document: bytes) -> bytes:

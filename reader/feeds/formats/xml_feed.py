@@ -10,18 +10,25 @@ from reader.model.fetching import Item, Marks, ParsedFeed
 
 
 def read(document: bytes, url: str, stored_memo: bytes) -> ParsedFeed:
-    layout, memo = lay_out(document), Memo.from_bytes(stored_memo)
+    layout = lay_out(document)
+    if not layout.is_whole:
+        raise errors.cut_off(_read(layout, url, b""))
+    return _read(layout, url, stored_memo)
+
+
+def _read(layout: Layout, url: str, stored_memo: bytes) -> ParsedFeed:
+    memo = Memo.from_bytes(stored_memo)
     keys = keys_of(layout.items, url.encode() + layout.opening)
     unseen = [key not in memo.marks for key in keys]
     parsed = _parse(layout, unseen, url)
-    if not parsed.feed and not parsed.entries and not keys and b"channel" not in layout.gaps[0] and not parsed.is_atom:
+    if layout.is_whole and not (keys or parsed.entries or parsed.is_atom or b"channel" in layout.gaps[0]):
         raise errors.not_a_feed()
     title, site_url, icon_url, ttl = xml_fields.about_feed(parsed)
     home = link_mark(site_url)
     # Items in a spelling that the layout does not know, such as <atom:entry>, cannot be matched with their bytes.
     aligned = len(parsed.entries) == sum(unseen)
     if not all(unseen) and (home != memo.home or not aligned):
-        return read(document, url, b"")
+        return _read(layout, url, b"")
 
     homes = {home, link_mark(url)}
     marked: list[tuple[Marks, Item | None]] = []

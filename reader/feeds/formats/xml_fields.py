@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reader.feeds.addresses import absolute
+from reader.feeds.entities import decode_entities
 from reader.feeds.formats.drivers import Document, Fields
 from reader.feeds.formats.items import build_item, one_line, title_from_text, whole_number
 from reader.feeds.sanitize import html_from_text, sanitize
@@ -19,8 +20,7 @@ def about_feed(document: Document) -> tuple[str, str, str, int]:
 
 def guid_and_item(entry: Fields, document: Document, feed_url: str) -> tuple[str, Item]:
     guid = _string(entry, "id")
-    # An Atom id that looks like an address need not be one.
-    url = _link(entry) or (absolute(guid) if entry.get("guidislink") and not document.is_atom else "")
+    url = _link(entry) or (absolute(guid) if entry.get("guidislink") else "")
     html, base = _body(entry, document.is_atom)
     item = build_item(
         title=_title(entry) or title_from_text(_string(entry, "media_title")),
@@ -64,8 +64,14 @@ def _link(fields: Fields) -> str:
 
 
 def _authors(fields: Fields) -> list[str]:
-    names = [_string(author, "name") for author in _records(fields, "authors")]
-    return [name for name in names if name] or [name for name in [_string(fields, "author")] if name]
+    written = (one_line(_string(author, "name") or _string(author, "email")) for author in _records(fields, "authors"))
+    return [_without_mail_address(author) for author in written if author]
+
+
+def _without_mail_address(author: str) -> str:
+    """RSS writes "address (name)", and some write "name <address>"."""
+    name = " ".join(word for word in author.split() if "@" not in word[1:])
+    return (name[1:-1] if name.startswith("(") and name.endswith(")") else name) or author
 
 
 def _body(entry: Fields, is_atom: bool) -> tuple[str, str]:
@@ -76,7 +82,7 @@ def _body(entry: Fields, is_atom: bool) -> tuple[str, str]:
             text = max(texts, key=lambda text: len(text["value"]))
             # Only Atom means it when it calls a text plain.
             is_plain = is_atom and text["type"] == "text/plain" and "</" not in text["value"]
-            return html_from_text(text["value"]) if is_plain else text["value"], text.get("base", "")
+            return html_from_text(decode_entities(text["value"])) if is_plain else text["value"], text.get("base", "")
     return "", ""
 
 
