@@ -4,6 +4,7 @@ import gettext
 import io
 import json
 from importlib.resources import files
+from typing import Any
 
 LANGUAGES = {"en": "English", "cs": "Čeština"}
 
@@ -37,7 +38,7 @@ class Message:
 
     __slots__ = ("template", "values")
 
-    def __init__(self, template: str, /, **values: str | int) -> None:
+    def __init__(self, template: str, /, **values: "str | int | Message") -> None:
         self.template = template
         self.values = values
 
@@ -54,12 +55,15 @@ class Message:
         return hash(self.template)
 
     def to_json(self) -> str:
-        return json.dumps([self.template, self.values])
+        return json.dumps(self, default=lambda message: [message.template, message.values])
 
     @classmethod
     def from_json(cls, stored: str) -> "Message":
-        template, values = json.loads(stored)
-        return cls(template, **values)
+        return cls._from_parts(*json.loads(stored))
+
+    @classmethod
+    def _from_parts(cls, template: str, values: dict[str, Any]) -> "Message":
+        return cls(template, **{k: cls._from_parts(*v) if isinstance(v, list) else v for k, v in values.items()})
 
 
 class WinnowError(Exception):

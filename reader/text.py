@@ -15,7 +15,7 @@ TEXT_END = "\0"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
 # Letters whose stroke Unicode does not decompose, and the quotation marks that keyboards lack.
-_PLAIN = str.maketrans("łŁøØđĐħĦı‘’“”„", "lLoOdDhHi''\"\"\"") | str.maketrans({"ß": "ss"})
+_PLAIN = str.maketrans("łŁøØđĐħĦı‘’“”„", 'lLoOdDhHi\'\'"""') | str.maketrans({"ß": "ss"})
 
 
 class _Spacing(dict[int, str]):
@@ -44,6 +44,10 @@ def words(text: str) -> list[str]:
     return _caseless(text).translate(_SPACING).split()
 
 
+def has_words(text: str) -> bool:
+    return text[:1].isalpha() or bool(words(text))
+
+
 def words_of_many(texts: Sequence[str]) -> list[str]:
     """The words of all texts in one list, with TEXT_END after each text."""
     # One long ASCII string translates many times faster than many short ones.
@@ -60,8 +64,8 @@ def _ascii_spacing() -> bytes:
 
 def word_spans(text: str) -> list[tuple[int, int]]:
     """Where the words stand in the text as displayed."""
-    classes = "".join(" wU"[len(_SPACING[ord(c)]) // 2 + (_SPACING[ord(c)] != " ")] for c in text)
-    return [match.span() for match in re.finditer("w+|U", classes)]
+    kinds = "".join(" " if _SPACING[ord(c)] == " " else "U" if UNSPACED.match(c) else "w" for c in text)
+    return [match.span() for match in re.finditer("w+|U", kinds)]
 
 
 @lru_cache(4096)

@@ -39,6 +39,7 @@ class Worker:
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._sending = threading.Lock()
+        self.killed = False
 
     def call(
         self,
@@ -69,8 +70,13 @@ class Worker:
         with contextlib.suppress(OSError, ValueError):
             self._send(_CANCEL)
 
-    def close(self) -> None:
+    def kill(self) -> None:
+        """End the process from any thread. A running call raises WorkerLostError."""
+        self.killed = True
         self._process.kill()
+
+    def close(self) -> None:
+        self.kill()
         self._process.wait()
         for stream in (self._requests, self._replies):
             with contextlib.suppress(OSError):

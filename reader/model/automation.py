@@ -1,5 +1,6 @@
 """Filters, rules and their conditions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -53,6 +54,27 @@ class Operator(StrEnum):
     REGEX = "regex"
 
 
+FIELD_LABELS = {
+    Field.TITLE_OR_CONTENT: Message("Title or content"),
+    Field.TITLE: Message("Title"),
+    Field.CONTENT: Message("Content"),
+    Field.AUTHOR: Message("Author"),
+    Field.URL: Message("URL"),
+    Field.CATEGORY: Message("Category"),
+    Field.ATTACHMENT: Message("Attachment"),
+}
+OPERATOR_LABELS = {
+    Operator.CONTAINS: Message("contains"),
+    Operator.NOT_CONTAINS: Message("does not contain"),
+    Operator.IS: Message("is"),
+    Operator.IS_NOT: Message("is not"),
+    Operator.BEGINS: Message("begins with"),
+    Operator.ENDS: Message("ends with"),
+    Operator.REGEX: Message("matches expression"),
+}
+ATTACHMENT_LABELS = {Operator.IS: Message("is present"), Operator.IS_NOT: Message("is absent")}
+
+
 @dataclass(frozen=True, slots=True)
 class Condition:
     field: Field = Field.TITLE_OR_CONTENT
@@ -60,11 +82,22 @@ class Condition:
     value: str = ""
     exact: bool = False  # letter case and accents count
 
+    def describe(self) -> Message:
+        field = FIELD_LABELS[self.field]
+        if self.field is Field.ATTACHMENT:
+            return Message("{field} {operator}", field=field, operator=ATTACHMENT_LABELS[self.operator])
+        operator = OPERATOR_LABELS[self.operator]
+        return Message("{field} {operator} “{value}”", field=field, operator=operator, value=self.value)
+
 
 @dataclass(frozen=True, slots=True)
 class Group:
     members: tuple["Condition | Group", ...] = ()
     needs_all: bool = True  # else any
+
+    def leaves(self) -> Iterator[Condition]:
+        for member in self.members:
+            yield from member.leaves() if isinstance(member, Group) else [member]
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +137,31 @@ class Rule:
     star: bool = False
     tag: str = ""
     notify: bool = False
+
+
+class Standing(NamedTuple):
+    """What the judge must know of an article before it compares it."""
+
+    id: int
+    time: int
+    kept: bool  # starred or tagged: no filter hides it
+    not_duplicate: bool  # no duplicate filter hides it
+    restored: bool  # no content filter hides it
+
+    def can_be_hidden(self, as_duplicate: bool) -> bool:
+        return not (self.kept or (self.not_duplicate if as_duplicate else self.restored))
+
+
+class Wording(NamedTuple):
+    """What conditions look at."""
+
+    id: int
+    title: str
+    content: str
+    author: str
+    url: str
+    categories: str  # one a line
+    has_attachment: bool
 
 
 class Hiding(NamedTuple):

@@ -38,6 +38,10 @@ class Folder:
     parent_id: int | None = None
     position: int = 0
 
+    @property
+    def source(self) -> Source:
+        return Source(SourceKind.FOLDER, self.id)
+
 
 @dataclass(frozen=True, slots=True)
 class Feed:
@@ -59,6 +63,10 @@ class Feed:
     error: Message | None = None
     last_success: int | None = None
     last_article: int | None = None
+
+    @property
+    def source(self) -> Source:
+        return Source(SourceKind.FEED, self.id)
 
     @property
     def title(self) -> str:

@@ -1,0 +1,109 @@
+"""Articles as lists, the article pane and the log show them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from reader.messages import Message
+from reader.model.fetching import Enclosure
+from reader.model.subscriptions import NEWSFEED, Source
+
+LABEL_LENGTH = 80
+
+
+class Place(NamedTuple):
+    """Where an article stands in every list."""
+
+    time: int
+    id: int
+
+
+class Article(NamedTuple):
+    id: int
+    feed_id: int
+    feed_title: str
+    feed_url: str
+    own_title: str
+    url: str
+    time: int
+    author: str
+    snippet: str
+    read: bool
+    starred: bool
+    hidden: bool
+    copies: int
+    tags: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        """An article without a title is labelled from its text."""
+        if self.own_title or len(self.snippet) <= LABEL_LENGTH:
+            return self.own_title or self.snippet or self.url
+        return self.snippet[:LABEL_LENGTH].rsplit(" ", 1)[0] + "…"
+
+    @property
+    def place(self) -> Place:
+        return Place(self.time, self.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """An article with all that its pane shows."""
+
+    article: Article
+    html: str
+    full_html: str  # from its web page, once fetched
+    enclosures: tuple[Enclosure, ...]
+    copies: tuple[Article, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A list of visible articles. The Newsfeed leaves out the feeds kept out of it; a source of None does not."""
+
+    source: Source | None = NEWSFEED
+    search: str = ""
+    unread_only: bool = False
+    oldest_first: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    article: Article
+    reason: Message
+    at: int
+
+
+@dataclass(frozen=True, slots=True)
+class LogGroup:
+    """An original with its duplicates. What a content filter or a rule matched has no original."""
+
+    filter_id: int
+    original: Article | None
+    entries: tuple[LogEntry, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What saving would do. The lists are samples; the counts are whole."""
+
+    hide_count: int
+    release_count: int
+    hidden_after: int  # by this filter, those that it already hides included
+    hide: tuple[LogGroup, ...]
+    release: tuple[Article, ...]
+
+
+class Overlap(NamedTuple):
+    """How much of one feed repeats others."""
+
+    feed_id: int
+    articles: int
+    duplicates: int
+    mostly_of: int  # a feed's id
+    of_that_feed: int
+
+
+@dataclass(frozen=True, slots=True)
+class Statistics:
+    per_day: tuple[tuple[int, int], ...]  # (local midnight, duplicates removed), oldest first
+    overlaps: tuple[Overlap, ...]

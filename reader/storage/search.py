@@ -1,0 +1,58 @@
+"""The full-text index. It keeps no text of its own, so removing an entry takes the words that were put in."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from playhouse import fts_parser
+
+from reader.messages import Message, WinnowError
+from reader.storage.database import EACH, Database, each
+from reader.text import UNSPACED, without_accents
+
+MAX_QUERY_LENGTH = 500
+# FTS5 can only subtract from a match, so every article holds this word for "-sport" to subtract from.
+_EVERY_ARTICLE = "ǁǁ"
+_NOTHING = '""'
+_NO_MEANING = re.compile("[\0(){}\ud800-\udfff]")
+
+
+def _searchable(text: str) -> str:
+    """Each character of an unspaced script becomes a word, and a run of them in a query becomes a phrase."""
+    return text if text.isascii() else UNSPACED.sub(r"/\g<0>/", without_accents(text))
+
+
+def match_expression(query: str) -> str:
+    if len(query) > MAX_QUERY_LENGTH:
+        raise WinnowError(Message("A search can be at most {limit} characters long.", limit=MAX_QUERY_LENGTH))
+    query = _NO_MEANING.sub(" ", _searchable(query))
+    query = re.sub(r"(?i)\b(title|author|text):", lambda column: column[0].lower(), query)
+    columns = ["title", "author", "text"]
+    expression: str = fts_parser.parse(query, columns)
+    if expression == _NOTHING and " NOT " in (subtracting := fts_parser.parse(f"{_EVERY_ARTICLE} {query}", columns)):
+        return str(subtracting)
+    return expression
+
+
+def has_terms(query: str) -> bool:
+    return match_expression(query) != _NOTHING
+
+
+def add(db: Database, articles: Iterable[tuple[int, str, str, str]]) -> None:
+    """Index (id, title, author, text)."""
+    _write(db, None, articles)
+
+
+def remove(db: Database, ids: Collection[int]) -> None:
+    """Call before the articles change or go."""
+    sql = f"SELECT id, title, author, text FROM article JOIN body ON article_id = id WHERE id IN {EACH}"
+    _write(db, "delete", db.run(sql, each(ids)))
+
+
+def _write(db: Database, command: str | None, articles: Iterable[tuple[int, str, str, str]]) -> None:
+    db.run_many(
+        "INSERT INTO search (search, rowid, title, author, text) VALUES (?, ?, ?, ?, ?)",
+        (
+            (command, id, _searchable(title), f"{_searchable(author)} {_EVERY_ARTICLE}", _searchable(text))
+            for id, title, author, text in articles
+        ),
+    )
