@@ -1,6 +1,8 @@
 """What a duplicate method provides, and the sorted-key join that spares it from comparing all pairs."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -56,10 +58,17 @@ class Keys(NamedTuple):
         return np.sort(((mixed >> (_ROW_BITS + 1)) << _ROW_BITS) | self.rows)
 
 
+def numbered(texts: Sequence[str], first: str) -> Ints:
+    """Equal texts get equal numbers, and `first` gets 0."""
+    numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {first: 0})
+    return np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
+
+
 def spread(starts: Ints, counts: Ints) -> Ints:
     """The ranges [start, start + count), laid end to end."""
     offsets = np.cumsum(counts) - counts
-    return np.repeat(starts - offsets, counts) + np.arange(counts.sum())
+    ranges: Ints = np.repeat(starts - offsets, counts) + np.arange(counts.sum())
+    return ranges
 
 
 def join(timeline: Timeline, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:

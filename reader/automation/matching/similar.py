@@ -1,0 +1,135 @@
+"""Near-identical titles, exactly and without comparing all pairs.
+
+With each title's words ordered from rare to common, two titles that share `t` words share two among the first
+`length - t + 2` of each. Pairs of words from that prefix are the keys. The shorter title of a match needs the
+shorter prefix, its core, so every join has core keys on one side. That keeps a template's fixed words out.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, join, numbered, spread
+from reader.messages import Message
+from reader.model.automation import Precision
+from reader.text import TEXT_END, words_of_many
+
+PERCENT_SHARED = {Precision.LOOSE: 70, Precision.MODERATE: 80, Precision.STRICT: 90}
+EQUAL_LENGTH_UP_TO = {Precision.LOOSE: 5, Precision.MODERATE: 5, Precision.STRICT: 7}
+PERCENT_SHORTER = 30
+# Pairs of words grow with the square of the length, so longer titles are keyed on single words.
+PAIR_KEYS_UP_TO = 40
+
+
+class SimilarMatcher:
+    def __init__(self, timeline: Timeline, titles: Sequence[str], precision: Precision) -> None:
+        self._timeline = timeline
+        self._percent = PERCENT_SHARED[precision]
+        self._equal_up_to = EQUAL_LENGTH_UP_TO[precision]
+
+        numbers = numbered(words_of_many(titles), first=TEXT_END)
+        self._lengths = np.diff(np.flatnonzero(numbers == 0), prepend=-1) - 1
+        self._starts = np.cumsum(self._lengths) - self._lengths
+        rows = np.repeat(np.arange(len(titles)), self._lengths)
+        tokens = _number_repeats(rows, numbers[numbers > 0])
+        frequencies = np.bincount(tokens)
+        ranks = np.empty_like(frequencies)
+        ranks[np.argsort(frequencies, kind="stable")] = np.arange(len(frequencies))
+        self._row_words = np.sort(rows << 32 | ranks[tokens])
+        self._words = self._row_words & 0xFFFFFFFF
+
+        self._signatures = np.zeros(len(titles), np.uint64)
+        bits = np.uint64(1) << (self._words % 64).astype(np.uint64)
+        self._signatures[self._lengths > 0] = np.bitwise_or.reduceat(bits, self._starts[self._lengths > 0])
+
+    def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
+        if targets is None:
+            core, outer = self._keys(probes, np.bincount(self._words_of(probes)) > 1)
+            yield from join(self._timeline, core, None)
+            for these, those in join(self._timeline, core, outer):
+                apart = these != those
+                yield np.maximum(these, those)[apart], np.minimum(these, those)[apart]
+            return
+        on_both_sides = self._present(probes) & self._present(targets)
+        core, outer = self._keys(probes, on_both_sides)
+        target_core, target_outer = self._keys(targets, on_both_sides)
+        for these, those in ((core, target_core), (core, target_outer), (outer, target_core)):
+            yield from join(self._timeline, these, those)
+
+    def confirm(self, copies: Ints, originals: Ints) -> Flags:
+        mine, theirs = self._lengths[copies], self._lengths[originals]
+        short, long = np.minimum(mine, theirs), np.maximum(mine, theirs)
+        needed = self._needed(short)
+        differing = self._signatures[copies] ^ self._signatures[originals]
+        # Each differing bit is at least one word that only one of the titles has.
+        matches = (np.bitwise_count(differing) <= short + long - 2 * needed) & (short >= self._shortest_partner(long))
+        matches &= short > 0
+        left = np.flatnonzero(matches)
+        matches[left] = self._shared(copies[left], originals[left]) >= needed[left]
+        return np.asarray(matches, np.bool_)
+
+    def reason(self, copy: int, original: int) -> Message:
+        mine, theirs = (self._words[self._starts[row] :][: self._lengths[row]].tolist() for row in (copy, original))
+        shared, total = len(set(mine).intersection(theirs)), min(len(mine), len(theirs))
+        return Message("{shared} of {total} words shared", shared=shared, total=total)
+
+    def _needed(self, short: Ints) -> Ints:
+        return (short * self._percent + 99) // 100
+
+    def _shortest_partner(self, long: Ints) -> Ints:
+        by_share = long - long * PERCENT_SHORTER // 100
+        shortest: Ints = np.minimum(long, np.maximum(by_share, self._equal_up_to + 1))
+        return shortest
+
+    def _words_of(self, rows: Ints) -> Ints:
+        return self._words[spread(self._starts[rows], self._lengths[rows])]
+
+    def _present(self, rows: Ints) -> Flags:
+        return np.bincount(self._words_of(rows), minlength=self._words.max(initial=0) + 1) > 0
+
+    def _shared(self, copies: Ints, originals: Ints) -> Ints:
+        pairs = np.repeat(np.arange(len(copies)), self._lengths[copies])
+        wanted = originals[pairs] << 32 | self._words_of(copies)
+        found = self._row_words.take(np.searchsorted(self._row_words, wanted), mode="clip") == wanted
+        return np.bincount(pairs[found], minlength=len(copies))
+
+    def _keys(self, rows: Ints, useful: Flags) -> tuple[Ints, Ints]:
+        """The core keys and the rest, made of the words that could be shared."""
+        lengths = self._lengths[rows]
+        core: list[Keys] = []
+        outer: list[Keys] = []
+        for length in np.unique(lengths[lengths > 0]):
+            group = rows[lengths == length]
+            partner = self._shortest_partner(length)
+            core_slack, slack = int(length - self._needed(length)), int(length - self._needed(partner))
+            words = self._words[self._starts[group, None] + np.arange(min(length, slack + 2))]
+            usable = useful[words]
+            if length == 1 or length > PAIR_KEYS_UP_TO:
+                for keys, part in ((core, slice(core_slack + 1)), (outer, slice(core_slack + 1, slack + 1))):
+                    keys.append(_chosen(words[:, part], usable[:, part], group))
+            if length > 1 and partner <= PAIR_KEYS_UP_TO:
+                first, second = np.triu_indices(slack + 2, 1)
+                for keys, these in ((core, second < core_slack + 2), (outer, second >= core_slack + 2)):
+                    a, b = first[these], second[these]
+                    keys.append(_chosen(words[:, b] << 31 | words[:, a], usable[:, a] & usable[:, b], group))
+        return _packed(core), _packed(outer)
+
+
+def _number_repeats(rows: Ints, words: Ints) -> Ints:
+    """Give a word's second, third... use in one title a number of its own, so that titles become sets."""
+    ordered = np.sort(rows << 32 | words)
+    tokens = ordered & 0xFFFFFFFF
+    repeats = np.flatnonzero(ordered[1:] == ordered[:-1]) + 1
+    use = repeats - np.searchsorted(ordered, ordered[repeats])
+    tokens[repeats] = tokens.max(initial=0) + 1 + np.unique(use << 32 | tokens[repeats], return_inverse=True)[1]
+    return tokens
+
+
+def _chosen(values: Ints, usable: Flags, rows: Ints) -> Keys:
+    return Keys(values[usable], np.repeat(rows, usable.sum(axis=1)))
+
+
+def _packed(parts: list[Keys]) -> Ints:
+    if not parts:
+        return np.empty(0, np.int64)
+    return Keys(np.concatenate([p.values for p in parts]), np.concatenate([p.rows for p in parts])).packed()

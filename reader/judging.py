@@ -1,0 +1,96 @@
+"""Seats the judge at the database: feeds it stored articles, and commits what it decides."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from reader.automation.judge import Judge, Span
+from reader.automation.matching.story.sketch import SKETCH_VERSION, sketches
+from reader.automation.originals import Pool
+from reader.messages import Message
+from reader.model.automation import DuplicateFilter, Method, Rule
+from reader.model.changes import Change, Notice, Refreshed
+from reader.storage import catalog, evidence, marking
+from reader.storage.database import Database
+from reader.storage.locks import turn
+
+
+class StoredArchive(evidence.Evidence):
+    """Makes the story sketches that are missing, and holds them until they can be written."""
+
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        self.new_sketches: dict[int, bytes] = {}
+
+    def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> Pool:
+        return self._pool(filter, self.rows_between(filter, spans, SKETCH_VERSION))
+
+    def pool_of(self, filter: DuplicateFilter, ids: Collection[int]) -> Pool:
+        return self._pool(filter, self.rows_of(filter, ids, SKETCH_VERSION))
+
+    def _pool(self, filter: DuplicateFilter, rows: list[Any]) -> Pool:
+        pool = Pool(*zip(*rows, strict=True))
+        if filter.method is not Method.STORY:
+            return pool
+        known = dict(zip(pool.ids, pool.keys, strict=True))
+        texts = self.to_sketch([id for id, sketch in known.items() if sketch is None and id not in self.new_sketches])
+        self.new_sketches.update(zip(texts, sketches(list(texts.values())), strict=True))
+        return pool._replace(keys=[self.new_sketches[id] if sketch is None else sketch for id, sketch in known.items()])
+
+
+class Hearing:
+    """One use of the judge. Hold the "judge" turn from before it reads until it has committed."""
+
+    def __init__(self, db: Database, now: int) -> None:
+        self._db = db
+        self._now = now
+        self.archive = StoredArchive(db)
+        self.judge = Judge(self.archive, catalog.filters(db).values(), now)
+
+    def save_sketches(self) -> None:
+        evidence.save_sketches(self._db, self.archive.new_sketches, SKETCH_VERSION)
+
+    def commit(self) -> Change:
+        self.save_sketches()
+        evidence.write_verdicts(self._db, self.judge.verdicts)
+        return Change(hidden=len(self.judge.newly_hidden()), released=len(self.judge.released()))
+
+    def carry_out(self, rule: Rule, matches: dict[int, Message]) -> list[int]:
+        """Returns the articles that the rule had not run on before."""
+        ids = evidence.not_yet_matched(self._db, rule.id, matches)
+        evidence.record_matches(self._db, rule.id, {id: matches[id] for id in ids}, self._now)
+        if ids and rule.mark_read:
+            marking.set_read(self._db, ids, True)
+        if ids and rule.star:
+            marking.set_starred(self._db, ids, True)
+        if ids and rule.tag:
+            marking.add_tag(self._db, ids, rule.tag)
+        return ids
+
+
+def judge_arrivals(db: Database, feed_ids: Collection[int], now: int) -> Refreshed:
+    """Content filters, duplicate filters, then rules, on these feeds' pending articles: all in one commit."""
+    with turn(db.path.parent, "judge"):
+        with db.reading():
+            hearing = Hearing(db, now)
+            judge, archive = hearing.judge, hearing.archive
+            edited, pending = archive.edited(), archive.pending(feed_ids)
+            judge.reconsider(edited)
+            judge.admit(pending)
+            matches = judge.matches([rule for rule in catalog.rules(db).values() if rule.enabled], pending)
+        if not edited and not pending:
+            return Refreshed()
+        with db.writing():
+            hearing.commit()
+            evidence.clear_edited(db, edited)
+            notices = []
+            for rule, found in matches:
+                ran_on = hearing.carry_out(rule, found)
+                notices += [Notice(rule.name, id) for id in ran_on if rule.notify]
+    hidings = [hiding for id in pending if (hiding := judge.verdicts[id])]
+    duplicates = sum(hiding.original_id is not None for hiding in hidings)
+    return Refreshed(
+        new=len(pending) - len(hidings),
+        duplicates=duplicates,
+        filtered=len(hidings) - duplicates,
+        notices=tuple(notices),
+    )
