@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from reader.library import Library
+from tests.support.library import Clock, Newsstand
 from tests.support.server import Server
 
 ROOT = Path(__file__).parent.parent
@@ -37,3 +39,19 @@ def keyring_file(tmp_path_factory, monkeypatch):
 def server():
     with Server() as server:
         yield server
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def library(tmp_path, clock):
+    with Library(tmp_path / "library", clock) as library:
+        yield library
+
+
+@pytest.fixture
+def stand(library, server):
+    return Newsstand(library, server)

@@ -1,0 +1,84 @@
+"""The one door for the window and the command line. Each command is one transaction and returns what changed.
+
+Fetching and judging load their libraries on first use, so that opening a library stays quick.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+
+from reader.library.articles import Articles
+from reader.library.automation import Automation
+from reader.library.exchange import Exchange
+from reader.library.fetching import Fetching
+from reader.library.home import Home
+from reader.library.log import Log
+from reader.library.subscriptions import Subscriptions
+from reader.library.tree import Tree
+from reader.library.upkeep import Upkeep, open_database
+from reader.model.catalog import Catalog
+from reader.model.changes import Change
+from reader.model.subscriptions import Settings
+from reader.storage import catalog
+
+
+def default_directory() -> Path:
+    return platformdirs.user_data_path("Winnow", appauthor=False)
+
+
+def system_clock() -> int:
+    return int(time.time())
+
+
+def in_turn(commands: Sequence[Callable[[], Change]]) -> Change:
+    """Several commands as one call, which stops at the first failure."""
+    changes = [command() for command in commands]
+    return Change(hidden=sum(change.hidden for change in changes), released=sum(change.released for change in changes))
+
+
+class Library:
+    def __init__(self, directory: Path, clock: Callable[[], int] = system_clock) -> None:
+        self.directory = directory.absolute()
+        self.clock = clock
+        self._db = open_database(self.directory, clock())
+        home = Home(self._db, clock, (_opened, (self.directory,)))
+        self.articles = Articles(home, "articles")
+        self.automation = Automation(home, "automation")
+        self.exchange = Exchange(home, "exchange")
+        self.fetching = Fetching(home, "fetching")
+        self.log = Log(home, "log")
+        self.subscriptions = Subscriptions(home, "subscriptions")
+        self.tree = Tree(home, "tree")
+        self.upkeep = Upkeep(home, "upkeep")
+
+    def catalog(self) -> Catalog:
+        with self._db.reading():
+            return catalog.load(self._db)
+
+    def save_settings(self, settings: Settings) -> Change:
+        with self._db.writing():
+            catalog.save_settings(self._db, settings)
+        return Change()
+
+    def version(self) -> int:
+        """Changes when another thread or process has written."""
+        return self._db.version()
+
+    def close(self) -> None:
+        """Each thread that used the library closes it."""
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+@cache
+def _opened(directory: Path) -> Library:
+    return Library(directory)

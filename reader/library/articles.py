@@ -1,0 +1,66 @@
+"""Reading and marking articles. None of these waits for the judge."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from reader.library.home import Part, clean_name
+from reader.messages import Message, WinnowError
+from reader.model.articles import Article, Place, Query, Story
+from reader.model.catalog import Catalog
+from reader.model.changes import Change, Undo
+from reader.model.subscriptions import Source
+from reader.storage import articles, marking
+
+
+class Articles(Part):
+    def page(
+        self, query: Query, after: Place | None = None, limit: int | None = None, until: Place | None = None
+    ) -> list[Article]:
+        """A stretch of a list: what follows one place, up to a number of articles or through another place."""
+        with self._db.reading():
+            return articles.page(self._db, query, self._today(), after, limit, until)
+
+    def by_ids(self, ids: Collection[int]) -> dict[int, Article]:
+        """Hidden ones too."""
+        with self._db.reading():
+            return articles.by_ids(self._db, ids)
+
+    def story(self, article_id: int) -> Story | None:
+        with self._db.reading():
+            return articles.story(self._db, article_id)
+
+    def counts(self, catalog: Catalog) -> dict[Source, int]:
+        with self._db.reading():
+            return articles.counts(self._db, catalog, self._today())
+
+    def require(self, ids: Collection[int]) -> None:
+        for id in sorted(set(ids) - self.by_ids(ids).keys()):
+            raise WinnowError(Message("There is no article {id}.", id=id))
+
+    def set_read(self, ids: Collection[int], read: bool) -> Change:
+        with self._db.writing():
+            marking.set_read(self._db, ids, read)
+        return Change(marked=tuple(ids))
+
+    def mark_all_read(self, query: Query, beyond: Place | None = None) -> Change:
+        """The whole list, or what follows a place in it."""
+        with self._db.writing():
+            unread = articles.listed(self._db, replace(query, unread_only=True), self._today())
+            marked = marking.mark_read(self._db, unread & articles.beyond(beyond, query) if beyond else unread)
+        return Change(undo=Undo(unread=marked) if marked else None)
+
+    def set_starred(self, ids: Collection[int], starred: bool) -> Change:
+        with self._db.writing():
+            return Change(released=marking.set_starred(self._db, ids, starred))
+
+    def set_tagged(self, ids: Collection[int], name: str, tagged: bool) -> Change:
+        with self._db.writing():
+            if tagged:
+                return Change(released=marking.add_tag(self._db, ids, clean_name(name)))
+            marking.remove_tag(self._db, ids, name)
+        return Change()
+
+    def rename_tag(self, tag_id: int, name: str) -> Change:
+        with self._db.writing():
+            marking.rename_tag(self._db, tag_id, clean_name(name))
+        return Change()

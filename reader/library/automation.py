@@ -1,0 +1,137 @@
+"""Saving and previewing filters and rules."""
+
+import heapq
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import takewhile
+from threading import Event
+from typing import TYPE_CHECKING
+
+from reader.library.home import Part, clean_name, require
+from reader.messages import Message, WinnowError
+from reader.model.articles import Preview
+from reader.model.automation import Condition, DuplicateFilter, Filter, Hiding, Rule
+from reader.model.changes import Change
+from reader.storage import articles, catalog, evidence, log, marking
+from reader.storage.locks import turn
+
+if TYPE_CHECKING:
+    from reader.judging import Hearing
+
+PREVIEW_SAMPLE = 200
+
+
+def check(automation: Filter | Rule) -> None:
+    """Raises unless it can be saved."""
+    from reader.automation.conditions import fault_of_group
+
+    if not isinstance(automation, DuplicateFilter) and (fault := fault_of_group(automation.conditions)):
+        raise WinnowError(fault)
+    if isinstance(automation, Rule) and not (
+        automation.mark_read or automation.star or automation.tag or automation.notify
+    ):
+        raise WinnowError(Message("Choose at least one action."))
+
+
+class Automation(Part):
+    check = staticmethod(check)
+
+    @staticmethod
+    def fault_of(condition: Condition) -> Message | None:
+        from reader.automation.conditions import fault_of
+
+        return fault_of(condition)
+
+    def save_filter(self, filter: Filter, whole_history: bool = False) -> Change:
+        """Judges on a snapshot and commits briefly, so that marking articles never waits."""
+        with turn(self._directory, "judge"):
+            with self._db.reading():
+                filter, hearing = self._heard(filter, whole_history)
+            with self._db.writing():
+                catalog.save_filter(self._db, filter)
+                return replace(hearing.commit(), id=filter.id)
+
+    def preview_filter(self, filter: Filter, whole_history: bool = False) -> Preview:
+        with self._db.reading():
+            filter, hearing = self._heard(replace(filter, enabled=True), whole_history)
+            judge = hearing.judge
+            hidden, released = judge.newly_hidden(), judge.released()
+            after = {h.article_id: h for h in hearing.archive.hidden_by(filter.id)} | judge.verdicts
+            preview = Preview(
+                hide_count=len(hidden),
+                release_count=len(released),
+                hidden_after=sum(hiding.filter_id == filter.id for hiding in after.values() if hiding),
+                hide=tuple(log.grouped(self._db, _sample(hidden))),
+                release=tuple(articles.by_ids(self._db, heapq.nlargest(PREVIEW_SAMPLE, released)).values()),
+            )
+        if hearing.archive.new_sketches:
+            with self._db.writing():
+                hearing.save_sketches()
+        return preview
+
+    def preview_each(
+        self,
+        wanted: Sequence[Filter | Rule],
+        whole_history: bool,
+        on_progress: Callable[[tuple[Filter | Rule, Preview]], None],
+        cancelled: Event,
+    ) -> None:
+        for each in takewhile(lambda _: not cancelled.is_set(), wanted):
+            preview = self.preview_rule(each) if isinstance(each, Rule) else self.preview_filter(each, whole_history)
+            on_progress((each, preview))
+
+    def release(self, article_id: int) -> Change:
+        """Not a duplicate, or Restore: no filter of the kind that hid the article hides it again."""
+        with self._restructuring():
+            hearing = self._hearing()
+            hidings = hearing.archive.hidings_of([article_id])
+            for hiding in hidings:
+                marking.exempt(self._db, article_id, from_duplicate_filters=hiding.original_id is not None)
+            hearing.judge.release(hidings)
+            return hearing.commit()
+
+    def save_rule(self, rule: Rule) -> Change:
+        check(rule)
+        with self._db.writing():
+            require(catalog.load(self._db), rule.source)
+            return Change(id=catalog.save_rule(self._db, replace(rule, tag=rule.tag and clean_name(rule.tag))))
+
+    def order_rules(self, rule_ids: Sequence[int]) -> Change:
+        with self._db.writing():
+            catalog.order_rules(self._db, rule_ids)
+        return Change()
+
+    def preview_rule(self, rule: Rule) -> Preview:
+        """The existing articles that it would run on."""
+        with self._db.reading():
+            matches = self._existing_matches(self._hearing(), rule)
+            sample = _sample(Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items())
+            return Preview(len(matches), 0, len(matches), tuple(log.grouped(self._db, sample)), ())
+
+    def run_rule(self, rule_id: int) -> int:
+        """Run a rule on existing articles, announcing none. Returns how many it ran on."""
+        with turn(self._directory, "judge"):
+            with self._db.reading():
+                hearing, rule = self._hearing(), catalog.rules(self._db)[rule_id]
+                matches = self._existing_matches(hearing, rule)
+            with self._db.writing():
+                return len(hearing.carry_out(rule, matches))
+
+    def _existing_matches(self, hearing: "Hearing", rule: Rule) -> dict[int, Message]:
+        ids = evidence.not_yet_matched(self._db, rule.id, hearing.archive.visible_since(rule, None))
+        return hearing.judge.matches([rule], ids)[0][1]
+
+    def _heard(self, filter: Filter, whole_history: bool) -> tuple[Filter, "Hearing"]:
+        check(filter)
+        known = catalog.load(self._db)
+        require(known, filter.source)
+        if filter.id and filter.id not in known.filters:
+            raise WinnowError(Message("There is no filter {id}.", id=filter.id))
+        filter = replace(filter, id=filter.id or catalog.next_filter_id(self._db))
+        hearing = self._hearing()
+        hearing.judge.save(filter, whole_history)
+        return filter, hearing
+
+
+def _sample(hidings: Iterable[Hiding]) -> list[Hiding]:
+    return heapq.nlargest(PREVIEW_SAMPLE, hidings, key=lambda hiding: hiding.article_id)

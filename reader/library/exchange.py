@@ -1,0 +1,134 @@
+"""Filters, rules and monitoring feeds as one JSON file."""
+
+import json
+from dataclasses import replace
+from typing import TypeVar
+
+from reader.library.automation import check
+from reader.library.home import Part, clean_name
+from reader.library.sources import named_source, source_name
+from reader.messages import Message, WinnowError
+from reader.model.automation import DuplicateFilter, Filter, Rule
+from reader.model.catalog import Catalog
+from reader.model.changes import Imported
+from reader.model.definitions import Plain, filter_from_plain, only, records, rule_from_plain, to_plain, typed
+from reader.model.subscriptions import Monitor, Source, SourceKind
+from reader.storage import catalog, search
+
+FORMAT = 1
+MAX_BYTES = 4 << 20
+_SECTIONS = ("monitors", "filters", "rules")
+_PLACING = ("source", "except")
+
+Automated = TypeVar("Automated", Filter, Rule)
+
+
+def as_record(known: Catalog, automation: Filter | Rule) -> Plain:
+    record = to_plain(automation) | {"source": source_name(known, automation.source)}
+    if isinstance(automation, DuplicateFilter):
+        excepted = (Source(SourceKind.FEED, id) for id in sorted(automation.except_feeds))
+        record["except"] = [source_name(known, source) for source in excepted if known.has(source)]
+    return record
+
+
+class Exchange(Part):
+    def export_file(self) -> bytes:
+        known = self._catalog()
+        document = {
+            "winnow": FORMAT,
+            "monitors": [{"name": monitor.name, "query": monitor.query} for monitor in known.monitors.values()],
+            "filters": [as_record(known, filter) for filter in known.filters.values()],
+            "rules": [as_record(known, rule) for rule in known.rules.values()],
+        }
+        return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
+
+    def import_file(self, data: bytes) -> Imported:
+        """What is already there is not doubled. An entry that cannot be used is named, and the rest is imported."""
+        document = _read(data)
+        added, skipped = [], []
+        with self._restructuring():
+            for section, add in zip(_SECTIONS, (self._add_monitor, self._add_filter, self._add_rule), strict=True):
+                known = catalog.load(self._db)
+                for number, record in enumerate(records(document, section), 1):
+                    try:
+                        added.append(add(known, record))
+                    except WinnowError as error:
+                        name = str(record.get("name") or f"{section} #{number}")
+                        skipped.append(Message("{name}: {cause}", name=name, cause=error.message))
+        return Imported(added.count(True), added.count(False), tuple(skipped))
+
+    def _add_monitor(self, known: Catalog, record: Plain) -> bool:
+        only(record, "name", "query")
+        name, query = clean_name(typed(record, "name", "")), typed(record, "query", "").strip()
+        if not search.has_terms(query):
+            raise WinnowError(Message("A monitoring feed needs words to search for."))
+        for other in known.monitors.values():
+            if other.name == name and other.query != query:
+                raise WinnowError(Message("A monitoring feed named “{name}” already exists.", name=name))
+            if other.name == name:
+                return False
+        id = catalog.save_monitor(self._db, Monitor(0, name, query))
+        known.monitors[id] = Monitor(id, name, query)
+        return True
+
+    def _add_filter(self, known: Catalog, record: Plain) -> bool:
+        filter = _placed(known, filter_from_plain(_definition(record)), record)
+        if isinstance(filter, DuplicateFilter):
+            excepted = (named_source(known, str(name)) for name in typed(record, "except", list[str]()))
+            filter = replace(filter, except_feeds=frozenset(f.id for s in excepted for f in known.feeds_in(s)))
+        if any(replace(other, id=0) == filter for other in known.filters.values()):
+            return False
+        filter = replace(filter, id=catalog.next_filter_id(self._db))
+        hearing = self._hearing()
+        hearing.judge.save(filter)
+        catalog.save_filter(self._db, filter)
+        hearing.commit()
+        known.filters[filter.id] = filter
+        return True
+
+    def _add_rule(self, known: Catalog, record: Plain) -> bool:
+        rule = _placed(known, rule_from_plain(_definition(record)), record)
+        rule = replace(rule, tag=rule.tag and clean_name(rule.tag))
+        if any(replace(other, id=0) == rule for other in known.rules.values()):
+            return False
+        known.rules[catalog.save_rule(self._db, rule)] = rule
+        return True
+
+
+def _definition(record: Plain) -> Plain:
+    return {key: value for key, value in record.items() if key not in _PLACING}
+
+
+def _placed(known: Catalog, automation: Automated, record: Plain) -> Automated:
+    check(automation)
+    return replace(automation, source=named_source(known, typed(record, "source", "newsfeed")))
+
+
+def _read(data: bytes) -> Plain:
+    if len(data) > MAX_BYTES:
+        raise WinnowError(Message("The file is larger than {limit} MB.", limit=MAX_BYTES >> 20))
+    try:
+        document = json.loads(data, object_pairs_hook=_without_repeats)
+        json.dumps(document, ensure_ascii=False).encode()  # an escape can spell half a character
+    except json.JSONDecodeError as error:
+        message = Message("Line {line} of the file is not valid JSON: {cause}.", line=error.lineno, cause=error.msg)
+        raise WinnowError(message) from None
+    except UnicodeError:
+        raise WinnowError(Message("The file is not UTF-8 text; save it again as UTF-8.")) from None
+    except (RecursionError, ValueError):
+        document = None
+    if not isinstance(document, dict) or "winnow" not in document:
+        raise WinnowError(Message("The file does not hold Winnow’s filters and rules."))
+    if typed(document, "winnow", FORMAT) > FORMAT:
+        raise WinnowError(Message("The file comes from a newer Winnow; upgrade to import it."))
+    only(document, "winnow", *_SECTIONS)
+    return document
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Plain:
+    plain: Plain = {}
+    for key, value in pairs:
+        if key in plain:
+            raise WinnowError(Message("“{key}” is given twice in one entry.", key=key))
+        plain[key] = value
+    return plain

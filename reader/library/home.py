@@ -1,0 +1,77 @@
+"""What the parts of a library share."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from reader.messages import Message, WinnowError
+from reader.model.catalog import Catalog
+from reader.model.days import midnight
+from reader.model.subscriptions import Source
+from reader.storage import catalog
+from reader.storage.database import Database
+from reader.storage.locks import turn
+
+if TYPE_CHECKING:
+    from reader.judging import Hearing
+
+MAX_NAME_LENGTH = 200
+Opener = tuple[Callable[[Path], object], tuple[Path]]
+
+
+@dataclass(frozen=True, slots=True)
+class Home:
+    db: Database
+    clock: Callable[[], int]
+    opener: Opener
+
+    def __reduce__(self) -> Opener:
+        return self.opener
+
+
+class Part:
+    """A group of commands. Sent to a worker process, it becomes the same part of the library opened there."""
+
+    def __init__(self, home: Home, name: str) -> None:
+        self._home = home
+        self._name = name
+        self._db = home.db
+        self._clock = home.clock
+        self._directory = home.db.path.parent
+
+    def __reduce__(self) -> tuple[object, tuple[Home, str]]:
+        return getattr, (self._home, self._name)
+
+    def _catalog(self) -> Catalog:
+        with self._db.reading():
+            return catalog.load(self._db)
+
+    def _today(self) -> int:
+        return midnight(self._clock())
+
+    def _hearing(self) -> "Hearing":
+        from reader.judging import Hearing
+
+        return Hearing(self._db, self._clock())
+
+    @contextmanager
+    def _restructuring(self) -> Iterator[Catalog]:
+        """One transaction in which both the tree and what is hidden may change."""
+        with turn(self._directory, "judge"), self._db.writing():
+            yield catalog.load(self._db)
+
+
+def require(catalog: Catalog, source: Source) -> None:
+    if not catalog.has(source):
+        raise WinnowError(Message("That feed or folder no longer exists."))
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not name:
+        raise WinnowError(Message("A name cannot be empty."))
+    if len(name) > MAX_NAME_LENGTH:
+        raise WinnowError(Message("A name can be at most {limit} characters long.", limit=MAX_NAME_LENGTH))
+    return name

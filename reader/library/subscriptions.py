@@ -1,0 +1,128 @@
+"""Subscribing, importing and exporting, and a feed's settings."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+from reader.feeds import credentials
+from reader.feeds.addresses import address_key, host_of, normalize_address, split_credentials
+from reader.library.home import Part, clean_name, require
+from reader.messages import Message, WinnowError
+from reader.model.catalog import Catalog
+from reader.model.changes import Change, Imported, Removal
+from reader.model.subscriptions import Feed, Folder, Outline, Source, SourceKind, Subscription
+from reader.storage import catalog, intake, removal
+from reader.storage.database import Database
+
+
+def _already_subscribed(feed: Feed) -> WinnowError:
+    return WinnowError(Message("You already follow this feed, as “{title}”.", title=feed.title))
+
+
+def feed_at(catalog: Catalog, address: str) -> Feed | None:
+    key = address_key(split_credentials(normalize_address(address))[0])
+    return next((feed for feed in catalog.feeds.values() if address_key(feed.url) == key), None)
+
+
+class _Adding:
+    """Adds feeds and their folders within one transaction."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        known = catalog.load(db)
+        self._folders: dict[tuple[str, ...], int | None] = {(): None} | {known.path(id): id for id in known.folders}
+        self._subscribed = {address_key(feed.url) for feed in known.feeds.values()}
+        self._removed = {address_key(url): id for id, url in removal.removed_feeds(db).items()}
+        self._positions = count(catalog.next_position(db))
+
+    def folder(self, path: tuple[str, ...]) -> int | None:
+        if path not in self._folders:
+            self._folders[path] = catalog.add_folder(self._db, path[-1], self.folder(path[:-1]), next(self._positions))
+        return self._folders[path]
+
+    def feed(self, new: Subscription, username: str = "", password: str = "") -> int | None:
+        """None if it is already there."""
+        url, named_user, named_password = split_credentials(new.url)
+        username, key = username or named_user, address_key(url)
+        if key in self._subscribed:
+            return None
+        if username:
+            credentials.set_password(url, username, password or named_password)
+        self._subscribed.add(key)
+        folder_id, position = self.folder(new.folder), next(self._positions)
+        if feed_id := self._removed.get(key):  # its articles come back as they were, instead of twice
+            removal.bring_back(self._db, Removal(feeds=(feed_id,)), as_new=True)
+            intake.reset_poll(self._db, feed_id)
+            values = {"url": url, "username": username, "folder_id": folder_id, "position": position, "paused": False}
+            catalog.update_feed(self._db, feed_id, **values)
+            return feed_id
+        title = "" if new.title == new.url else new.title
+        return catalog.add_feed(self._db, replace(new, url=url, title=title), username, folder_id, position)
+
+
+def login_for(feed_url: str, pasted: str, username: str = "", password: str = "") -> tuple[str, str]:
+    """The login typed with an address, unless the feed found there is on another host."""
+    url, named_user, named_password = split_credentials(normalize_address(pasted))
+    return (username or named_user, password or named_password) if host_of(url) == host_of(feed_url) else ("", "")
+
+
+class Subscriptions(Part):
+    def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
+        with self._db.writing():
+            if existing := feed_at(catalog.load(self._db), new.url):
+                raise _already_subscribed(existing)
+            folder = tuple(clean_name(name) for name in new.folder)
+            return Change(id=_Adding(self._db).feed(replace(new, folder=folder), username, password) or 0)
+
+    def import_opml(self, data: bytes) -> Imported:
+        from reader.feeds.opml import read_opml
+
+        return self.import_outline(read_opml(data))
+
+    def import_outline(self, outline: Outline) -> Imported:
+        added, skipped = [], list(outline.skipped)
+        with self._db.writing():
+            adding = _Adding(self._db)
+            for path in outline.folders:
+                adding.folder(path)
+            for new in outline.subscriptions:
+                try:
+                    added.append(adding.feed(new) is not None)
+                except WinnowError as error:
+                    skipped.append(Message("{name}: {cause}", name=split_credentials(new.url)[0], cause=error.message))
+        return Imported(added.count(True), added.count(False), tuple(skipped))
+
+    def export_opml(self) -> bytes:
+        from reader.feeds.opml import write_opml
+
+        known = self._catalog()
+        feeds = [node for node in known.below(None) if isinstance(node, Feed)]
+        folders = [node for node in known.below(None) if isinstance(node, Folder)]
+        subscriptions = (Subscription(f.url, f.title, f.site_url, known.path(f.folder_id)) for f in feeds)
+        return write_opml(Outline(tuple(subscriptions), tuple(known.path(folder.id) for folder in folders)))
+
+    def configure(self, feed_ids: Collection[int], values: dict[str, Any]) -> Change:
+        """Set fields of Feed, other than the address, login and folder, on any number of feeds."""
+        agent = values.get("user_agent", "")
+        if not (agent.isascii() and agent.isprintable()):
+            raise WinnowError(Message("A User-Agent can hold only plain letters, digits and punctuation."))
+        with self._db.writing():
+            for feed_id in feed_ids if values else ():
+                catalog.update_feed(self._db, feed_id, **values)
+        return Change()
+
+    def set_address(self, feed_id: int, address: str, username: str, password: str = "") -> Change:
+        """An empty password keeps the stored one."""
+        url, named_user, named_password = split_credentials(normalize_address(address))
+        username, password = named_user or username, named_password or password
+        with self._db.writing():
+            known = catalog.load(self._db)
+            require(known, Source(SourceKind.FEED, feed_id))
+            if (existing := feed_at(known, url)) and existing.id != feed_id:
+                raise _already_subscribed(existing)
+            if username and password:
+                credentials.set_password(url, username, password)
+            catalog.update_feed(self._db, feed_id, url=url, username=username)
+            intake.reset_poll(self._db, feed_id)
+        return Change()

@@ -1,0 +1,89 @@
+"""Opening the library file, retention, and backups."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from reader.feeds import credentials
+from reader.feeds.addresses import host_of
+from reader.library.home import Part
+from reader.messages import Message, WinnowError
+from reader.model.changes import Change
+from reader.model.subscriptions import DAY
+from reader.storage import backups, catalog, removal, schema
+from reader.storage.database import Database
+from reader.storage.locks import turn
+
+FILE_NAME = "library.db"
+UNDO_LASTS = 7 * DAY
+# Purging commits this many groups at a time, so that other writers get their turn.
+PURGE_BATCH = 1000
+
+
+@contextmanager
+def _using(directory: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = Message("{path} cannot be used: {cause}.", path=str(directory), cause=error.strerror or "")
+        raise WinnowError(message) from None
+
+
+def open_database(directory: Path, now: int) -> Database:
+    path, scripts = directory / FILE_NAME, schema.migrations()
+    with _using(directory):
+        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if schema.version_of(path, len(scripts)) < len(scripts):
+            with turn(directory, "judge"):
+                version = schema.version_of(path, len(scripts))  # another process may have migrated it meanwhile
+                if 0 < version < len(scripts):
+                    backups.make(path, f"before-format-{len(scripts)}", now)
+                schema.migrate(path, version, scripts)
+    return Database(path)
+
+
+def list_backups(directory: Path) -> list[Path]:
+    """Newest first."""
+    return backups.listed(directory / FILE_NAME)
+
+
+def restore_backup(directory: Path, backup: Path | None, now: int) -> Path:
+    """Works on a library too damaged to open. Without a file, takes the newest daily backup."""
+    backup = backup or next(iter(backups.listed(directory / FILE_NAME, "daily")), None)
+    if backup is None:
+        raise WinnowError(Message("There is no backup in {path}.", path=str(directory)))
+    with _using(directory):
+        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with turn(directory, "refresh"), turn(directory, "judge"):
+            backups.restore(directory / FILE_NAME, backup, now)
+    open_database(directory, now)  # an older format is migrated
+    return backup
+
+
+class Upkeep(Part):
+    def tidy(self) -> Change:
+        """Make the daily backup, apply retention, and delete for good what is past undo."""
+        now = self._clock()
+        with _using(self._directory), turn(self._directory, "backup"):
+            backups.make_daily(self._db.path, now)
+        with turn(self._directory, "judge"):
+            with self._db.reading():
+                expired = removal.expired_groups(self._db, catalog.settings(self._db).retention_days, now)
+                abandoned = removal.abandoned_articles(self._db, now - UNDO_LASTS)
+            self._purge([*expired, *([id] for id in abandoned)])
+            with self._db.writing():
+                logins = removal.forget(self._db, now - UNDO_LASTS)
+        self._forget_passwords(logins)
+        return Change()
+
+    def _purge(self, groups: Sequence[list[int]]) -> None:
+        for start in range(0, len(groups), PURGE_BATCH):
+            with self._db.writing():
+                removal.purge(self._db, removal.unchanged(self._db, groups[start : start + PURGE_BATCH]))
+
+    def _forget_passwords(self, logins: list[tuple[str, str]]) -> None:
+        in_use = {(host_of(feed.url), feed.username) for feed in self._catalog().feeds.values()} if logins else set()
+        for url, username in logins:
+            if (host_of(url), username) not in in_use:
+                with suppress(WinnowError):  # without a keyring there is nothing to forget
+                    credentials.forget_password(url, username)

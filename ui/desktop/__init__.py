@@ -1,0 +1,1 @@
+"""Fitting into the desktop: one instance, tray, notifications, launcher, system libraries."""

@@ -1,0 +1,39 @@
+"""Files that the user names."""
+
+from pathlib import Path
+
+from reader.messages import Message, WinnowError
+
+MAX_BYTES = 64 << 20
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise WinnowError(
+            Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror or "")
+        ) from None
+    if len(data) > MAX_BYTES:
+        raise WinnowError(Message("The file is larger than {limit} MB.", limit=MAX_BYTES >> 20))
+    return data
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """A write that fails leaves the file that was there."""
+    try:
+        if not path.is_file():
+            path.write_bytes(data)
+            return
+        target = path.resolve()
+        unfinished = target.with_name(f".{target.name}.unfinished")
+        try:
+            unfinished.touch(target.stat().st_mode)
+            unfinished.write_bytes(data)
+            unfinished.replace(target)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        message = Message("{path} cannot be written: {cause}.", path=str(path), cause=error.strerror or "")
+        raise WinnowError(message) from None
