@@ -1,0 +1,1 @@
+"""Editors, pages and the log for filters and rules."""

@@ -1,0 +1,130 @@
+"""The options of a duplicate filter with their preview: one widget for Feed Properties and the Filters page."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QListWidget, QListWidgetItem, QRadioButton, QWidget
+
+from reader.messages import tr, trn
+from reader.model.automation import PERIODS, DuplicateFilter, Method, Precision
+from reader.model.subscriptions import Source, SourceKind
+from ui.automation.preview import PreviewPane, essence
+from ui.dialogs.prompts import Dialog
+from ui.labels import duration_label, method_label, precision_label
+from ui.state import AppState
+from ui.style.layout import STRETCH, boxed, column, row
+from ui.style.widgets import Choice, Segments, button, check_box, form, label, named, scrolling, search_box
+
+OPTIONS_WIDTH = 400
+
+
+def _explanations() -> dict[Method, str]:
+    return {
+        Method.URL: tr("The address is identical. The safest."),
+        Method.TITLE: tr("The title is identical, letter for letter."),
+        Method.SIMILAR: tr("The titles share most of their words."),
+        Method.STORY: tr("The same page or the same news, even reworded."),
+    }
+
+
+class DuplicateEditor(QWidget):
+    edited = Signal()
+
+    def __init__(self, state: AppState, filter: DuplicateFilter) -> None:
+        super().__init__()
+        self._state = state
+        self._filter = filter
+        self.methods = {method: QRadioButton(method_label(method)) for method in Method}
+        self.counts = {method: label(role="muted") for method in Method}
+        self.precision = Segments({each: precision_label(each) for each in Precision}, filter.precision)
+        periods = {seconds: duration_label(seconds) for seconds in PERIODS.values()}
+        self.period = Choice(tr("Comparison period"), periods, filter.period)
+        self.ignore_tracking = check_box(tr("Ignore tracking parameters"), filter.ignore_tracking)
+        self.older = check_box(tr("Also check older articles"), False)
+        self.older.setToolTip(tr("Saving normally checks only the articles within the comparison period."))
+        self.exceptions = button("", self._choose_exceptions, "link")
+        self.preview = PreviewPane(state)
+
+        group = QButtonGroup(self)
+        blocks = []
+        for method, explanation in _explanations().items():
+            group.addButton(self.methods[method])
+            self.methods[method].setAccessibleDescription(explanation)
+            line = row(label(explanation, "muted", wrap=True), margin=(24, 0, 0, 0))
+            blocks.append(column(row(self.methods[method], STRETCH, self.counts[method]), line, spacing=1))
+        self.methods[filter.method].setChecked(True)
+        self._fields = form(
+            (tr("Precision"), self.precision),
+            (tr("Comparison period"), self.period),
+            (tr("Except these feeds"), boxed(row(self.exceptions, STRETCH))),
+        )
+        options = column(
+            *blocks, 2, self._fields, self.ignore_tracking, self.older, STRETCH, spacing=10, margin=(0, 2, 6, 0)
+        )
+        area = scrolling(boxed(options))
+        area.setFixedWidth(max(OPTIONS_WIDTH, options.minimumSize().width() + 12))
+        self.setLayout(row(area, (self.preview, 1), spacing=14))
+
+        group.buttonToggled.connect(lambda _, on: self._changed() if on else None)
+        for signal in (
+            self.precision.changed,
+            self.period.currentIndexChanged,
+            self.ignore_tracking.toggled,
+            self.older.toggled,
+        ):
+            signal.connect(self._changed)
+        self.preview.learned.connect(self._show_counts)
+        self._changed()
+
+    def value(self) -> DuplicateFilter:
+        return replace(
+            self._filter,
+            method=next(method for method, radio in self.methods.items() if radio.isChecked()),
+            precision=self.precision.value(),
+            period=self.period.value(),
+            ignore_tracking=self.ignore_tracking.isChecked(),
+        )
+
+    def set_source(self, source: Source) -> None:
+        self._filter = replace(self._filter, source=source)
+        self._changed()
+
+    def _changed(self) -> None:
+        filter = self.value()
+        self.precision.setEnabled(filter.method.has_precision)
+        self.ignore_tracking.setEnabled(filter.method is Method.URL)
+        self._fields.setRowVisible(2, filter.source.kind is not SourceKind.FEED)
+        excepted = len(filter.except_feeds & self._state.catalog.feeds.keys())
+        self.exceptions.setText(trn("{n} feed", "{n} feeds", excepted) if excepted else tr("Choose…"))
+        others = [replace(filter, method=method) for method in Method if method is not filter.method]
+        self.preview.preview([filter, *others], self.older.isChecked())
+        self._show_counts()
+        self.edited.emit()
+
+    def _show_counts(self) -> None:
+        for method, count in self.counts.items():
+            known = self.preview.known.get(essence(replace(self.value(), method=method)))
+            count.setText(tr("removes {n}", n=known.hidden_after) if known else "…")
+
+    def _choose_exceptions(self) -> None:
+        feeds = sorted(self._state.catalog.feeds_in(self._filter.source), key=lambda feed: feed.title.casefold())
+        search, listing = search_box(tr("Find a feed")), named(QListWidget(), tr("Except these feeds"))
+        items = {feed.id: QListWidgetItem(feed.title, listing) for feed in feeds}
+        for id, item in items.items():
+            item.setCheckState(Qt.CheckState.Checked if id in self._filter.except_feeds else Qt.CheckState.Unchecked)
+
+        def narrow(text: str) -> None:
+            for item in items.values():
+                item.setHidden(text.casefold() not in item.text().casefold())
+
+        def take() -> None:
+            chosen = frozenset(id for id, item in items.items() if item.checkState() == Qt.CheckState.Checked)
+            self._filter = replace(self._filter, except_feeds=chosen)
+            self._changed()
+
+        search.textChanged.connect(narrow)
+        dialog = Dialog(self, tr("Except these feeds"), tr("Done"))
+        hint = label(tr("Articles of the ticked feeds are neither hidden nor used as originals."), "muted", wrap=True)
+        dialog.fill(hint, search, listing, height=480)
+        dialog.accepted.connect(take)
+        dialog.open()

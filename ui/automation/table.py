@@ -1,0 +1,134 @@
+"""A row for each filter or rule: what it does, its switch, today's count and its menu."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QToolButton
+
+from reader.library.log import LogQuery
+from reader.messages import tr, trn
+from reader.model.automation import DuplicateFilter, Filter, Rule
+from reader.model.catalog import Catalog
+from ui.automation.editors import edit
+from ui.labels import duration_label, effect_label, name_of, source_label
+from ui.state import AppState
+from ui.style.layout import STRETCH, boxed, row
+from ui.style.widgets import EmptyState, Switch, button, fill_table, icon_button, table
+
+NAME, SOURCE, EFFECT, PERIOD, ON, TODAY, MENU = range(7)
+
+
+class AutomationTable(QStackedWidget):
+    def __init__(
+        self, state: AppState, listed: Callable[[Catalog], Sequence[Filter | Rule]], effect: str, today: str
+    ) -> None:
+        """`effect` and `today` head two of the columns."""
+        super().__init__()
+        self._state = state
+        self._listed = listed
+        self._cells: list[list[str]] = []
+        self._today_heading = today
+        self.rows: Sequence[Filter | Rule] = []
+        self.switches: list[Switch] = []
+        self.counts: list[QPushButton] = []
+        self.menus: list[QToolButton] = []
+        headings = [tr("Name"), tr("Source"), effect, tr("Period"), tr("On"), today, ""]
+        self.table = table(today, headings, [NAME, SOURCE, EFFECT])
+        self.empty = EmptyState()
+        self.addWidget(self.table)
+        self.addWidget(self.empty)
+        self.table.activated.connect(lambda index: edit(self, state, self.rows[index.row()]))
+        self._menu = QMenu(self)
+        state.catalog_changed.connect(self._list)
+        state.counts_changed.connect(self._show_counts)
+        self._list()
+
+    def _list(self) -> None:
+        catalog = self._state.catalog
+        self.rows = self._listed(catalog)
+        cells = [
+            [
+                name_of(catalog, each),
+                source_label(catalog, each.source),
+                effect_label(each),
+                duration_label(each.period) if isinstance(each, DuplicateFilter) else "",
+            ]
+            for each in self.rows
+        ]
+        if cells != self._cells:
+            self._cells = cells
+            fill_table(self.table, cells)
+            self.table.setColumnHidden(PERIOD, not any(line[PERIOD] for line in cells))
+            self.table.setColumnWidth(ON, max(64, self.table.columnWidth(ON)))
+            self.table.setColumnWidth(MENU, 44)
+        for widgets in (self.switches, self.counts, self.menus):
+            del widgets[len(self.rows) :]
+        for number in range(len(self.switches), len(self.rows)):
+            self._add_controls(number)
+        for switch, each, line in zip(self.switches, self.rows, cells, strict=True):
+            switch.setChecked(each.enabled)
+            switch.setAccessibleName(line[NAME])
+        self.setCurrentWidget(self.table if self.rows else self.empty)
+        self._show_counts()
+
+    def _add_controls(self, number: int) -> None:
+        switch = Switch("", False)
+        switch.clicked.connect(lambda: self._save(replace(self.rows[number], enabled=switch.isChecked())))
+        count = button("", lambda: self._view_log(self.rows[number], today=True), "link")
+        count.setAccessibleName(self._today_heading)
+        menu = icon_button("ellipsis", tr("More"), lambda: self._show_menu(number))
+        for place, control in ((ON, switch), (TODAY, count), (MENU, menu)):
+            self.table.setCellWidget(number, place, boxed(row(control, STRETCH, spacing=0)))
+        self.switches.append(switch)
+        self.counts.append(count)
+        self.menus.append(menu)
+
+    def _show_counts(self) -> None:
+        for count, each in zip(self.counts, self.rows, strict=True):
+            today = self._state.matched_today if isinstance(each, Rule) else self._state.removed_today
+            count.setText(str(today.get(each.id, 0)))
+
+    def _show_menu(self, number: int) -> None:
+        each, menu = self.rows[number], self._menu
+        menu.clear()
+        menu.addAction(
+            tr("Edit rule") if isinstance(each, Rule) else tr("Edit filter"), lambda: edit(self, self._state, each)
+        )
+        menu.addAction(tr("View log"), lambda: self._view_log(each, today=False))
+        if isinstance(each, Rule):
+            order = list(self._state.catalog.rules)
+            menu.addAction(tr("Run on existing articles"), lambda: self._run(each))
+            menu.addAction(tr("Move up"), lambda: self._shift(each, -1)).setEnabled(each.id != order[0])
+            menu.addAction(tr("Move down"), lambda: self._shift(each, 1)).setEnabled(each.id != order[-1])
+        menu.addSeparator()
+        menu.addAction(tr("Delete"), lambda: self._delete(each))
+        corner = self.menus[number].mapToGlobal(self.menus[number].rect().bottomRight())
+        menu.popup(corner - QPoint(menu.sizeHint().width(), 0))
+
+    def _view_log(self, each: Filter | Rule, today: bool) -> None:
+        self._state.log_requested.emit(LogQuery([each.id], isinstance(each, Rule), today))
+
+    def _save(self, each: Filter | Rule) -> None:
+        automation = self._state.library.automation
+        save = partial(automation.save_rule, each) if isinstance(each, Rule) else partial(automation.save_filter, each)
+        self._state.command(save, self._state.announce_effect)
+
+    def _run(self, rule: Rule) -> None:
+        def ran(count: int) -> None:
+            self._state.reload()
+            self._state.announced.emit(trn("The rule ran on {n} article", "The rule ran on {n} articles", count), False)
+
+        self._state.tasks.commands.run(partial(self._state.library.automation.run_rule, rule.id), ran)
+
+    def _shift(self, rule: Rule, by: int) -> None:
+        order = list(self._state.catalog.rules)
+        index = order.index(rule.id)
+        order.insert(index + by, order.pop(index))
+        self._state.write(partial(self._state.library.automation.order_rules, order))
+
+    def _delete(self, each: Filter | Rule) -> None:
+        filters, rules = ([], [each.id]) if isinstance(each, Rule) else ([each.id], [])
+        done = tr("Removed “{name}”", name=name_of(self._state.catalog, each))
+        self._state.command(partial(self._state.library.tree.remove, (), filters, rules), undo=done)

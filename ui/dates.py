@@ -1,0 +1,37 @@
+"""Times as people read them, in the interface's language."""
+
+import time
+
+from PySide6.QtCore import QDateTime, QLocale
+
+from reader.messages import tr
+from reader.model.subscriptions import DAY, HOUR
+
+
+def day(moment: int, with_year: bool = True) -> str:
+    date = QDateTime.fromSecsSinceEpoch(moment).date()
+    this_year = date.year() == QDateTime.currentDateTime().date().year()
+    return QLocale().toString(date, tr("d MMM") if this_year or not with_year else tr("d MMM yyyy"))
+
+
+def age(moment: int) -> str:
+    seconds = int(time.time()) - moment
+    if seconds < 60:
+        return tr("now")
+    if seconds < HOUR:
+        return tr("{n} min", n=seconds // 60)
+    if seconds < DAY:
+        return tr("{n} h", n=seconds // HOUR)
+    return tr("{n} d", n=seconds // DAY) if seconds < 7 * DAY else day(moment)
+
+
+def _clock(moment: int) -> str:
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).time(), QLocale.FormatType.ShortFormat)
+
+
+def short(moment: int) -> str:
+    return f"{day(moment)} {_clock(moment)}"
+
+
+def long(moment: int) -> str:
+    return f"{QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).date(), tr('d MMMM yyyy'))}, {_clock(moment)}"

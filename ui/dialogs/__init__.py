@@ -1,0 +1,1 @@
+"""Dialogs about feeds and about Winnow itself."""

@@ -1,0 +1,109 @@
+"""The General tab of Feed Properties, for one feed or several."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from reader.messages import tr
+from reader.model.changes import Change
+from reader.model.subscriptions import DAY, HOUR, Feed
+from ui import dates
+from ui.dialogs.add_feed import password_edit
+from ui.dialogs.prompts import folder_choice
+from ui.labels import duration_label
+from ui.state import AppState
+from ui.style.layout import STRETCH, column
+from ui.style.widgets import Choice, check_box, form, label, line_edit, rule
+
+INTERVALS = (HOUR // 4, HOUR // 2, HOUR, 2 * HOUR, 4 * HOUR, 12 * HOUR, DAY, 7 * DAY)
+RETENTION_DAYS = (7, 30, 90, 180, 365)
+MIXED = -1
+
+
+def interval_options() -> dict[int, str]:
+    return {seconds: duration_label(seconds) for seconds in INTERVALS}
+
+
+def retention_options() -> dict[int, str]:
+    return {0: tr("For ever")} | {days: duration_label(days * DAY) for days in RETENTION_DAYS}
+
+
+class FeedSettings(QWidget):
+    def __init__(self, state: AppState, feeds: Sequence[Feed]) -> None:
+        super().__init__()
+        self._state = state
+        self._feeds = feeds
+        first, settings = feeds[0], state.catalog.settings
+        self.title = line_edit(tr("Title"), first.custom_title, first.own_title)
+        self.address = line_edit(tr("Address"), first.url)
+        self.address.setCursorPosition(0)
+        self.username = line_edit(tr("User name"), first.username)
+        self.password = password_edit(tr("Kept in the system keyring"))
+        self.user_agent = line_edit("User-Agent", first.user_agent, tr("Winnow’s own"))
+        self.folder = folder_choice(state.catalog, first.folder_id)
+        self.choices = {
+            "interval": self._choice("interval", tr("Check every"), interval_options(), settings.interval),
+            "retention_days": self._choice(
+                "retention_days", tr("Keep read articles"), retention_options(), settings.retention_days
+            ),
+        }
+        self.flags = {
+            "in_newsfeed": check_box(tr("Show in the Newsfeed"), first.in_newsfeed),
+            "full_text": check_box(tr("Fetch the full text when an article is opened"), first.full_text),
+            "paused": check_box(tr("Pause checking"), first.paused),
+        }
+        for name, box in self.flags.items():
+            if self._differ(name):
+                box.setCheckState(Qt.CheckState.PartiallyChecked)
+        shared = [(choice.accessibleName(), choice) for choice in self.choices.values()]
+        fields: list[tuple[str, QWidget]] = [*shared, *(("", box) for box in self.flags.values())]
+        if len(feeds) == 1:
+            own = [(tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)]
+            login = [(tr("User name"), self.username), (tr("Password"), self.password), ("User-Agent", self.user_agent)]
+            fields = [*own, *fields, ("", rule()), *login]
+        status = [self._status(first)] if len(feeds) == 1 else []
+        self.setLayout(column(form(*fields), *status, STRETCH, spacing=14, margin=(0, 16, 0, 0)))
+
+    def _differ(self, name: str) -> bool:
+        return len({getattr(feed, name) for feed in self._feeds}) > 1
+
+    def _choice(self, name: str, title: str, options: dict[int, str], default: int) -> Choice[int | None]:
+        head: dict[int | None, str] = {MIXED: tr("Leave as they are")} if self._differ(name) else {}
+        head[None] = tr("Default ({value})", value=options.get(default, "").lower())
+        return Choice(
+            title, dict([*head.items(), *options.items()]), MIXED if MIXED in head else getattr(self._feeds[0], name)
+        )
+
+    def _status(self, feed: Feed) -> QWidget:
+        if feed.error:
+            return label(str(feed.error), "error", wrap=True)
+        return label(
+            tr("Last checked {time}", time=dates.short(feed.last_success)) if feed.last_success else "", "muted"
+        )
+
+    @property
+    def has_new_address(self) -> bool:
+        typed = self.address.text().strip(), self.username.text().strip(), self.password.text()
+        return typed != (self._feeds[0].url, self._feeds[0].username, "")
+
+    def commands(self) -> list[Callable[[], Change]]:
+        """What saving must do."""
+        library, first = self._state.library, self._feeds[0]
+        values: dict[str, Any] = {name: c.value() for name, c in self.choices.items() if c.value() != MIXED}
+        decided = {name: box for name, box in self.flags.items() if box.checkState() != Qt.CheckState.PartiallyChecked}
+        values |= {name: box.isChecked() for name, box in decided.items()}
+        if len(self._feeds) == 1:
+            values |= {
+                "custom_title": " ".join(self.title.text().split()),
+                "user_agent": self.user_agent.text().strip(),
+            }
+        commands = [partial(library.subscriptions.configure, [feed.id for feed in self._feeds], values)]
+        if self.has_new_address:
+            login = self.username.text().strip(), self.password.text()
+            commands.append(partial(library.subscriptions.set_address, first.id, self.address.text(), *login))
+        if self.folder.value() != first.folder_id:
+            commands.append(partial(library.tree.move, [first.source], self.folder.value()))
+        return list(commands)

@@ -1,0 +1,114 @@
+"""Preferences, and the list of keys, where each can be changed."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from typing import cast
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTabWidget, QWidget
+
+from reader.messages import LANGUAGES, tr
+from ui.actions import Command, default_key
+from ui.dialogs.feed_settings import interval_options, retention_options
+from ui.dialogs.prompts import Dialog, tell
+from ui.state import AppState
+from ui.style.layout import STRETCH, boxed, column, row
+from ui.style.widgets import Choice, button, check_box, form, label, scrolling
+
+
+class KeysTab(QWidget):
+    def __init__(self, commands: list[Command], keys: dict[str, str]) -> None:
+        super().__init__()
+        # The single keys for reading come first, and commands without a key last.
+        self._commands = sorted(
+            commands,
+            key=lambda command: (not command.key, "Ctrl" in default_key(command), len(default_key(command)) > 1),
+        )
+        self.edits: dict[str, QKeySequenceEdit] = {}
+        lines = []
+        for command in self._commands:
+            edit = self.edits[command.name] = QKeySequenceEdit(
+                QKeySequence(keys.get(command.name, default_key(command)))
+            )
+            edit.setMaximumSequenceLength(1)
+            edit.setClearButtonEnabled(True)
+            edit.setAccessibleName(command.text)
+            edit.setFixedWidth(170)
+            cast(QLineEdit, edit.findChild(QLineEdit)).setPlaceholderText(tr("No key"))
+            lines.append(row(label(command.text.rstrip("…")), STRETCH, edit))
+        self.defaults = button(tr("Restore defaults"), self._reset, "link")
+        hint = row(label(tr("Click a key to change it."), "muted"), STRETCH, self.defaults)
+        self.setLayout(
+            column(hint, scrolling(boxed(column(*lines, spacing=4, margin=(0, 0, 8, 0)))), margin=(0, 10, 0, 0))
+        )
+
+    def _reset(self) -> None:
+        for command in self._commands:
+            self.edits[command.name].setKeySequence(QKeySequence(default_key(command)))
+
+    def changed_keys(self) -> dict[str, str]:
+        typed = ((command, self.edits[command.name].keySequence().toString()) for command in self._commands)
+        return {command.name: key for command, key in typed if key != default_key(command)}
+
+    def clash(self) -> str:
+        keys = {command.text: self.edits[command.name].keySequence().toString() for command in self._commands}
+        for key, uses in Counter(filter(None, keys.values())).items():
+            if uses > 1:
+                names = ", ".join(text for text, its_key in keys.items() if its_key == key)
+                return tr("{key} is given to several commands: {names}.", key=key, names=names)
+        return ""
+
+
+class PreferencesDialog(Dialog):
+    def __init__(self, parent: QWidget, state: AppState, commands: list[Command], on_keys: bool = False) -> None:
+        super().__init__(parent, tr("Preferences"), tr("Save"))
+        self._state = state
+        preferences, settings = state.preferences, state.catalog.settings
+        themes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
+        self.choices = {
+            "theme": Choice(tr("Theme"), themes, preferences.theme),
+            "language": Choice(tr("Language"), {"system": tr("As the system")} | LANGUAGES, preferences.language),
+        }
+        self.interval = Choice(tr("Check every"), interval_options(), settings.interval)
+        self.retention = Choice(tr("Keep read articles"), retention_options(), settings.retention_days)
+        self.flags = {
+            name: check_box(text, getattr(preferences, name))
+            for name, text in (
+                ("compact", tr("Compact list")),
+                ("read_on_scroll", tr("Mark articles as read when scrolled past")),
+                ("remote_images", tr("Load images from the web")),
+                ("tray", tr("Show a tray icon with the unread count")),
+            )
+        }
+        choices: list[QWidget] = [*self.choices.values(), self.interval, self.retention]
+        fields = form(
+            *((choice.accessibleName(), choice) for choice in choices),
+            ("", label(tr("Unread, starred and tagged articles are always kept."), "muted", wrap=True)),
+        )
+        self.keys = KeysTab(commands, preferences.keys)
+        self.tabs = QTabWidget()
+        general = column(fields, 4, *self.flags.values(), STRETCH, spacing=10, margin=(0, 16, 0, 0))
+        self.tabs.addTab(boxed(general), tr("General"))
+        self.tabs.addTab(self.keys, tr("Keyboard shortcuts"))
+        self.tabs.setCurrentIndex(on_keys)
+        self.fill(self.tabs, width=540, height=640 if on_keys else 480)
+
+    def submit(self) -> None:
+        if clash := self.keys.clash():
+            self.show_error(clash)
+            return
+        preferences = self._state.preferences
+        needs_restart = self.choices["language"].value() != preferences.language
+        self.accept()
+        for name, choice in self.choices.items():
+            setattr(preferences, name, choice.value())
+        for name, box in self.flags.items():
+            setattr(preferences, name, box.isChecked())
+        preferences.keys = self.keys.changed_keys()
+        settings = replace(
+            self._state.catalog.settings, interval=self.interval.value(), retention_days=self.retention.value()
+        )
+        self._state.write(partial(self._state.library.save_settings, settings))
+        if needs_restart:
+            tell(self.parentWidget(), tr("The language changes the next time Winnow starts."))

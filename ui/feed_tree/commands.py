@@ -1,0 +1,134 @@
+"""What the user can do to the sources selected in the tree."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint
+from PySide6.QtWidgets import QMenu
+
+from reader.messages import tr, trn
+from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
+from ui.actions import Actions
+from ui.dialogs.add_feed import AddFeedDialog
+from ui.dialogs.prompts import MonitorDialog, ask_folder, ask_name
+from ui.dialogs.properties import PropertiesDialog
+from ui.feed_tree.view import MOVABLE, FeedTree
+from ui.labels import source_label
+from ui.refreshing import Refresher
+from ui.state import AppState
+
+
+class TreeCommands(QObject):
+    def __init__(self, tree: FeedTree, state: AppState, actions: Actions, refresher: Refresher) -> None:
+        super().__init__(tree)
+        self._tree = tree
+        self._state = state
+        self._library = state.library
+        self._actions = actions
+        self._refresher = refresher
+        actions.bind(
+            add_feed=self._add_feed,
+            add_folder=self._add_folder,
+            add_monitor=lambda: self.edit_monitor(Monitor(0, "", "")),
+            refresh=self._refresh,
+            rename=self._rename,
+            move=lambda: ask_folder(tree, state.catalog, lambda folder_id: self._move(self._movable(), folder_id)),
+            move_up=lambda: self._shift(-1),
+            move_down=lambda: self._shift(1),
+            remove=self._remove,
+            properties=self._properties,
+            next_source=lambda: tree.step(down=True),
+            previous_source=lambda: tree.step(down=False),
+        )
+        tree.dropped.connect(self._move)
+        tree.remove_requested.connect(actions["remove"].trigger)
+        tree.customContextMenuRequested.connect(self._show_menu)
+        tree.itemSelectionChanged.connect(self._enable)
+        tree.chosen.connect(self._enable)
+
+    def edit_monitor(self, monitor: Monitor) -> None:
+        MonitorDialog(
+            self._tree, self._state, monitor, lambda id: self._tree.select(Source(SourceKind.MONITOR, id))
+        ).open()
+
+    def _movable(self) -> list[Source]:
+        return [source for source in self._tree.selected() if source.kind in MOVABLE]
+
+    def _enable(self) -> None:
+        selected = self._tree.selected()
+        own = [source for source in selected if source.id]
+        self._actions.enable(len(own) == 1, "rename")
+        self._actions.enable(bool(own), "remove")
+        self._actions.enable(bool(self._movable()), "move", "move_up", "move_down")
+        self._actions.enable(
+            any(s == NEWSFEED or (s.id and s.kind is not SourceKind.TAG) for s in selected), "properties"
+        )
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self._tree)
+        menu.aboutToHide.connect(menu.deleteLater)
+        names = ("mark_all", "refresh", "", "add_feed", "add_folder", "", "rename", "move", "remove", "", "properties")
+        self._actions.fill(menu, *names).popup(self._tree.viewport().mapToGlobal(position))
+
+    def _current_folder(self) -> int | None:
+        enclosing = self._state.catalog.enclosing(self._tree.current())
+        return next((source.id for source in reversed(enclosing) if source.kind is SourceKind.FOLDER), None)
+
+    def _add_feed(self) -> None:
+        def added(feed_id: int) -> None:
+            self._tree.select(Source(SourceKind.FEED, feed_id))
+            self._refresher.refresh([feed_id])
+
+        AddFeedDialog(self._tree, self._state, self._current_folder(), added).open()
+
+    def _add_folder(self) -> None:
+        current = self._tree.current()
+        add = partial(
+            self._library.tree.add_folder, parent_id=current.id if current.kind is SourceKind.FOLDER else None
+        )
+        ask_name(self._tree, tr("New folder"), "", lambda name: self._state.write(partial(add, name)))
+
+    def _refresh(self) -> None:
+        selected, catalog = self._tree.selected(), self._state.catalog
+        feeds = [f for source in selected for f in catalog.feeds_in(source) if not f.paused or f.source in selected]
+        self._refresher.refresh([feed.id for feed in feeds] if self._movable() else None)
+
+    def _rename(self) -> None:
+        source = next(source for source in self._tree.selected() if source.id)
+        if source.kind is SourceKind.MONITOR:
+            self.edit_monitor(self._state.catalog.monitors[source.id])
+            return
+
+        def rename(name: str) -> None:
+            if source.kind is SourceKind.FEED:
+                self._state.write(partial(self._library.subscriptions.configure, [source.id], {"custom_title": name}))
+            elif source.kind is SourceKind.FOLDER:
+                self._state.write(partial(self._library.tree.rename_folder, source.id, name))
+            else:
+                self._state.write(partial(self._library.articles.rename_tag, source.id, name))
+
+        ask_name(self._tree, tr("Rename"), source_label(self._state.catalog, source), rename)
+
+    def _move(self, sources: list[Source], folder_id: int | None, before: Source | None = None) -> None:
+        # What is inside a moved folder stays inside it.
+        outermost = [s for s in sources if not set(self._state.catalog.enclosing(s)[:-1]).intersection(sources)]
+        self._state.command(partial(self._library.tree.move, outermost, folder_id, before), undo=tr("Moved"))
+
+    def _shift(self, by: int) -> None:
+        source, catalog = self._movable()[0], self._state.catalog
+        parent_id = catalog.enclosing(source)[-2].id or None
+        siblings = [node.source for node in catalog.children[parent_id]]
+        index = siblings.index(source) + by
+        if 0 <= index < len(siblings):
+            self._move([source], parent_id, [*siblings, None][index + (by > 0)])
+
+    def _remove(self) -> None:
+        sources = [source for source in self._tree.selected() if source.id]
+        if len(sources) == 1:
+            done = tr("Removed “{name}”", name=source_label(self._state.catalog, sources[0]))
+        else:
+            done = trn("Removed {n} item", "Removed {n} items", len(sources))
+        self._state.command(partial(self._library.tree.remove, sources), undo=done)
+
+    def _properties(self) -> None:
+        sources = self._movable() if len(self._tree.selected()) > 1 else self._tree.selected()
+        PropertiesDialog(self._tree, self._state, sources or [NEWSFEED], self._refresher.refresh).open()

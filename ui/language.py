@@ -1,0 +1,18 @@
+"""The window's language: Winnow's own sentences, Qt's, and dates."""
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QTranslator
+
+from reader.messages import LANGUAGES, set_language
+from ui.style.theme import application
+
+
+def apply_language(choice: str) -> None:
+    """`choice` is "system" or one of LANGUAGES."""
+    system = QLocale.system()
+    wanted = [choice, *(name[:2] for name in system.uiLanguages()), "en"]
+    code = next(code for code in wanted if code in LANGUAGES)
+    set_language(code)
+    QLocale.setDefault(system if system.name()[:2] == code else QLocale({"en": "en_GB"}.get(code, code)))
+    translator = QTranslator(application())
+    if code != "en" and translator.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        application().installTranslator(translator)

@@ -1,0 +1,1 @@
+"""How Winnow looks: colours, icons and the small widgets that every window uses."""

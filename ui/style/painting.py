@@ -1,0 +1,52 @@
+"""Strokes that the delegates share."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
+
+from ui.style.theme import Colours
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def paint_rounded(painter: QPainter, rect: QRect, colour: str, radius: int = 6, outline: str = "") -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QColor(outline or Qt.GlobalColor.transparent))
+    painter.setBrush(QColor(colour))
+    painter.drawRoundedRect(rect.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+
+
+def row_rect(option: QStyleOptionViewItem) -> QRect:
+    rect: QRect = option.rect  # type: ignore[attr-defined,unused-ignore]
+    return rect
+
+
+def paint_row(painter: QPainter, option: QStyleOptionViewItem, colours: Colours, hover: str) -> QRect:
+    """Paint a row's selection, hover and keyboard focus. Returns the row within its margins."""
+    state = option.state  # type: ignore[attr-defined,unused-ignore]
+    rect = row_rect(option).adjusted(8, 1, -8, -1)
+    by_keyboard = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
+    if state & QStyle.StateFlag.State_Selected:
+        paint_rounded(painter, rect, colours.selection, outline=colours.accent if by_keyboard in state else "")
+    elif state & QStyle.StateFlag.State_MouseOver:
+        paint_rounded(painter, rect, hover)
+    return rect
+
+
+def paint_text(
+    painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = LEFT
+) -> int:
+    """One line, shortened to fit. Returns its width."""
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    return painter.drawText(
+        rect, int(align | Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine, fitted
+    ).width()
+
+
+def square(left: int, row: QRect, size: int) -> QRect:
+    """Centred on a row's height."""
+    return QRect(left, row.top() + (row.height() - size) // 2, size, size)
