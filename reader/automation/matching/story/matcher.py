@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, join
+from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Timeline, join
+from reader.automation.matching.story.candidates import Candidates
+from reader.automation.matching.story.copies import has_own_headline, same_headline
+from reader.automation.matching.story.corpus import Corpus
+from reader.automation.matching.story.retellings import Retellings
+from reader.automation.matching.story.sketch import Field
 from reader.messages import Message
 from reader.model.automation import Precision
 
@@ -12,19 +17,43 @@ from reader.model.automation import Precision
 class StoryMatcher:
     def __init__(self, timeline: Timeline, sketches: Sequence[bytes], feeds: Ints, precision: Precision) -> None:
         self._timeline = timeline
-        self._marks = np.frombuffer(b"".join(sketches), np.uint32).reshape(-1, 2).astype(np.int64)
+        self._corpus = Corpus(sketches, timeline.times, feeds)
+        self._candidates = Candidates(self._corpus, timeline)
+        self._retellings = Retellings(self._corpus, self._candidates, precision)
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
-        return join(self._timeline, self._keys(probes), None if targets is None else self._keys(targets))
+        yield from join(self._timeline, self._keys(probes), None if targets is None else self._keys(targets))
+        yield from self._retold(probes, probes if targets is None else targets)
+        if targets is not None and len(probes) and len(newer := targets[targets > probes[0]]):
+            # An article that arrives late must not cost a search for everything newer.
+            if self._retellings.count_unknown(newer) > len(probes):
+                newer = self._candidates.sharing_a_key(probes, newer)
+            yield from ((earlier, later) for later, earlier in self._retold(newer, probes))
 
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
-        mine = self._marks[copies]
-        return np.asarray(((mine == self._marks[originals]) & (mine > 0)).any(axis=1))
+        earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
+        matches = self._corpus.share(Field.PAGE, earlier, later) | same_headline(self._corpus, earlier, later)
+        matches[~matches] = self._retellings.hold(later[~matches], earlier[~matches])
+        return matches
 
     def reason(self, copy: int, original: int) -> Message:
-        same_page = self._marks[copy, 0] == self._marks[original, 0] != 0
-        return Message("The same page") if same_page else Message("The same headline")
+        mine, theirs = (self._corpus.fields[:, row].tolist() for row in (copy, original))
+        if mine[Field.PAGE] == theirs[Field.PAGE] != 0:
+            return Message("The same page")
+        if mine[Field.CORE] == theirs[Field.CORE] != 0:
+            return Message("The same headline")
+        if any(mine[field] == theirs[field] != 0 for field in (Field.OPENING, Field.SAMPLE)):
+            return Message("The same text under another headline")
+        return Message("The same news in other words")
+
+    def _retold(self, rows: Ints, among: Ints) -> Iterator[Pairs]:
+        later, earlier = self._retellings.of(rows)
+        found = np.flatnonzero(self._corpus.flags(among)[earlier])
+        for start in range(0, len(found), CHUNK):
+            yield later[found[start : start + CHUNK]], earlier[found[start : start + CHUNK]]
 
     def _keys(self, rows: Ints) -> Ints:
-        marks = self._marks[rows]
-        return Keys(marks[marks > 0], rows[np.nonzero(marks)[0]]).packed()
+        """Keys that all but prove a match, so that no crowd of them is cut short."""
+        pages, headlines = self._corpus.fields[Field.PAGE, rows], self._corpus.fields[Field.HEADLINE, rows]
+        values = np.concatenate([pages, headlines * has_own_headline(self._corpus, rows)])
+        return Keys(values[values != 0], np.tile(rows, 2)[values != 0]).packed()

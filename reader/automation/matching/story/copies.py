@@ -1,0 +1,54 @@
+"""Copies that need no model: one headline, or one text."""
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags, Ints
+from reader.automation.matching.story.corpus import Corpus
+from reader.automation.matching.story.lexicon import IN_TEXT, KINDS
+from reader.automation.matching.story.overlap import Overlap
+from reader.automation.matching.story.sketch import Field
+from reader.model.subscriptions import DAY
+
+# Anything less may well be written twice: "Morning briefing", "Alan Wake review".
+_LEAST_HEADLINE_TOKENS = 5
+_LEAST_HEADLINE_WEIGHT = 1.0
+_HEADLINE_LIFE = 3 * DAY
+# A feed that repeats a headline or an opening more often has a column, or a standard text.
+_MOST_REPEATS = 2
+_LEAST_TEXT_WEIGHT = 3.0
+_LEAST_TEXT_SHARE = 0.85
+
+
+def has_own_headline(corpus: Corpus, rows: Ints) -> Flags:
+    """Which articles have a headline that stands for one piece of news."""
+    is_long = corpus.title_lengths[rows] >= _LEAST_HEADLINE_TOKENS
+    is_long &= corpus.title_weights[rows] >= _LEAST_HEADLINE_WEIGHT
+    # Everyone calls a review of one thing the same.
+    is_long &= corpus.fields[Field.MARKS, rows] & KINDS["review"] == 0
+    return is_long & (corpus.repeats(Field.HEADLINE, rows) <= _MOST_REPEATS)
+
+
+def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
+    """One headline, bare or with a publisher's part, in different feeds or over the same text."""
+    headlines, cores = corpus.fields[Field.HEADLINE], corpus.fields[Field.CORE]
+    same = (headlines[earlier] == headlines[later]) | (headlines[earlier] == cores[later])
+    same |= cores[earlier] == headlines[later]
+    same &= (corpus.feeds[earlier] != corpus.feeds[later]) | corpus.share(Field.OPENING, earlier, later)
+    same &= corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
+    same[same] = has_own_headline(corpus, earlier[same]) & has_own_headline(corpus, later[same])
+    return np.asarray(same, np.bool_)
+
+
+def same_text(pairs: Overlap) -> Flags:
+    """One text is the other, or its beginning, and it is about what the titles say."""
+    shorter = np.minimum(*(side.text_weight for side in pairs.sides))
+    same = (shorter >= _LEAST_TEXT_WEIGHT) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
+    same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
+    relevance = [
+        side.total(side.weights * side.has(IN_TEXT)) / (side.total(side.weights) + 0.01) for side in pairs.sides
+    ]
+    # A feed's standard text may have a slot, which the title fills too.
+    fill_slots = [side.any(side.has(IN_TEXT) & ~side.in_other) for side in pairs.sides]
+    within_feed = (np.minimum(*relevance) >= 0.15) & pairs.share(Field.OPENING) & ~np.logical_or(*fill_slots)
+    between_feeds = (np.maximum(*relevance) >= 0.1) & ~np.logical_and(*fill_slots)
+    return np.asarray(same & np.where(pairs.same_feed, within_feed, between_feeds))

@@ -1,0 +1,122 @@
+"""The sketches of one Timeline as arrays, with a weight for each word."""
+
+from collections.abc import Sequence
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reader.automation.matching.pairs import Flags, Ints, spread
+from reader.automation.matching.story.lexicon import FLAG_BITS, STEM_BITS
+from reader.automation.matching.story.sketch import Field
+
+Floats = NDArray[np.float64]
+
+# What is known of words in general counts as this many articles, so it decides in a small library.
+PRIOR_ARTICLES = 3000
+RAREST = 1 / 4000
+
+
+class Background(NamedTuple):
+    """News in general, by stem."""
+
+    shares: NDArray[np.float32]  # of the articles that have it
+    is_ordinary: Flags  # it is usually written in lower case
+
+
+@cache
+def background() -> Background:
+    with files("resources").joinpath("story", "background.npz").open("rb") as file:
+        stored = dict(np.load(file))
+    found = Background(np.zeros(1 << STEM_BITS, np.float32), np.zeros(1 << STEM_BITS, np.bool_))
+    found.shares[stored["stems"]] = stored["shares"]
+    found.is_ordinary[stored["ordinary"]] = True
+    return found
+
+
+class Tokens(NamedTuple):
+    """The tokens of some rows, laid end to end."""
+
+    owners: Ints  # indices into those rows
+    places: Ints
+    stems: Ints
+    flags: Ints
+
+
+class Corpus:
+    def __init__(self, sketches: Sequence[bytes], times: Ints, feeds: Ints) -> None:
+        self.times, self.feeds = times, feeds
+        numbers = np.frombuffer(b"".join(sketches), "<u4")
+        sizes = np.fromiter(map(len, sketches), np.int64, len(sketches)) // 4
+        header = np.arange(2 * len(Field))
+        starts = np.cumsum(sizes) - sizes
+        fields = (starts[:, None] + header).ravel()
+        self.fields: Ints = numbers[fields].view("<i8").reshape(-1, len(Field)).T
+        self.title_lengths = self.fields[Field.TITLE_LENGTH]
+        self.lengths = sizes - len(header)
+        self._numbers, self._starts = numbers, starts + len(header)
+        self._counts = np.bincount(np.delete(numbers, fields) >> FLAG_BITS)
+        self._repeats: dict[Field, Ints] = {}
+
+    def __len__(self) -> int:
+        return len(self.times)
+
+    def flags(self, rows: Ints) -> Flags:
+        return np.bincount(rows, minlength=len(self)) > 0
+
+    def tokens(self, rows: Ints) -> Tokens:
+        return self._tokens(rows, self.lengths[rows])
+
+    def title_tokens(self, rows: Ints) -> Tokens:
+        return self._tokens(rows, self.title_lengths[rows])
+
+    @cached_property
+    def title_words(self) -> tuple[Ints, Ints, Floats]:
+        """The row, stem and weight of every title's tokens."""
+        stems = (self._numbers[spread(self._starts, self.title_lengths)] >> FLAG_BITS).astype(np.int64)
+        return np.repeat(np.arange(len(self)), self.title_lengths), stems, self.weights(stems)
+
+    @cached_property
+    def title_weights(self) -> Floats:
+        rows, _, weights = self.title_words
+        return np.bincount(rows, weights, len(self)).astype(np.float64)
+
+    def counts(self, stems: Ints) -> Ints:
+        """How many of these articles have each stem."""
+        return self._counts[stems]
+
+    def weights(self, stems: Ints) -> Floats:
+        """Near 0 for a word that most articles have, and 1 for one that hardly any has."""
+        return _rarity(
+            (self._counts[stems] + PRIOR_ARTICLES * background().shares[stems]) / (len(self) + PRIOR_ARTICLES)
+        )
+
+    def repeats(self, field: Field, rows: Ints) -> Ints:
+        """How many articles of each row's own feed have its value of this field."""
+        if field not in self._repeats:
+            self._repeats[field] = np.sort(self.fields[field] ^ self.feeds)
+        ordered, values = self._repeats[field], self.fields[field, rows]
+        wanted = values ^ self.feeds[rows]
+        return np.where(values, np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted), 1)
+
+    def share(self, field: Field, these: Ints, those: Ints) -> Flags:
+        """Which pairs have this field, and the same value in it."""
+        values = self.fields[field, these]
+        return np.logical_and(values == self.fields[field, those], values)
+
+    def _tokens(self, rows: Ints, lengths: Ints) -> Tokens:
+        owners = np.repeat(np.arange(len(rows)), lengths)
+        places = spread(np.zeros_like(lengths), lengths)
+        tokens = self._numbers[self._starts[rows][owners] + places].astype(np.int64)
+        return Tokens(owners, places, tokens >> FLAG_BITS, tokens & ((1 << FLAG_BITS) - 1))
+
+
+def general_weights(stems: Ints) -> Floats:
+    """Weights that ignore what the library's own feeds write about."""
+    return _rarity(background().shares[stems].astype(np.float64))
+
+
+def _rarity(shares: Floats) -> Floats:
+    return np.asarray(np.log(np.minimum(shares + RAREST, 0.9)) / np.log(RAREST)) ** 2

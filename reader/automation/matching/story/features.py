@@ -1,0 +1,117 @@
+"""What the fitted model is told about a pair."""
+
+import numpy as np
+
+from reader.automation.matching.story.corpus import Floats
+from reader.automation.matching.story.lexicon import AFFIX, DEVELOPMENTS, IN_TEXT, KINDS
+from reader.automation.matching.story.overlap import Overlap, Side
+from reader.automation.matching.story.sketch import Field
+
+_TINY = 0.01
+# Below this weight a text says too little to compare.
+LEAST_TEXT = 2.0
+
+
+def features(pairs: Overlap) -> dict[str, Floats]:
+    found = _of_titles(pairs) | _of_texts(pairs) | _of_marks(pairs) | _of_circumstances(pairs)
+    earlier, later = _of_side(pairs.earlier), _of_side(pairs.later)
+    for name in earlier:
+        found[f"least {name}"] = np.minimum(earlier[name], later[name])
+        found[f"most {name}"] = np.maximum(earlier[name], later[name])
+    found["news in the later title"] = later["weight unknown to the other"] - earlier["weight unknown to the other"]
+    return found
+
+
+def _cosine(shared: Floats, mine: Floats, theirs: Floats) -> Floats:
+    return shared / (np.sqrt(mine * theirs) + _TINY)
+
+
+def _of_side(side: Side) -> dict[str, Floats]:
+    weights = np.where(side.has(AFFIX) & ~side.in_other_title, side.weights / 2, side.weights)
+    whole = side.total(weights) + _TINY
+    unknown = weights * ~side.in_other
+    ordinary = ~side.is_name & ~side.is_figure
+    return {
+        "title weight": np.log1p(whole),
+        "share in the other title": side.total(weights * side.in_other_title) / whole,
+        "share in the other article": side.total(weights * side.in_other) / whole,
+        "share of ordinary words known": side.total(weights * (ordinary & side.in_other))
+        / (side.total(weights * ordinary) + 0.2),
+        "share of the first words known": side.total(weights * (side.in_other & (side.places < 5)))
+        / (side.total(weights * (side.places < 5)) + _TINY),
+        "weight unknown to the other": np.log1p(side.total(unknown)),
+        "rarest word unknown": side.most(unknown),
+        "names unknown": np.log1p(side.total(unknown * side.is_name)),
+        "figures unknown": np.minimum(side.total(side.is_figure & ~side.in_other), 2),
+        "share of the title in its text": side.total(weights * side.has(IN_TEXT)) / whole,
+        "text weight": np.log1p(side.text_weight),
+    }
+
+
+def _of_titles(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.sides
+    shared = earlier.in_other_title
+    weight, general = earlier.total(earlier.weights * shared), earlier.total(earlier.general_weights * shared)
+    continues = np.zeros_like(shared)
+    continues[1:] = shared[1:] & shared[:-1] & (np.diff(earlier.other_places) == 1) & (earlier.places[1:] > 0)
+    ordinary = shared & ~earlier.is_name & ~earlier.is_figure
+    replaced = pairs.replaced(earlier.weights > 0, later.weights > 0)
+    return {
+        "title cosine": _cosine(weight, *(side.total(side.weights) for side in pairs.sides)),
+        "general title cosine": _cosine(general, *(side.total(side.general_weights) for side in pairs.sides)),
+        "plain title cosine": _cosine(earlier.total(shared), earlier.length * 1.0, later.length * 1.0),
+        "shared title weight": np.log1p(weight),
+        "shared general weight": np.log1p(general),
+        "topicality": (general - weight) / (general + _TINY),
+        "rarest shared word": earlier.most(earlier.weights * shared),
+        "shared ordinary words": np.log1p(earlier.total(earlier.weights * ordinary)),
+        "shared names": np.log1p(earlier.total(earlier.weights * (shared & earlier.is_name))),
+        # A name of several words is one piece of evidence.
+        "shared phrases": np.log1p(earlier.total(earlier.weights * (shared & ~continues))),
+        "share in phrases": earlier.total(continues) / (earlier.total(shared) + _TINY),
+        "replaced weight": np.log1p(
+            np.minimum(*(side.total(side.weights * chosen) for side, chosen in zip(pairs.sides, replaced, strict=True)))
+        ),
+        "same headline": pairs.share(Field.CORE) * 1.0,
+    }
+
+
+def _of_texts(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.sides
+    have_texts = np.minimum(earlier.text_weight, later.text_weight) >= LEAST_TEXT
+    text_cosine = _cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight)
+    beyond_titles = pairs.shared_weight - earlier.total(earlier.weights * earlier.in_other_title)
+    return {
+        "have texts": have_texts * 1.0,
+        "text cosine": text_cosine * have_texts,
+        "whole cosine": _cosine(pairs.shared_weight, earlier.all_weight, later.all_weight),
+        "shared weight": np.log1p(pairs.shared_weight),
+        "shared beyond titles": np.log1p(np.maximum(beyond_titles, 0)),
+        "shared numbers": np.log1p(pairs.shared_numbers),
+        "same opening": pairs.share(Field.OPENING) * 1.0,
+    }
+
+
+def _of_marks(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.earlier.marks, pairs.later.marks
+    found = {f"{kind} in one": ((earlier ^ later) & bit > 0) * 1.0 for kind, bit in KINDS.items()}
+    found |= {f"{kind} in both": (earlier & later & KINDS[kind] > 0) * 1.0 for kind in KINDS}
+    return found | {
+        "expected, then done": (earlier & ~later & KINDS["future"] > 0) * 1.0,
+        "to do, then done": (earlier & ~later & KINDS["infinitive"] > 0) * 1.0,
+        "then explained": (later & ~earlier & (KINDS["question"] | KINDS["guide"] | KINDS["review"]) > 0) * 1.0,
+        "then a sequel": (later & ~earlier & (KINDS["sequel"] | KINDS["reaction"]) > 0) * 1.0,
+        "new development": (later & ~earlier & DEVELOPMENTS > 0) * 1.0,
+        "dropped development": (earlier & ~later & DEVELOPMENTS > 0) * 1.0,
+        "shared development": (earlier & later & DEVELOPMENTS > 0) * 1.0,
+    }
+
+
+def _of_circumstances(pairs: Overlap) -> dict[str, Floats]:
+    return {
+        "same feed": pairs.same_feed * 1.0,
+        "hours": np.log1p(pairs.hours),
+        "hours of the first day": np.log1p(np.minimum(pairs.hours, 24)),
+        "within the hour": np.exp(-pairs.hours),
+        "recurring headline": np.log(np.minimum(pairs.repeats(Field.HEADLINE), 8)),
+    }

@@ -1,0 +1,83 @@
+"""What one word stands for: a token, and the marks that it gives a headline.
+
+A token is a hashed stem above a few flags. One light stemmer serves every language, so none has to be detected.
+"""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import lru_cache
+from importlib.resources import files
+from zlib import crc32
+
+from reader.text import without_accents
+
+STEM_BITS = 20
+FLAG_BITS = 12
+IN_TEXT, NUMBER, DATE, CAPITAL, PROPER, AFFIX, NEGATED, DIRECTED, LABEL = (1 << bit for bit in range(9))
+
+_STEM_LENGTH = 5
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ie[sd]|ach|ami|owi|ow|om|[eiy]m|[eiy]ch|e[gh]o|ej|en|[aeiouy]*s?)$")
+_NEGATING_PREFIX = re.compile(r"(?:nie|ne|un)(?!nie|ne|un)(?=....)")
+_QUANTITY = re.compile(r"0*(\d+(?:x\d+)*)")
+
+_LISTS = tomllib.loads(files("resources").joinpath("story", "words.toml").read_text(encoding="utf-8"))
+_OUTCOMES = [side for sides in _LISTS["opposites"].values() for side in sides]
+_MARKING = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].values()]
+
+# Bits of a headline's marks. The second side of an opposite is the bit above the first.
+FIRST_SIDES = sum(1 << bit for bit in range(0, len(_OUTCOMES), 2))
+DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
+KINDS = {kind: 1 << bit for bit, kind in enumerate(_LISTS["kinds"], len(_MARKING) - len(_LISTS["kinds"]))}
+
+
+def _by_entry(groups: dict[str, int]) -> dict[str, int]:
+    bits: defaultdict[str, int] = defaultdict(int)
+    for group, bit in groups.items():
+        for entry in group.split():
+            bits[entry] |= bit
+    return dict(bits)
+
+
+_MARKS = _by_entry({group: 1 << bit for bit, group in enumerate(_MARKING)})
+_FLAGS = _by_entry({_LISTS["dates"]: DATE, _LISTS["directed"]: DIRECTED, _LISTS["labels"]: LABEL})
+_SYNONYMS = {
+    entry: f"={group.split()[0]}"
+    for group in [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["synonyms"]]
+    for entry in group.split()
+} | {entry: str(number) for number, group in enumerate(_LISTS["numbers"], 2) for entry in group.split()}
+_PREFIXES = {entry[:-1] for entry in (*_MARKS, *_FLAGS, *_SYNONYMS) if entry.endswith("*")}
+_PREFIX = re.compile("|".join(sorted(_PREFIXES, reverse=True)))
+
+
+def _entries(word: str) -> list[str]:
+    """The spellings under which the lists may hold a word."""
+    prefix = _PREFIX.match(word)
+    return [word, f"{prefix[0]}*"] if prefix else [word]
+
+
+@lru_cache(1 << 17)
+def token_of(word: str) -> int:
+    word = without_accents(word)
+    flags, stem = 0, ""
+    for entry in _entries(word):
+        flags |= _FLAGS.get(entry, 0)
+        stem = stem or _SYNONYMS.get(entry, "")
+    if quantity := _QUANTITY.match(stem or word):
+        flags, stem = NUMBER, quantity[1]
+    elif word[-1:].isdigit():
+        flags, stem = NUMBER, word
+    elif not stem:
+        stem = _ENDING.sub("", word, 1)
+        if prefix := _NEGATING_PREFIX.match(stem):
+            return token_of(word[prefix.end() :]) | NEGATED
+        stem = stem[:_STEM_LENGTH]
+    return crc32(stem.encode()) % (1 << STEM_BITS) << FLAG_BITS | flags
+
+
+@lru_cache(1 << 16)
+def marks_of(word: str) -> int:
+    marks = 0
+    for entry in _entries(without_accents(word)):
+        marks |= _MARKS.get(entry, 0)
+    return marks

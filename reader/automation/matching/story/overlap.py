@@ -1,0 +1,111 @@
+"""The words of pairs of articles, set against each other."""
+
+from functools import cached_property
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags, Ints
+from reader.automation.matching.story.corpus import Corpus, Floats, Tokens, background, general_weights
+from reader.automation.matching.story.lexicon import CAPITAL, DATE, IN_TEXT, NUMBER, PROPER, STEM_BITS
+from reader.automation.matching.story.sketch import Field
+
+_INDEX_BITS = 25
+_INDEX_MASK = (1 << _INDEX_BITS) - 1
+# An Overlap holds every token of its pairs at once.
+MOST_PAIRS = 5000
+
+
+def shared_tokens(mine: Tokens, theirs: Tokens) -> tuple[Ints, Ints]:
+    """The indices at which both articles of a pair have one stem."""
+    keys = np.concatenate([tokens.owners << STEM_BITS | tokens.stems for tokens in (mine, theirs)])
+    packed = np.sort(keys << _INDEX_BITS | np.arange(len(keys)))
+    firsts = np.flatnonzero((packed[1:] ^ packed[:-1]) <= _INDEX_MASK)
+    return packed[firsts] & _INDEX_MASK, (packed[firsts + 1] & _INDEX_MASK) - len(mine.stems)
+
+
+class Side:
+    """One article of each pair. Its arrays have an item for each token of the title."""
+
+    def __init__(self, corpus: Corpus, rows: Ints, tokens: Tokens, other: Tokens, partners: Ints, others: Ints) -> None:
+        self.rows = rows
+        self.marks = corpus.fields[Field.MARKS, rows]
+        self.length = corpus.title_lengths[rows]
+        self.all_weights = corpus.weights(tokens.stems)
+        self.all_weight = np.bincount(tokens.owners, self.all_weights, len(rows))
+        self.text_weight = np.bincount(tokens.owners, self.all_weights * (tokens.flags & IN_TEXT), len(rows))
+
+        titles = np.flatnonzero(tokens.places < self.length[tokens.owners])
+        self.pairs, self.places, self.stems, self.flags = (column[titles] for column in tokens)
+        self.weights, self.general_weights = self.all_weights[titles], general_weights(self.stems)
+        partners = partners[titles]
+        self.in_other = partners >= 0
+        self.other_places = np.append(other.places, 0)[partners]
+        self.other_flags = np.append(other.flags, 0)[partners]
+        self.in_other_title = self.in_other & (self.other_places < corpus.title_lengths[others][self.pairs])
+
+        self.is_figure = self.has(NUMBER | DATE)
+        is_name = self.has(PROPER) | (self.has(CAPITAL) & ~background().is_ordinary[self.stems])
+        self.is_name = is_name & ~self.is_figure
+
+    def has(self, flag: int) -> Flags:
+        return np.not_equal(self.flags & flag, 0)
+
+    def total(self, values: Floats | Flags) -> Floats:
+        """The sum over each pair's title."""
+        return np.bincount(self.pairs, values, len(self.rows)).astype(np.float64)
+
+    def any(self, chosen: Flags) -> Flags:
+        return np.bincount(self.pairs[chosen], minlength=len(self.rows)) > 0
+
+    def most(self, values: Floats) -> Floats:
+        greatest = np.zeros(len(self.rows))
+        np.maximum.at(greatest, self.pairs, values)
+        return greatest
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """For each token, its pair and the shared words on either side of it: equal gaps are one slot."""
+        index = np.arange(len(self.pairs))
+        before = np.maximum.accumulate(np.where(self.in_other_title, index, 0))
+        after = np.minimum.accumulate(np.where(self.in_other_title, index, len(index) - 1)[::-1])[::-1]
+        left, right = (
+            np.where(self.in_other_title[near] & (self.pairs[near] == self.pairs), self.stems[near], 0)
+            for near in (before, after)
+        )
+        return (self.pairs << STEM_BITS | left) << STEM_BITS | right
+
+
+class Overlap:
+    def __init__(self, corpus: Corpus, earlier: Ints, later: Ints) -> None:
+        self.corpus = corpus
+        first, second = corpus.tokens(earlier), corpus.tokens(later)
+        mine, theirs = shared_tokens(first, second)
+        first_partners, second_partners = np.full(len(first.stems), -1), np.full(len(second.stems), -1)
+        first_partners[mine], second_partners[theirs] = theirs, mine
+        self.earlier = Side(corpus, earlier, first, second, first_partners, later)
+        self.later = Side(corpus, later, second, first, second_partners, earlier)
+        self.sides = self.earlier, self.later
+
+        pairs, weights = first.owners[mine], self.earlier.all_weights[mine]
+        in_texts = first.flags[mine] & second.flags[theirs] & IN_TEXT
+        self.shared_weight = np.bincount(pairs, weights, len(earlier))
+        self.shared_text_weight = np.bincount(pairs, weights * in_texts, len(earlier))
+        self.shared_numbers = np.bincount(pairs, weights * (first.flags[mine] & NUMBER > 0), len(earlier))
+        self.same_feed = corpus.feeds[earlier] == corpus.feeds[later]
+        self.hours = (corpus.times[later] - corpus.times[earlier]) / 3600
+
+    def share(self, field: Field) -> Flags:
+        return self.corpus.share(field, self.earlier.rows, self.later.rows)
+
+    def repeats(self, field: Field) -> Ints:
+        return np.maximum(*(self.corpus.repeats(field, side.rows) for side in self.sides))
+
+    def replaced(self, mine: Flags, theirs: Flags) -> tuple[Flags, Flags]:
+        """Of the chosen unshared tokens, those that stand where the other title has a chosen unshared one."""
+        mine, theirs = mine & ~self.earlier.in_other_title, theirs & ~self.later.in_other_title
+        my_gaps, their_gaps = self.earlier.gaps[mine], self.later.gaps[theirs]
+        mine[mine], theirs[theirs] = (
+            np.isin(my_gaps, their_gaps, kind="sort"),
+            np.isin(their_gaps, my_gaps, kind="sort"),
+        )
+        return mine, theirs
