@@ -8,7 +8,7 @@ from reader.automation.matching.story.sketch import SKETCH_VERSION, sketches
 from reader.automation.originals import Pool
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Method, Rule
-from reader.model.changes import Change, Notice, Refreshed
+from reader.model.changes import Change, Refreshed
 from reader.storage import catalog, evidence, marking
 from reader.storage.database import Database
 from reader.storage.locks import turn
@@ -82,10 +82,10 @@ def judge_arrivals(db: Database, feed_ids: Collection[int], now: int) -> Refresh
         with db.writing():
             hearing.commit()
             evidence.clear_edited(db, edited)
-            notices = []
+            notices: set[int] = set()
             for rule, found in matches:
                 ran_on = hearing.carry_out(rule, found)
-                notices += [Notice(rule.name, id) for id in ran_on if rule.notify]
+                notices.update(ran_on if rule.notify else ())
     hidings = [hiding for id in pending if (hiding := judge.verdicts[id])]
     duplicates = sum(hiding.original_id is not None for hiding in hidings)
     return Refreshed(

@@ -7,8 +7,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from reader.library import Library
+from reader.messages import WinnowError
 from tests.support.library import Clock, Newsstand
 from tests.support.server import Server
+from ui.desktop.system_libraries import check_qt
 
 ROOT = Path(__file__).parent.parent
 GUARD = ROOT / "tests" / "support" / "loopback_only"
@@ -18,9 +20,16 @@ sys.path.append(str(GUARD))
 os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), str(GUARD)])
 os.environ["PYTHON_KEYRING_BACKEND"] = "tests.support.keyring.FileKeyring"
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ.pop("DBUS_SESSION_BUS_ADDRESS", None)
+os.environ.pop("LANGUAGE", None)
 os.environ["LC_ALL"] = "C.UTF-8"
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[name]
+
+try:
+    check_qt()
+except WinnowError as error:
+    raise SystemExit(str(error)) from None
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -5,6 +5,7 @@ It reads through an Archive and writes nothing. Its verdicts lie over what is st
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
@@ -45,8 +46,9 @@ class Judge:
 
     def save(self, filter: Filter, whole_history: bool = False) -> None:
         """Release what a new or edited filter no longer matches, then let it check its source."""
-        self._filters[filter.id] = filter
-        released = self._lapsed(self._archive.hidden_by(filter.id), compare=True)
+        old, self._filters[filter.id] = self._filters.get(filter.id, filter), filter
+        matches_otherwise = replace(old, name=filter.name, enabled=filter.enabled, source=filter.source) != filter
+        released = self._lapsed(self._archive.hidden_by(filter.id), compare=matches_otherwise)
         self.admit(released, without=filter)
         if not filter.enabled:
             return
@@ -77,6 +79,10 @@ class Judge:
             if (standing := standings.get(hiding.article_id))
             and standing.can_be_hidden(as_duplicate=hiding.original_id is not None)
         ]
+        # Either article may have been edited since. A story's score also drifts, which must not spoil an undo.
+        stories = {f.id for f in self._filters.values() if isinstance(f, DuplicateFilter) and f.method is Method.STORY}
+        others = self._still_matching([hiding for hiding in restored if hiding.filter_id not in stories])
+        restored = [hiding for hiding in restored if hiding.filter_id in stories] + others
         self.verdicts.update({hiding.article_id: hiding for hiding in restored})
         self._rehome_groups_of([hiding.article_id for hiding in restored])
 
@@ -155,12 +161,7 @@ class Judge:
         before = {hiding.article_id: hiding for hiding in hidings}
         holding = self._still_covered(before.values())
         if compare:
-            holding = [
-                hiding._replace(reason=reason)
-                for filter_id, group in _by_filter(holding).items()
-                for hiding, reason in zip(group, self._reasons(self._filters[filter_id], group), strict=True)
-                if reason
-            ]
+            holding = self._still_matching(holding)
         for hiding in holding:
             if hiding == before[hiding.article_id]:
                 del before[hiding.article_id]
@@ -181,6 +182,14 @@ class Judge:
                 covered = {None, *self._archive.covered(self._filters[filter_id], present)}
                 holding += [h for h in group if h.article_id in covered and h.original_id in covered]
         return holding
+
+    def _still_matching(self, hidings: Iterable[Hiding]) -> list[Hiding]:
+        return [
+            hiding._replace(reason=reason)
+            for filter_id, group in _by_filter(hidings).items()
+            for hiding, reason in zip(group, self._reasons(self._filters[filter_id], group), strict=True)
+            if reason
+        ]
 
     def _reasons(self, filter: Filter, hidings: Sequence[Hiding]) -> list[Message | None]:
         if isinstance(filter, ContentFilter):

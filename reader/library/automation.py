@@ -57,11 +57,12 @@ class Automation(Part):
             judge = hearing.judge
             hidden, released = judge.newly_hidden(), judge.released()
             after = {h.article_id: h for h in hearing.archive.hidden_by(filter.id)} | judge.verdicts
+            kept = [hiding for hiding in after.values() if hiding and hiding.filter_id == filter.id]
             preview = Preview(
                 hide_count=len(hidden),
                 release_count=len(released),
-                hidden_after=sum(hiding.filter_id == filter.id for hiding in after.values() if hiding),
-                hide=tuple(log.grouped(self._db, _sample(hidden))),
+                hidden_after=len(kept),
+                hide=tuple(log.grouped(self._db, _sample(hidden if hidden or released else kept))),
                 release=tuple(articles.by_ids(self._db, heapq.nlargest(PREVIEW_SAMPLE, released)).values()),
             )
         if hearing.archive.new_sketches:

@@ -4,10 +4,16 @@ from reader.library import Library
 from reader.messages import tr
 from reader.model.automation import (
     PERIODS,
+    Condition,
+    ContentFilter,
     DuplicateFilter,
+    Field,
+    Group,
     Method,
+    Operator,
+    Rule,
 )
-from reader.model.subscriptions import Settings
+from reader.model.subscriptions import Monitor, Settings
 
 
 def fill_demo(library: Library) -> None:
@@ -19,3 +25,8 @@ def fill_demo(library: Library) -> None:
     library.automation.save_filter(
         DuplicateFilter(name=tr("Each story once"), method=Method.STORY, period=PERIODS["3d"])
     )
+    library.tree.save_monitor(Monitor(0, tr("Energy"), "tidal OR battery OR turbines"))
+    episodes = Group((Condition(Field.ATTACHMENT, Operator.IS), Condition(Field.TITLE, Operator.BEGINS, "Episode")))
+    library.automation.save_rule(Rule(name=tr("Podcast episodes"), conditions=episodes, tag=tr("Listen later")))
+    round_ups = Group((Condition(Field.TITLE, Operator.CONTAINS, "long reads"),))
+    library.automation.save_filter(ContentFilter(name=tr("No round-ups"), conditions=round_ups))

@@ -89,7 +89,7 @@ class Preview:
     hide_count: int
     release_count: int
     hidden_after: int  # by this filter, those that it already hides included
-    hide: tuple[LogGroup, ...]
+    hide: tuple[LogGroup, ...]  # if saving changes nothing, what it already hides
     release: tuple[Article, ...]
 
 

@@ -53,13 +53,6 @@ class Imported:
     skipped: tuple[Message, ...] = ()
 
 
-class Notice(NamedTuple):
-    """An article that a rule announces."""
-
-    rule: str
-    article_id: int
-
-
 @dataclass(frozen=True, slots=True)
 class Refreshed:
     """A refresh so far, or its result."""
@@ -70,7 +63,7 @@ class Refreshed:
     duplicates: int = 0
     filtered: int = 0  # by content filters
     failures: tuple[tuple[str, Message], ...] = ()  # (address, cause)
-    notices: tuple[Notice, ...] = ()
+    notices: tuple[int, ...] = ()  # articles that rules announce
 
     def __add__(self, other: "Refreshed") -> "Refreshed":
         return Refreshed(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))

@@ -53,7 +53,7 @@ class Server(ThreadingHTTPServer):
         super().__init__((host, 0), Handler)
         self.routes = {}
         self.requests = []  # (path, headers)
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+        threading.Thread(target=self.serve_forever, args=(0.02 if host == "127.0.0.1" else 0.2,), daemon=True).start()
 
     def url(self, path):
         return f"http://{self.server_address[0]}:{self.server_address[1]}{path}"

@@ -115,7 +115,8 @@ class ListPane(QWidget):
         self.list.articles.show(query, then)
 
     def _describe(self) -> None:
-        self.title.setText(source_label(self._state.catalog, self.source))
+        source = self.list.articles.query.source
+        self.title.setText(source_label(self._state.catalog, source) if source else tr("All articles"))
         is_empty = not self.list.articles.rows
         self._pages.setCurrentWidget(self.empty if is_empty else self.list)
         if is_empty:

@@ -59,6 +59,9 @@ class ArticleBrowser(QTextBrowser):
         self.document().setDocumentMargin(0)
         self.document().setIndentWidth(24)
         self._relayout = after(self, 50, self._place_pictures)
+        bar = self.verticalScrollBar()  # always there, so that the text keeps its width; unseen when not needed
+        bar.rangeChanged.connect(lambda _, maximum: bar.setEnabled(maximum > 0))
+        bar.setEnabled(False)
         self.anchorClicked.connect(self._follow)
         self.highlighted.connect(self._show_target)
         state.preferences.changed.connect(self._follow_zoom)

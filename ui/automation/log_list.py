@@ -89,19 +89,23 @@ class LineDelegate(QStyledItemDelegate):
         self._line = QFontMetrics(self._strong).height() + 2
 
     def height_of(self, line: Line) -> int:
-        return self._line * (3 if line.caption else 2) + (16 if line.opens_group else 10)
+        return self._above(line) + 2 * self._line + 12
+
+    def _above(self, line: Line) -> int:
+        """The room over a row's highlight."""
+        return self._line + 7 * line.opens_group if line.caption else 0
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, theme = self._model.lines[index.row()], colours()
         if line.opens_group and index.row():
             whole = row_rect(option)
             painter.fillRect(QRect(whole.left() + 16, whole.top(), whole.width() - 32, 1), QColor(theme.line))
-        rect = paint_row(painter, option, theme, theme.hover)
-        left, top = rect.left() + 10 + INDENT * line.is_copy, rect.top() + (8 if line.opens_group else 3)
-        place = QRect(left, top, rect.right() - 10 - left, self._line)
-        if line.caption:
-            paint_text(painter, place, line.caption, self._caption, theme.muted if line.is_copy else theme.accent)
-            place.translate(0, self._line)
+        above = self._above(line)
+        rect = paint_row(painter, option, theme, theme.hover, above)
+        left = rect.left() + 10 + INDENT * line.is_copy
+        place = QRect(left, rect.top() + 5, rect.right() - 10 - left, self._line)
+        caption_colour = theme.muted if line.is_copy else theme.accent
+        paint_text(painter, place.translated(0, -self._line - 4), line.caption, self._caption, caption_colour)
         if line.is_copy:
             paint_icon(painter, square(left - 22, place, 14), "corner-down-right", theme.faint)
         self._paint_title(painter, place, line)

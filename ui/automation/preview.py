@@ -97,17 +97,28 @@ class PreviewPane(QFrame):
             self.summary.setText(tr("Checking your articles…"))
             return
         is_rule = isinstance(self._wanted[0], Rule)
-        if not (preview.hide_count or preview.release_count):
+        if not (preview.hide or preview.release):
             hint = tr("New articles are checked on every refresh.")
             self._say("check", tr("No existing article matches") if is_rule else tr("Saving changes nothing now"), hint)
             return
         if is_rule:
             sentences = [trn("{n} existing article matches.", "{n} existing articles match.", preview.hide_count)]
+        elif not (preview.hide_count or preview.release_count):
+            sentences = [
+                trn(
+                    "Saving changes nothing; it hides {n} article.",
+                    "Saving changes nothing; it hides {n} articles.",
+                    preview.hidden_after,
+                )
+            ]
         else:
             hides = trn("Saving hides {n} article.", "Saving hides {n} articles.", preview.hide_count)
-            releases = trn("It releases {n} article.", "It releases {n} articles.", preview.release_count)
-            sentences = [hides, releases if preview.release_count else ""]
+            releases = trn("Saving releases {n} article.", "Saving releases {n} articles.", preview.release_count)
+            sentences = [hides if preview.hide_count else "", releases if preview.release_count else ""]
         self.summary.setText(" ".join(sentences).strip())
         released = [Line(article, "" if number else tr("Released")) for number, article in enumerate(preview.release)]
-        self.list.show_lines([*released, *lines_of(preview.hide)])
+        hidden = list(lines_of(preview.hide))
+        if released and hidden and not hidden[0].caption:
+            hidden[0] = hidden[0]._replace(caption=tr("Hidden"))
+        self.list.show_lines([*released, *hidden])
         self._pages.setCurrentWidget(self.list)

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
 from reader.messages import tr, trn
 from reader.model.articles import Article
-from reader.model.changes import Notice
 from reader.model.subscriptions import NEWSFEED
 from ui.actions import Actions
 from ui.state import AppState
@@ -52,9 +51,9 @@ class Tray(QSystemTrayIcon):
         state.counts_changed.connect(self._follow)
         state.preferences.changed.connect(self._follow)
 
-    def announce(self, notices: Sequence[Notice]) -> None:
+    def announce(self, article_ids: Sequence[int]) -> None:
         """One notification for a whole refresh."""
-        ids = sorted({notice.article_id for notice in notices}, reverse=True)
+        ids = sorted(article_ids, reverse=True)
         title = trn("{n} article matches your rules", "{n} articles match your rules", len(ids))
 
         def show(articles: dict[int, Article]) -> None:

@@ -48,7 +48,7 @@ class PropertiesDialog(Dialog):
             self.automation.expanded.connect(self._make_room)
             title = tr("Feed Properties") if source.kind is SourceKind.FEED else tr("Properties")
             self.setWindowTitle(f"{title} – {self.name.text()}")
-            self.fill(self.tabs, width=640, height=580)
+            self.fill(self.tabs, width=720, height=580)
         else:
             self.setWindowTitle(trn("Properties of {n} feed", "Properties of {n} feeds", len(feeds)))
             self.fill(self.tabs, width=520, height=360)

@@ -137,6 +137,8 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for name, field in fields:
         layout.addRow(name, field)
+        if name:  # QFormLayout would keep the label near the top of a tall field
+            layout.labelForField(field).setMinimumHeight(field.fontMetrics().height() + 14)
         if name and not field.accessibleName():
             field.setAccessibleName(name)
     return layout

@@ -1,0 +1,129 @@
+"""The tree, unsubscribing, undo and retention."""
+
+import pytest
+
+from reader.messages import WinnowError
+from reader.model.articles import Query
+from reader.model.automation import DuplicateFilter, Method
+from reader.model.subscriptions import DAY, NEWSFEED, Settings, Source, SourceKind, Subscription
+from tests.support.library import NOW
+from tests.support.server import item
+
+
+def post(title, days_ago=0):
+    return item(title, None, title, NOW - days_ago * DAY - 60)
+
+
+def order(library):
+    return [getattr(node, "name", None) or node.url.rpartition("/")[2] for node in library.catalog().below(None)]
+
+
+def test_subscribing_twice_is_noticed(library):
+    library.subscriptions.add(Subscription("https://a.example/feed"))
+    with pytest.raises(WinnowError, match="already follow"):
+        library.subscriptions.add(Subscription("http://A.example/feed#top"))
+
+
+def test_the_tree_keeps_a_manual_order_through_undo_and_opml(library, stand):
+    a, b, c = stand.publish("a"), stand.publish("b", folder=("F",)), stand.publish("c")
+    library.tree.move([c], None, before=a)
+    assert order(library) == ["c", "a", "F", "b"]
+    change = library.tree.move([a, c], stand.folder("F").id, before=b)
+    assert order(library) == ["F", "a", "c", "b"]
+    exported = library.subscriptions.export_opml()
+    assert exported.index(b'/a"') < exported.index(b'/c"') < exported.index(b'/b"')
+    library.tree.undo(change.undo)
+    assert order(library) == ["c", "a", "F", "b"]
+
+
+def test_a_folder_cannot_enter_itself_or_share_a_name(library, stand):
+    stand.publish("a", folder=("F", "G"))
+    with pytest.raises(WinnowError, match="into itself"):
+        library.tree.move([stand.folder("F")], stand.folder("G").id)
+    with pytest.raises(WinnowError, match="already there"):
+        library.tree.add_folder(" F ")
+
+
+def test_a_feed_kept_out_of_the_newsfeed_is_still_filtered(library, stand):
+    quiet, _ = stand.publish("quiet", post("Only here"), post("Both")), stand.publish("loud", post("Both", 1))
+    library.subscriptions.configure([quiet.id], {"in_newsfeed": False})
+    library.automation.save_filter(DuplicateFilter(method=Method.TITLE))
+    stand.refresh()
+    assert (stand.titles(NEWSFEED), stand.titles(quiet)) == (["Both"], ["Only here"])
+    assert library.articles.counts(library.catalog())[NEWSFEED] == 1
+
+
+def test_marking_older_as_read_is_undone_exactly(library, stand):
+    stand.publish("a", *(post(str(n), n) for n in range(4)))
+    stand.refresh()
+    library.articles.set_read([stand.id_of("3")], True)
+    before = stand.articles()
+    change = library.articles.mark_all_read(Query(), beyond=before[2].place)
+    assert stand.titles(Source(SourceKind.UNREAD)) == ["1", "0"]
+    library.tree.undo(change.undo)
+    assert stand.articles() == before
+
+
+def test_unsubscribing_keeps_starred_and_tagged_articles_for_good(library, stand, clock, server):
+    feed = stand.publish("a", post("starred", 2), post("tagged", 1), post("plain"))
+    stand.refresh()
+    library.articles.set_starred([stand.id_of("starred")], True)
+    library.articles.set_tagged([stand.id_of("tagged")], "t", True)
+    change = library.tree.remove([feed])
+    clock.now += 8 * DAY
+    library.upkeep.tidy()
+    assert stand.titles() == ["starred", "tagged"]
+    with pytest.raises(WinnowError, match="no longer"):
+        library.tree.undo(change.undo)
+    library.subscriptions.add(Subscription(server.url("/a")))
+    stand.refresh()
+    assert stand.titles() == stand.titles(search="starred OR tagged OR plain") == ["starred", "tagged", "plain"]
+
+
+def test_subscribing_again_brings_back_what_was_read(library, stand, server):
+    feed = stand.publish("a", post("read", 1), post("unread"))
+    stand.refresh()
+    library.articles.set_read([stand.id_of("read")], True)
+    before = stand.articles()
+    library.tree.remove([feed])
+    library.subscriptions.add(Subscription(server.url("/a")))
+    stand.refresh()
+    assert stand.articles() == before
+
+
+class TestRetention:
+    def test_by_default_nothing_is_purged_even_when_it_leaves_the_feed(self, library, stand, clock):
+        stand.publish("a", post("read", 2), post("unread", 1))
+        stand.refresh()
+        library.articles.set_read([stand.id_of("read")], True)
+        stand.publish("a", post("new"))
+        clock.now += 5000 * DAY
+        stand.refresh()
+        library.upkeep.tidy()
+        assert stand.titles() == ["read", "unread", "new"]
+
+    def test_only_old_read_articles_go_and_they_stay_gone(self, library, stand):
+        posts = [post(title, 44 - n) for n, title in enumerate(["read", "unread", "starred", "tagged"])]
+        stand.publish("a", *posts, post("recent", 1))
+        stand.refresh()
+        library.articles.set_read([a.id for a in stand.articles() if a.title != "unread"], True)
+        library.articles.set_starred([stand.id_of("starred")], True)
+        library.articles.set_tagged([stand.id_of("tagged")], "t", True)
+        library.save_settings(Settings(retention_days=30))
+        library.upkeep.tidy()
+        stand.publish("a", posts[0].replace("</item>", "<category>edited</category></item>"), post("new"))
+        stand.refresh()
+        assert stand.titles() == ["unread", "starred", "tagged", "recent", "new"]
+        assert stand.titles(search="read") == []
+
+    def test_a_group_goes_whole_or_stays(self, library, stand):
+        library.automation.save_filter(DuplicateFilter(method=Method.TITLE))
+        stand.publish("a", post("Same", 40))
+        copy = stand.publish("b", post("Same", 40))
+        stand.refresh()
+        library.save_settings(Settings(retention_days=30))
+        for read, days, left in ((False, None, 1), (True, 90, 1), (True, None, 0)):
+            library.articles.set_read([stand.articles()[0].id], read)
+            library.subscriptions.configure([copy.id], {"retention_days": days})
+            library.upkeep.tidy()
+            assert (len(stand.titles()), len(stand.hidden())) == (left, left)

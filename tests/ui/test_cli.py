@@ -1,0 +1,162 @@
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from tests.support.server import item, rss
+from ui.cli import main
+from ui.desktop.system_libraries import debian_package
+
+
+@pytest.fixture
+def winnow(tmp_path, capsys):
+    def run(*arguments, fails=False):
+        try:
+            status = main(["--data-dir", str(tmp_path / "data"), *map(str, arguments)])
+        except SystemExit as exit:
+            status = exit.code
+        out, err = capsys.readouterr()
+        assert bool(status) == fails, err
+        return err if fails else json.loads(out) if "--json" in arguments else out + err
+
+    return run
+
+
+@pytest.fixture
+def feeds(server):
+    now = int(time.time())
+    one = rss(
+        item("Bridge opens", "https://n.example/1", "1", now - 600),
+        item("Cup final", None, "2", 1e9, "Sport"),
+        title="One",
+    )
+    two = rss(item("Bridge opens", "https://m.example/1", "1", now - 300), title="Two")
+    return server.put("/one", one), server.put("/two", two)
+
+
+def titles(winnow, *options):
+    return [article["title"] for article in winnow("articles", *options, "--json")]
+
+
+def test_from_subscribing_to_the_log(winnow, feeds, tmp_path):
+    assert winnow("add", feeds[0], "--folder", "A/B") == "2 new\n"
+    filter_id = int(winnow("filter", "add", "--source", "folder:A", "--method", "title", "--period", "1w"))
+    assert winnow("add", feeds[1], "--folder", "A") == "No new articles, 1 duplicate removed\n"
+    assert winnow("feeds", "--json")[0] == {
+        "url": feeds[0],
+        "title": "One",
+        "folder": "A/B",
+        "unread": 2,
+        "error": None,
+    }
+    old = winnow("articles", "--source", f"feed:{feeds[0]}", "--json")[1]
+    assert old == {
+        "id": 1,
+        "feed": feeds[0],
+        "title": "Cup final",
+        "url": "",
+        "time": "2001-09-09T01:46:40Z",
+        "read": False,
+        "starred": False,
+        "tags": [],
+    }
+    [group] = winnow("log", "--filter", filter_id, "--json")
+    [copy] = group["duplicates"]
+    assert (group["filter"], group["original"]["feed"], copy["feed"], copy["reason"]) == (
+        filter_id,
+        *feeds,
+        "Same title",
+    )
+    assert "Same title" in winnow("log") and "folder:A" in winnow("filter", "list")
+    winnow("log", "--csv", tmp_path / "log.csv")
+    assert "Bridge opens" in (tmp_path / "log.csv").read_text(encoding="utf-8")
+    assert winnow("filter", "list", "--json")[0]["removed_today"] == 1
+
+    winnow("mark", "read", 1, 2)
+    winnow("mark", "star", 1)
+    winnow("filter", "remove", filter_id)
+    assert [(a["read"], a["starred"]) for a in winnow("articles", "--json")] == [
+        (False, False),
+        (True, False),
+        (True, True),
+    ]
+    winnow("remove", feeds[0])
+    assert titles(winnow) == ["Bridge opens", "Cup final"]
+
+
+def test_import_fetches_nothing_and_refresh_reports_failing_feeds(winnow, feeds, server, tmp_path):
+    outlines = "".join(f'<outline xmlUrl="{url}"/>' for url in (*feeds, server.url("/missing")))
+    (tmp_path / "in.opml").write_text(f"<opml><body>{outlines}</body></opml>")
+    assert (winnow("import", tmp_path / "in.opml"), server.requests) == ("3 added\n", [])
+    report = winnow("refresh")
+    assert report.startswith("3 new\n") and "/missing: " in report and "404" in report
+    assert (winnow("refresh", "--due"), len(server.requests)) == ("No new articles\n", 3)
+    winnow("export", tmp_path / "in.opml")
+    assert winnow("export") == (tmp_path / "in.opml").read_text()
+    assert winnow("import", tmp_path / "in.opml") == "0 added, 3 already there\n"
+
+
+def test_monitors_rules_and_content_filters(winnow, feeds, tmp_path):
+    winnow("monitor", "add", "Bridges", "bridge*")
+    winnow("rule", "add", "--source", "monitor:Bridges", "--contains", "OPENS", "--action", "tag:civic")
+    winnow("add", feeds[0])
+    assert [a["tags"] for a in winnow("articles", "--source", "monitor:Bridges", "--json")] == [["civic"]]
+    assert titles(winnow, "--search", "-bridge") == ["Cup final"]
+    winnow("filter", "add", "--remove", "sport")
+    assert titles(winnow) == ["Bridge opens"]
+    assert winnow("log", "--json")[0]["original"] is None
+    winnow("automation", "export", tmp_path / "a.json")
+    assert winnow("automation", "import", tmp_path / "a.json") == "0 added, 3 already there\n"
+
+
+def test_a_password_goes_to_the_keyring_only(winnow, server, tmp_path, keyring_file):
+    body = rss(item("Members only"))
+    url = server.put("/private", lambda h: h.answer(body) if h.headers["Authorization"] else h.answer(b"", 401))
+    assert winnow("add", url.replace("//", "//ann:s3cret@")) == "1 new\n"
+    assert "s3cret" in keyring_file.read_text() and "s3cret" not in winnow("export") + winnow("feeds")
+    assert not any(b"s3cret" in path.read_bytes() for path in (tmp_path / "data").rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("add http://127.0.0.1:1/feed", "127.0.0.1"),
+        ("add ftp://a.example/", "not an http"),
+        ("remove https://a.example/", "do not follow"),
+        ("import nowhere.opml", "cannot be read"),
+        ("export no/such/folder.opml", "cannot be written"),
+        ("articles --source folder:X", "no folder"),
+        ("articles --source X", "is no source"),
+        ("mark read 7", "no article 7"),
+        ("mark read 99999999999999999999", "not an id"),
+        ("filter add --period 9d", "invalid choice"),
+        ("filter add --remove a --period 1d", "belong to duplicate filters"),
+        ("filter add --keep=", "Type the text"),
+        ("filter remove 3", "no filter 3"),
+        ("log --filter 3", "no filter 3"),
+        ("monitor add M ???", "needs words"),
+        ("rule add --contains a --action tag:", "is no action"),
+        ("restore", "no backup"),
+    ],
+)
+def test_a_mistake_prints_one_sentence(winnow, arguments, cause):
+    sentence = winnow(*arguments.split(), fails=True)
+    assert cause in sentence and sentence.count("\n") == 1
+
+
+def test_a_subcommand_loads_no_qt_and_nothing_that_only_a_refresh_needs(tmp_path):
+    script = "import sys; from ui.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, "--data-dir", tmp_path, "feeds"], text=True).split()
+    assert "peewee" in loaded and not {"PySide6", "numpy", "httpx2", "feedparser", "keyring"} & set(loaded)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks them")
+def test_a_missing_qt_library_is_named_with_its_package(winnow, monkeypatch):
+    def fail(name):
+        raise ImportError("libEGL.so.1: cannot open shared object file: No such file or directory")
+
+    monkeypatch.setattr("ui.desktop.system_libraries.importlib.import_module", fail)
+    assert "libEGL.so.1 from the package libegl1" in winnow(fails=True)
+    assert [debian_package("libdbus-1", "3"), debian_package("libxcb-cursor", "0")] == ["libdbus-1-3", "libxcb-cursor0"]

@@ -1,0 +1,141 @@
+"""Starting, themes, errors, accessibility and the desktop around the window."""
+
+import logging
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QWidget,
+)
+
+from reader.library import Library
+from reader.library.demo import fill_demo
+from reader.library.log import LogQuery
+from reader.model.automation import DuplicateFilter, Method
+from tests.screenshots import tour
+from tests.support import program
+from tests.support.user import post
+from ui import app
+from ui.desktop import launcher
+from ui.desktop.crashes import report_errors
+from ui.desktop.single_instance import SingleInstance
+from ui.style.theme import DARK, LIGHT, colours
+
+
+def test_the_demo_has_copies_for_each_method(tmp_path):
+    with Library(tmp_path) as library:
+        fill_demo(library)
+        assert library.fetching.refresh().failures == ()
+        assert max(len(group.entries) for group in library.log.groups(LogQuery())) == 3
+        hidden = [library.automation.preview_filter(DuplicateFilter(1, method=m), True).hidden_after for m in Method]
+        assert min(hidden) > 0 and len(set(hidden)) > 2
+
+
+def test_the_demo_opens_fetches_and_leaves_nothing_behind(tmp_path):
+    script = """
+import sys
+from PySide6.QtWidgets import QApplication
+from ui.article_list.model import ArticleModel
+from ui.cli import main
+reset = ArticleModel._reset
+def reset_and_quit(self, rows, is_whole):
+    reset(self, rows, is_whole)
+    if rows:
+        print(len(rows))
+        QApplication.quit()
+ArticleModel._reset = reset_and_quit
+sys.exit(main(sys.argv[1:]))
+"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script, "--demo"], capture_output=True, env=environment, timeout=120)
+    assert (done.returncode, b"Traceback" in done.stderr, list(tmp_path.iterdir())) == (0, False, [])
+    assert int(done.stdout.split()[0]) > 20
+
+
+def test_a_second_launch_raises_the_open_window(qtbot, library):
+    first = SingleInstance(library.directory)
+    assert first.claim()
+    with qtbot.waitSignal(first.called, timeout=60_000):
+        second = subprocess.Popen(program.command(library.directory))
+    assert second.wait(60) == 0
+    first.release()
+
+
+def test_a_damaged_library_offers_its_backup(qtbot, library, stand):
+    stand.publish("one")
+    library.upkeep.tidy()
+    library.close()
+    (library.directory / "library.db").write_bytes(b"junk" * 1000)
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().confirm.click())
+    with app.open_library(library.directory) as restored:
+        assert len(restored.catalog().feeds) == 1
+
+
+def test_an_unexpected_error_shows_a_dialog_and_is_logged(launch, tmp_path, monkeypatch):
+    user = launch()
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    handler = report_errors(tmp_path)
+    user.state.tasks.reads.run(lambda: 1 / 0)
+    assert any("winnow.log" in label.text() for label in user.dialog().findChildren(QLabel))
+    logging.getLogger().removeHandler(handler)
+    handler.close()
+    assert "ZeroDivisionError" in (tmp_path / "winnow.log").read_text()
+
+
+def test_preferences_change_the_theme_the_tray_and_the_library(launch, stand, library):
+    stand.publish("one", post("A"))
+    stand.refresh()
+    user = launch()
+    assert colours() is LIGHT
+    user.menu("Edit", "Preferences…")
+    dialog = user.dialog()
+    dialog.choices["theme"].choose("dark")
+    dialog.retention.choose(90)
+    user.click(dialog.flags["tray"])
+    user.confirm(dialog)
+    assert (colours(), library.catalog().settings.retention_days) == (DARK, 90)
+    assert user.window.tray.isVisible() and user.window.tray.toolTip() == "Winnow: 1 unread"
+
+
+def test_every_control_of_every_window_has_an_accessible_name(launch, library):
+    fill_demo(library)
+    library.fetching.refresh()
+    user, checked = launch(), 0
+    for name, window in tour(user.window):
+        for widget in window.findChildren(QWidget):
+            is_control = isinstance(widget, QAbstractButton | QLineEdit | QComboBox | QAbstractItemView)
+            is_part = isinstance(widget, QHeaderView) or widget.objectName() or isinstance(widget.parent(), QLineEdit)
+            if is_control and widget.isVisible() and not is_part:
+                checked += 1
+                assert widget.accessibleName() or (isinstance(widget, QAbstractButton) and widget.text()), (
+                    name,
+                    widget,
+                )
+    assert checked > 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a desktop entry")
+def test_the_launcher_entry_names_this_installation(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    launcher.install()
+    assert f'Exec="{sys.executable}" "-P" "-m" "ui"' in (tmp_path / "applications" / "winnow.desktop").read_text()
+    assert (tmp_path / "icons/hicolor/scalable/apps/winnow.svg").exists()
+
+
+def test_qt_calls_do_not_lose_references_to_none(qapp):
+    """Some builds of PySide6 do, until Python aborts."""
+    label = QLabel()
+    before = sys.getrefcount(None)
+    for _ in range(500):
+        label.setText("a")
+    assert sys.getrefcount(None) > before - 100
