@@ -1,7 +1,10 @@
 """The processes that parse downloaded feeds."""
 
+import contextlib
 import os
+import sys
 import threading
+from collections.abc import Callable
 from typing import IO
 
 from reader.feeds import limits
@@ -29,11 +32,12 @@ class Parsers:
             worker = self._borrow()
             try:
                 body.seek(0)
-                return worker.call(parse_feed, body.read(), url, charset, memo, deadline=limits.PARSE_SECONDS)
+                arguments = (body.read(), url, charset, memo)
+                return worker.call(_with_capped_memory, parse_feed, *arguments, deadline=limits.PARSE_SECONDS)
             except WorkerLostError:
                 with self._lock:
                     self._workers.remove(worker)
-                raise WinnowError(Message("Reading this feed took too much time or memory.")) from None
+                raise _too_costly() from None
             finally:
                 with self._lock:
                     if worker in self._workers:
@@ -54,3 +58,20 @@ class Parsers:
                 return self._idle.pop()
             self._workers.append(Worker())
             return self._workers[-1]
+
+
+def _too_costly() -> WinnowError:
+    return WinnowError(Message("Reading this feed took too much time or memory."))
+
+
+def _with_capped_memory(parse: Callable[..., ParsedFeed], *arguments: object) -> ParsedFeed:
+    """Runs in the worker. A little HTML can be written so that it parses into a huge tree."""
+    if sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):  # a lower cap is already in force
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSE_MEMORY, limits.PARSE_MEMORY))
+    try:
+        return parse(*arguments)
+    except MemoryError:
+        raise _too_costly() from None

@@ -64,11 +64,12 @@ class Polling:
         return Polled(feed.id, schedule.after_failure(state, self._clock()), error=error)
 
     def _request(self, feed: Feed, state: PollState) -> Request:
+        password = get_password(feed.url, feed.username) if feed.username else None
         return Request(
             feed.url,
             user_agent=feed.user_agent,
-            username=feed.username,
-            password=(feed.username and get_password(feed.url, feed.username)) or "",
+            username="" if password is None else feed.username,
+            password=password or "",
             validators=schedule.validators(state, self._clock()),
             before_each_hop=self._respect_pause,
         )

@@ -14,15 +14,15 @@ from reader.feeds.addresses import absolute
 from reader.feeds.embeds import attributes_of, find_embeds, is_speck
 from reader.model.fetching import Enclosure
 
-_INLINE = "a b strong i em u s sub sup small code kbd samp tt var cite span"
-_BLOCKS = "p div br hr h1 h2 h3 h4 h5 h6 blockquote pre ul ol li dl dt dd table caption thead tbody tfoot tr th td img"
-# Qt does not know these. Captions get a class for the article's style sheet.
-_RENAMED = {"del": "s", "strike": "s", "ins": "u", "figcaption": 'p class="caption"'} | dict.fromkeys(
-    ("figure", "section", "article", "header", "footer", "aside", "details", "summary", "address", "center"), "div"
+_INLINE = "a b strong i em u s del ins mark sub sup small code kbd samp tt var cite span"
+_BLOCKS = (
+    "p div br hr h1 h2 h3 h4 h5 h6 blockquote pre ul ol li dl dt dd img figure figcaption details summary "
+    "table caption thead tbody tfoot tr th td"
 )
+_PLAIN_BLOCKS = ("section", "article", "header", "footer", "aside", "address", "center")  # each becomes a div
 _IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
 _CLEANER = nh3.Cleaner(
-    tags={*_INLINE.split(), *_BLOCKS.split(), *_RENAMED},
+    tags={*_INLINE.split(), *_BLOCKS.split(), *_PLAIN_BLOCKS},
     clean_content_tags={"script", "style", "title", "iframe", "video", "audio", "noscript", "noembed", "svg", "select"},
     attributes={
         "*": set(),
@@ -33,7 +33,7 @@ _CLEANER = nh3.Cleaner(
     tag_attribute_values={
         tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}}
         | ({span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")} if tag in ("td", "th") else {})
-        for tag in (*_BLOCKS.split(), *_RENAMED, "span")
+        for tag in (*_BLOCKS.split(), *_PLAIN_BLOCKS, "span")
     },
     url_schemes={"http", "https", "mailto"},
     link_rel=None,
@@ -41,7 +41,7 @@ _CLEANER = nh3.Cleaner(
 
 _TO_REWRITE = re.compile(
     r'<(?:a href="(?!https?://\w|mailto:)(?P<link>[^"]*)">|img(?P<image>(?: [\w-]+="[^"]*")*+)>'
-    rf"|(?P<slash>/?)(?P<renamed>{'|'.join(_RENAMED)})\b)"
+    rf"|(?P<slash>/?)(?P<block>{'|'.join(_PLAIN_BLOCKS)})\b)"
 )
 _TRACKER = re.compile(
     r"feeds\.feedburner\.com/~|feedproxy\.google\.com/~|feedsportal\.com/|(?:pixel|stats)\.(?:wp|wordpress)\.com/"
@@ -57,7 +57,7 @@ _NESTING_TAG = re.compile(
 )
 _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "th", "td"}  # these only share their table's fate
 _TABLE_DEPTH = 8  # Qt lays out a table several times for each table around it
-_RAW_DEPTH = 500  # an HTML parser's time grows with the square of the depth
+_RAW_DEPTH = 200  # an HTML parser's time grows with the square of the depth
 _INLINE_TAG = re.compile(rf"</?(?:{'|'.join(_INLINE.split())})(?: [^>]*)?>")
 _TAG = re.compile("<[^>]*>")
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
@@ -92,9 +92,8 @@ def sanitize(markup: str, base: str) -> Sanitized:
 
 
 def _rewritten(tag: re.Match[str], base: str) -> str:
-    if tag["renamed"]:
-        name = _RENAMED[tag["renamed"]]
-        return "</" + name.partition(" ")[0] if tag["slash"] else "<" + name
+    if tag["block"]:
+        return "<" + tag["slash"] + "div"
     if tag["image"] is not None:
         return _image(attributes_of(tag["image"]), base)
     url = absolute(html.unescape(tag["link"]), base)

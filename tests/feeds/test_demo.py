@@ -9,7 +9,8 @@ from reader.feeds.images import ImageCache
 from reader.feeds.parse import parse_feed
 from reader.feeds.web import Request, Web
 from reader.messages import WinnowError
-from reader.model.subscriptions import DAY
+from reader.model.automation import DuplicateFilter, Method
+from reader.model.subscriptions import DAY, Settings
 
 STARTED = 1_700_000_000
 
@@ -30,6 +31,16 @@ def test_each_feed_is_recent_and_has_its_pictures(web, url, tmp_path):
     pictures = [feed.icon_url, *(enclosure.thumbnail for item in items for enclosure in item.enclosures)]
     for picture in pictures + re.findall('src="(.*?)"', "".join(item.html for item in items)):
         assert ImageCache(tmp_path).fetch(web, picture, url).startswith(b"<svg")
+
+
+@pytest.mark.parametrize("method", Method)
+def test_each_method_has_copies_to_hide_and_leaves_the_series_alone(stand, method):
+    stand.library.save_settings(Settings(demo_started=STARTED))
+    stand.library.subscriptions.import_outline(demo_outline())
+    stand.library.automation.save_filter(DuplicateFilter(method=method))
+    assert stand.refresh().duplicates > 3
+    assert max(article.copies for article in stand.articles()) == 3
+    assert sum("dredging diary" in title for title in stand.titles()) == 3
 
 
 def test_the_teasers_have_full_pages(web):

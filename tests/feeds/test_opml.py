@@ -26,9 +26,11 @@ def test_whatever_has_an_address_is_a_feed_and_the_rest_are_folders():
 
 def test_broken_markup_is_read_and_the_rest_is_named():
     outline = read_opml(
-        opml("""<outline text="R&D "weekly" > all" description="<a href="x">y</a>" xmlUrl="https://a.example/?a&copy=1"/>
+        opml("""<outline text="R&D "weekly" > all" description="<a href="x">y</a>"
+        xmlUrl="https://a.example/?a&copy=1"/>
         <outline text="Local" xmlUrl="file:///feed"/><outline text="Site" htmlUrl="https://b.example/"/>
-        <outline text="Unclosed quote xmlUrl="https://c.example/"/><outline text="Last" xmlUrl=https://d.example/rss />""")
+        <outline text="Unclosed quote xmlUrl="https://c.example/"/>
+        <outline text="Last" xmlUrl=https://d.example/rss />""")
     )
     assert outline.subscriptions[0] == Subscription("https://a.example/?a&copy=1", 'R&D "weekly" > all')
     assert outline.subscriptions[-1] == Subscription("https://d.example/rss", "Last")

@@ -22,7 +22,8 @@ def items(body, charset=""):
 
 
 def atom(entry):
-    return f'<feed xmlns="http://www.w3.org/2005/Atom" {MEDIA}><author><name>Desk</name></author><entry>{entry}</entry></feed>'
+    author = "<author><name>Desk</name></author>"
+    return f'<feed xmlns="http://www.w3.org/2005/Atom" {MEDIA}>{author}<entry>{entry}</entry></feed>'
 
 
 FORMATS = {
@@ -36,9 +37,12 @@ FORMATS = {
         <d:subject>News</d:subject><description>…</description>
         <encoded xmlns="http://purl.org/rss/1.0/modules/content/">&lt;p>Text&lt;/p></encoded></item></rdf:RDF>""",
     "atom with a prefix": """<a:feed xmlns:a="http://www.w3.org/2005/Atom"><a:title>Site</a:title><a:link href="/"/>
-        <a:entry><a:title type="html">&lt;b>Caf&amp;eacute;&lt;/b></a:title><a:link rel="edit" href="/e"/><a:link href="/1"/>
-        <a:updated>2000-01-02T01:00:00+01:00</a:updated><a:author><a:name>Desk</a:name></a:author><a:category term="News"/>
-        <a:content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>Text</p></div></a:content></a:entry></a:feed>""",
+        <a:entry><a:title type="html">&lt;b>Caf&amp;eacute;&lt;/b></a:title>
+        <a:link rel="edit" href="/e"/><a:link href="/1"/>
+        <a:updated>2000-01-02T01:00:00+01:00</a:updated><a:author><a:name>Desk</a:name></a:author>
+        <a:category term="News"/>
+        <a:content type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>Text</p></div></a:content>
+        </a:entry></a:feed>""",
     "json": """{"version": "https://jsonfeed.org/version/1.1", "title": "Site", "home_page_url": "/",
         "authors": [{"name": "Desk"}], "items": [{"id": 1, "title": "Cafe\\u0301\\u0000\\ud800", "url": "/1",
         "date_published": "2000-01-02T00:00:00Z", "tags": ["News", null], "content_text": "Text"}, 7]}""",
@@ -61,6 +65,11 @@ def test_a_podcast_episode_has_its_file_once():
         Enclosure("https://site.example/1.mp3", "audio/mpeg", 12, "", "https://site.example/1.jpg"),
     )
     assert episode.text == "Notes"
+
+
+def test_a_picture_without_a_type_is_known_by_its_address():
+    (article,) = items(rss(item(extra='<media:content url="/2.jpg"/>')))
+    assert article.enclosures == (Enclosure("https://site.example/2.jpg", "image"),)
 
 
 def test_a_video_channel_gives_its_page_thumbnail_and_description():
@@ -89,9 +98,13 @@ def test_titles_are_as_displayed(written, shown):
     assert items(rss(item(written)))[0].title == shown
 
 
-@pytest.mark.parametrize(("label", "codec", "title"), [("Shift_JIS", "cp932", "①番"), ("utf-16", "utf-16", "Žluť")])
+@pytest.mark.parametrize(
+    ("label", "codec", "title"),
+    [("Shift_JIS", "cp932", "①番"), ("utf-16", "utf-16", "Žluť"), ("utf-16", "utf-8", "Plain")],
+)
 def test_declared_encodings(label, codec, title):
-    assert items(rss(item(title)).decode().replace("utf-8", label).encode(codec))[0].title == title
+    for padding in ("", " "):
+        assert items((rss(item(title)).decode().replace("utf-8", label) + padding).encode(codec))[0].title == title
 
 
 @pytest.mark.parametrize("repeats", [1, 100])

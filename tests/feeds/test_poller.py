@@ -100,10 +100,12 @@ def fragile_parse(body, *rest):
         os._exit(1)
     if body == b"hang":
         time.sleep(600)
+    if body == b"swell":
+        bytes(2 * limits.PARSE_MEMORY)
     return parse_feed(body, *rest)
 
 
-@pytest.mark.parametrize("body", [b"die", b"hang"])
+@pytest.mark.parametrize("body", [b"die", b"hang", *([b"swell"] if sys.platform == "linux" else [])])
 def test_a_lost_parser_fails_only_its_feed(web, server, monkeypatch, body):
     monkeypatch.setattr(parsers, "parse_feed", fragile_parse)
     monkeypatch.setattr(limits, "PARSE_SECONDS", 2)

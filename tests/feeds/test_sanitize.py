@@ -23,7 +23,7 @@ BASE = "https://site.example/a/"
         ('<img src="blank.gif" data-src="//cdn.example/1.png">', '<img src="https://cdn.example/1.png">'),
         ('<img srcset="1.png 1x, 2.png 2x" width="50%">', f'<img src="{BASE}1.png">'),
         ('a<img src="1" width="1" height="1"><img src="2" style="display: none"><img src="//pixel.wp.com/g">', "a"),
-        ("<figure>a<figcaption>b</figcaption></figure>", '<div>a<p class="caption">b</p></div>'),
+        ('<section dir="rtl"><figure>a</figure></section>', '<div dir="rtl"><figure>a</figure></div>'),
         ('<iframe src="x"/><p>after</p>', "<p>after</p>"),
         ("one\ntwo\n\nthree", "<p>one<br>two</p><p>three</p>"),
     ],
@@ -88,5 +88,5 @@ PIECES += [
 def test_every_address_that_survives_is_on_the_web(pieces):
     html = sanitize("".join(pieces), BASE).html
     for tag in re.findall("<[^>]*>", html):
-        assert re.match(r"</?(a|img|s|ol|p|br)\b", tag)
+        assert re.match(r"</?(a|img|del|ol|p|br)\b", tag)
         assert all(url.startswith("https://") for url in re.findall(r' (?:src|href)="([^"]*)', tag))

@@ -7,7 +7,7 @@ from feedparser.encodings import convert_to_utf8
 
 from reader.feeds.entities import decode_entities
 
-_DECLARATION = re.compile(rb"""<\?(?:[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+))?[^>]*>""")
+_DECLARATION = re.compile(rb"""<\?(?:[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+))?[^>]*>?""")
 # As in browsers, these labels stand for the larger encodings that publishers really use.
 _SUPERSETS = {"shift_jis": "cp932", "euc-kr": "cp949", "gbk": "gb18030", "big5": "cp950", "tis-620": "cp874"}
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -27,6 +27,8 @@ def to_utf8(body: bytes, charset: str) -> bytes:
     if declaration := _DECLARATION.match(body):
         # On a line of its own, or feedparser would search all of a one-line document for its end.
         label = _widened((declaration[1] or b"utf-8").decode())
+        if label.lower().startswith(("utf-16", "utf-32")):  # it is not, or the declaration could not have been read
+            label = "utf-8"
         body = f'<?xml version="1.0" encoding="{label}"?>\n'.encode() + body[declaration.end() :]
     converted: bytes = convert_to_utf8({"content-type": f"application/xml; charset={_widened(charset)}"}, body, {})
     return converted.partition(b"?>")[2].strip()
