@@ -32,6 +32,7 @@ _TARGET_PARAMETER = re.compile(r"(?:url|u|q|to|target|dest(?:ination)?|redirect(
 _REDIRECT_PATH = re.compile(
     r"/?|.*/(?:url|l|out|away|go|goto|r|link|click|apiclick|redir(?:ect)?|track|exit)(?:\.\w+)?(?:/.*)?", re.I
 )
+_REDIRECT_HOST = re.compile(r"(?:out|l|r|go|links?|click|redirect|track(?:ing)?)\.")
 _AMP_CACHE = re.compile(r"(?:[^/]*\.cdn\.ampproject\.org/[cv]|google\.[a-z.]+/amp)/(?:s/)?(.+)")
 _GOOGLE_NEWS = re.compile(r"news\.google\.com/(?:rss/)?articles/([\w-]+)", re.ASCII)
 _WRAPPED_IN_PATH = re.compile(r"[/*](https?(?:://|%3A%2F%2F).+)", re.IGNORECASE)
@@ -64,13 +65,15 @@ def page_address(url: str) -> str:
         if not parts:
             return url
         host, path, query, fragment = parts.groups()
-        host = _HOST_VARIANT.sub("", host.lower())
+        host = _plain_host(host)
         url = _target(host, path, query)
         if not url:
             break
     if host == "youtu.be":
         host, path, query = "youtube.com", "/watch", f"v={path[1:]}"
-    path = _PATH_VARIANT.sub("", unquote(path)).rstrip("/")
+    if "amp" in path or "/index." in path:
+        path = _PATH_VARIANT.sub("", path)
+    path = unquote(path).rstrip("/")
     names_article = path.count("-") > 1
     kept = sorted(
         parameter
@@ -84,6 +87,11 @@ def page_address(url: str) -> str:
 def site_of(address: str) -> str:
     """The publisher's domain in a page address, without subdomains."""
     return _domain(address.partition("/")[0])
+
+
+@lru_cache(4096)
+def _plain_host(host: str) -> str:
+    return _HOST_VARIANT.sub("", host.lower())
 
 
 @lru_cache(4096)
@@ -101,7 +109,9 @@ def _target(host: str, path: str, query: str) -> str:
                 return found[0].decode()
     if wrapped := _WRAPPED_IN_PATH.search(path):
         return f"{unquote(wrapped[1])}?{query}"
-    if "http" in query and _REDIRECT_PATH.fullmatch(path):
+    if query.startswith(("http://", "https://")):
+        return query
+    if "http" in query and (_REDIRECT_PATH.fullmatch(path) or _REDIRECT_HOST.match(host)):
         for parameter in query.split("&"):
             if (named := _TARGET_PARAMETER.match(parameter)) and _PARTS.match(target := unquote(named[1])):
                 return target

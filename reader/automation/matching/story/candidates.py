@@ -7,15 +7,17 @@ The choice depends on the whole Timeline and never on who asks.
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, spread
-from reader.automation.matching.story.corpus import Corpus
+from reader.automation.matching.story.corpus import Corpus, sums
 from reader.automation.matching.story.lexicon import STEM_BITS
 from reader.automation.matching.story.overlap import MOST_PAIRS, shared_tokens
 from reader.automation.matching.story.sketch import Field
-from reader.model.subscriptions import DAY
+from reader.model.subscriptions import DAY, HOUR
 
 _MOST_KEY_WORDS = 10
 _LEAST_KEY_WEIGHT = 0.1
-_LEAST_TITLE_COSINE = 0.2
+# Less alike than this, titles hardly ever score well: by the hours between them, and within one feed.
+_HOURS, _LEAST_COSINES = (6, 24, 48), (0.2, 0.27, 0.38)
+_LEAST_COSINE_IN_FEED = 0.38
 # News is retold within days. Further back, only a rare key is followed up.
 _NEWS_LIFE = 2 * DAY
 _RARE = 3
@@ -44,16 +46,26 @@ class Candidates:
     def before(self, rows: Ints) -> Pairs:
         """The (later, earlier) pairs in which one of these rows is the later."""
         is_wanted = self._corpus.flags(rows)
-        by_field = self._neighbours(self._field_keys, is_wanted)
-        by_words = np.setdiff1d(self._neighbours(self._word_keys(is_wanted), is_wanted), by_field, assume_unique=True)
+        return self._close(*(self._neighbours(keys, is_wanted) for keys in self._keys(is_wanted)))
+
+    def after(self, rows: Ints, others: Ints) -> Pairs:
+        """The (later, earlier) pairs of one of the others and one of these rows."""
+        is_wanted, is_other = self._corpus.flags(rows), self._corpus.flags(others)
+        found = []
+        for packed in self._keys(is_wanted):
+            keys, owners = self._unpacked(packed)
+            runs = np.cumsum(np.diff(keys, prepend=0) != 0)
+            pairs = self._neighbours(packed[np.bincount(runs, is_wanted[owners])[runs] > 0], is_other)
+            found.append(pairs[is_wanted[parted(pairs)[1]]])
+        return self._close(*found)
+
+    def _keys(self, is_wanted: Flags) -> tuple[Ints, Ints]:
+        return self._field_keys, self._word_keys(is_wanted)
+
+    def _close(self, by_field: Ints, by_words: Ints) -> Pairs:
+        by_words = np.setdiff1d(by_words, by_field, assume_unique=True)
         chunks = np.array_split(by_words, len(by_words) // MOST_PAIRS + 1)
         return parted(np.concatenate([by_field, *(pairs[self._titles_are_close(pairs)] for pairs in chunks)]))
-
-    def sharing_a_key(self, rows: Ints, others: Ints) -> Ints:
-        """Those of the others that could be paired with one of these rows."""
-        is_wanted = self._corpus.flags(rows)
-        keys, owners = self._unpacked(np.concatenate([self._field_keys, self._word_keys(is_wanted)]))
-        return others[self._corpus.flags(owners[np.isin(keys, keys[is_wanted[owners]])])[others]]
 
     def _unpacked(self, packed: Ints) -> Pairs:
         rows = packed & ((1 << len(self._corpus).bit_length()) - 1)
@@ -68,7 +80,8 @@ class Candidates:
         rows, stems = rows[useful], stems[useful]
         following = np.arange(1, len(rows) + 1)
         counts = np.cumsum(np.bincount(rows))[rows] - following
-        values = np.repeat(stems, counts) << STEM_BITS | stems[spread(following, counts)]
+        firsts, seconds = np.repeat(stems, counts), stems[spread(following, counts)]
+        values = np.minimum(firsts, seconds) << STEM_BITS | np.maximum(firsts, seconds)
         return Keys(values, np.repeat(rows, counts)).packed()
 
     def _neighbours(self, packed: Ints, is_wanted: Flags) -> Ints:
@@ -82,25 +95,28 @@ class Candidates:
         counts = np.concatenate([np.where(crowded, _FIRST, ends - starts), np.full(crowded.sum(), _LAST)])
         earlier = rows[spread(np.concatenate([starts, ends[crowded] - _LAST]), counts)]
         later = np.repeat(np.concatenate([later, later[crowded]]), counts)
-        pairs = np.sort(joined(later, earlier)[later != earlier])
+        pairs: Ints = np.sort(joined(later, earlier)[later != earlier])
         return pairs[np.diff(pairs, prepend=-1) != 0]
 
     def _titles_are_close(self, pairs: Ints) -> Flags:
         later, earlier = parted(pairs)
         mine = self._corpus.title_tokens(later)
         shared, _ = shared_tokens(mine, self._corpus.title_tokens(earlier))
-        weights = np.bincount(mine.owners[shared], self._corpus.weights(mine.stems[shared]), len(pairs))
-        totals = self._corpus.title_weights
-        return weights >= _LEAST_TITLE_COSINE * np.sqrt(totals[later] * totals[earlier])
+        weights = sums(mine.owners[shared], self._corpus.weights(mine.stems[shared]), len(pairs))
+        totals, times, feeds = self._corpus.title_weights, self._corpus.times, self._corpus.feeds
+        by_time = np.interp((times[later] - times[earlier]) / HOUR, _HOURS, _LEAST_COSINES)
+        least = np.where(feeds[later] == feeds[earlier], _LEAST_COSINE_IN_FEED, by_time)
+        return weights >= least * np.sqrt(totals[later] * totals[earlier])
 
 
 def _key_words(corpus: Corpus) -> Pairs:
-    """(row, stem), ascending, for each title's rarest words among those that another article has too."""
+    """(row, stem) for each title's rarest words among those that another article has too."""
     rows, stems, weights = corpus.title_words
     telling = (weights >= _LEAST_KEY_WEIGHT) & (corpus.counts(stems) > 1)
-    rows, stems = rows[telling], stems[telling]
-    commonness = ((1 - weights[telling]) * 255).astype(np.int64)
-    stems = np.sort((rows << 8 | commonness) << STEM_BITS | stems) & ((1 << STEM_BITS) - 1)
+    rows, stems, weights = rows[telling], stems[telling], weights[telling]
     counts = np.bincount(rows)
-    rarest = spread(np.zeros_like(counts), counts) < _MOST_KEY_WORDS
-    return rows[rarest], np.sort(rows[rarest] << STEM_BITS | stems[rarest]) & ((1 << STEM_BITS) - 1)
+    long = np.flatnonzero(counts[rows] > _MOST_KEY_WORDS)
+    by_rarity = long[np.argsort(rows[long] - weights[long] / 2, kind="stable")]
+    counts = counts[counts > _MOST_KEY_WORDS]
+    surplus = by_rarity[spread(np.zeros_like(counts), counts) >= _MOST_KEY_WORDS]
+    return np.delete(rows, surplus), np.delete(stems, surplus)

@@ -3,13 +3,29 @@
 import numpy as np
 
 from reader.automation.matching.pairs import Flags
-from reader.automation.matching.story.lexicon import AFFIX, DATE, DEVELOPMENTS, DIRECTED, FIRST_SIDES, KINDS, NEGATED
+from reader.automation.matching.story.corpus import Floats
+from reader.automation.matching.story.lexicon import (
+    AFFIX,
+    CASELESS,
+    DATE,
+    DEVELOPMENTS,
+    DIRECTED,
+    INSTALMENT,
+    KINDS,
+    NEGATED,
+    OPPOSITES,
+)
 from reader.automation.matching.story.overlap import Overlap, Side
 from reader.automation.matching.story.sketch import Field
 
-# Titles follow one template when this share of each is common words, or stands in a slot that both fill.
-_TEMPLATE_SHARE = 0.85
-_LEAST_FIXED_SHARE = 0.5
+# Shares of each title. A template is its fixed words and the slots that both titles fill.
+_LEAST_FIXED = 0.5
+_LEAST_TEMPLATE = 0.85
+_NEARLY_ALL = 0.7
+# Words with which two titles may name different things, where lighter ones would be synonyms.
+_LEAST_SUBJECT_WEIGHT = 0.9
+_LEAST_PARTY_WEIGHT = 0.15
+_FOLLOW_UP_HOURS = 3
 
 
 def in_conflict(pairs: Overlap) -> Flags:
@@ -17,23 +33,30 @@ def in_conflict(pairs: Overlap) -> Flags:
 
 
 def conflicts(pairs: Overlap) -> dict[str, Flags]:
-    is_template = _follow_one_template(pairs)
+    fixed, in_template = _template_shares(pairs)
+    is_template = (fixed >= _LEAST_FIXED) & (in_template >= _LEAST_TEMPLATE)
+    is_close = fixed >= _NEARLY_ALL
+    is_variant = is_template & is_close
+    is_later = pairs.hours >= _FOLLOW_UP_HOURS
     is_series = pairs.same_feed & ~pairs.share(Field.OPENING)
-    fixed_share = np.minimum(*(side.total(side.in_other_title) / (side.length + 0.01) for side in pairs.sides))
-    names = [side.is_name & ~side.in_other & _is_headline(side, pairs) for side in pairs.sides]
+
+    names = [_may_be_name(side) & ~side.in_other & _is_headline(side, pairs) for side in pairs.sides]
     figures = [side.is_figure & ~side.in_other_title for side in pairs.sides]
-    dates = _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides])
-    earlier, later = pairs.earlier.marks, pairs.later.marks
+    instalments = [side.any(side.has(INSTALMENT) & ~side.in_other_title) for side in pairs.sides]
+    other_figures = _in_both(pairs, figures)
+
+    only_earlier, only_later = pairs.earlier.marks & ~pairs.later.marks, pairs.later.marks & ~pairs.earlier.marks
+    opposite = [(only_earlier & outcomes > 0) & (only_later & outcomes > 0) for outcomes in OPPOSITES]
     return {
-        "another name": is_template & pairs.earlier.any(pairs.replaced(*names)[0]),
-        "another number": (is_series | (fixed_share > 0.7)) & _in_both(pairs, figures),
-        "replaced number": is_template & pairs.earlier.any(pairs.replaced(*figures)[0]),
-        "another date": dates,
-        "opposite outcome": _are_opposite(pairs),
-        "negation": ((fixed_share > 0.65) & ((earlier ^ later) & KINDS["negation"] > 0))
-        | _negate_a_word(pairs.earlier),
-        "reversed roles": _reverse_roles(pairs),
-        "next step": (later & ~earlier & DEVELOPMENTS > 0) & is_template,
+        "another name": is_template & _fill_one_slot(pairs, names),
+        "another subject": is_variant & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
+        "another number": (is_series | is_close) & other_figures | is_template & _fill_one_slot(pairs, figures),
+        "another date": _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides]),
+        "another instalment": np.logical_and(*instalments) | is_close & np.logical_or(*instalments),
+        "opposite outcome": np.asarray(np.any(opposite, axis=0)),
+        "negation": is_close & ((only_earlier | only_later) & KINDS["negation"] > 0) | _negate_a_word(pairs.earlier),
+        "reversed roles": _reverse_roles(pairs.earlier),
+        "next step": (only_later & DEVELOPMENTS > 0) & np.where(is_later, is_template | other_figures, is_variant),
     }
 
 
@@ -41,39 +64,50 @@ def _in_both(pairs: Overlap, chosen: list[Flags]) -> Flags:
     return pairs.earlier.any(chosen[0]) & pairs.later.any(chosen[1])
 
 
+def _fill_one_slot(pairs: Overlap, chosen: list[Flags]) -> Flags:
+    return pairs.earlier.any(pairs.replaced(*chosen)[0])
+
+
+def _may_be_name(side: Side) -> Flags:
+    """Without capitals to go by, a title's first word is taken for who or where."""
+    return np.asarray(side.is_name | side.has(CASELESS) & (side.places == 0))
+
+
 def _is_headline(side: Side, pairs: Overlap) -> Flags:
     """Not the closing part in which different feeds name their publishers."""
-    opens = np.cumsum(~side.has(AFFIX))
-    is_suffix = side.has(AFFIX) & (opens > opens[np.arange(len(opens)) - side.places])
-    return ~is_suffix | pairs.same_feed[side.pairs]
+    body_so_far = np.cumsum(~side.has(AFFIX))
+    is_suffix = side.has(AFFIX) & (body_so_far > body_so_far[np.arange(len(body_so_far)) - side.places])
+    return np.asarray(~is_suffix | pairs.same_feed[side.pairs])
 
 
-def _follow_one_template(pairs: Overlap) -> Flags:
-    replaced = pairs.replaced(*(np.ones_like(side.in_other) for side in pairs.sides))
-    follow = np.ones_like(pairs.same_feed)
-    for side, in_slot in zip(pairs.sides, replaced, strict=True):
-        fixed = side.total(side.in_other_title)
-        length = side.total(side.in_other_title | _is_headline(side, pairs))
-        follow &= (fixed >= _LEAST_FIXED_SHARE * length) & (fixed + side.total(in_slot) >= _TEMPLATE_SHARE * length - 1)
-    return follow
+def _template_shares(pairs: Overlap) -> tuple[Floats, Floats]:
+    """The lesser share of a title that the other has too, and that share with the slots and one stray word."""
+    fixed, in_template = [], []
+    for side, in_slot in zip(pairs.sides, pairs.slots, strict=True):
+        shared = side.total(side.in_other_title)
+        length = np.maximum(side.total(side.in_other_title | _is_headline(side, pairs)), 1)
+        fixed.append(shared / length)
+        in_template.append((shared + side.total(in_slot) + 1) / length)
+    return np.minimum(*fixed), np.minimum(*in_template)
 
 
-def _are_opposite(pairs: Overlap) -> Flags:
-    earlier, later = pairs.earlier.marks, pairs.later.marks
-    only_earlier, only_later = earlier & ~later, later & ~earlier
-    return np.not_equal((only_earlier & only_later >> 1 | only_later & only_earlier >> 1) & FIRST_SIDES, 0)
+def _replaced_weight(pairs: Overlap) -> Floats:
+    earlier, later = (
+        side.total(side.general_weights * (in_slot & ~side.in_other & _is_headline(side, pairs)))
+        for side, in_slot in zip(pairs.sides, pairs.slots, strict=True)
+    )
+    return np.minimum(earlier, later)
 
 
 def _negate_a_word(side: Side) -> Flags:
     return side.any(side.in_other_title & ((side.flags ^ side.other_flags) & NEGATED > 0))
 
 
-def _reverse_roles(pairs: Overlap) -> Flags:
+def _reverse_roles(side: Side) -> Flags:
     """Such as "A beats B" and "B beats A"."""
-    side = pairs.earlier
     verb = side.in_other_title & (side.flags & side.other_flags & DIRECTED > 0)
     mine, theirs = (side.most(places * verb * 1.0)[side.pairs] for places in (side.places, side.other_places))
-    parties = side.in_other_title & ~side.is_figure & (side.general_weights > 0.15)
+    parties = side.in_other_title & ~side.is_figure & (side.general_weights > _LEAST_PARTY_WEIGHT)
     forward = parties & (side.places < mine) & (side.other_places > theirs)
     backward = parties & (side.places > mine) & (side.other_places < theirs)
     return side.any(forward) & side.any(backward)

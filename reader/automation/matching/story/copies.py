@@ -3,7 +3,7 @@
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
-from reader.automation.matching.story.corpus import Corpus
+from reader.automation.matching.story.corpus import Corpus, general_weights, sums
 from reader.automation.matching.story.lexicon import IN_TEXT, KINDS
 from reader.automation.matching.story.overlap import Overlap
 from reader.automation.matching.story.sketch import Field
@@ -17,26 +17,40 @@ _HEADLINE_LIFE = 3 * DAY
 _MOST_REPEATS = 2
 _LEAST_TEXT_WEIGHT = 3.0
 _LEAST_TEXT_SHARE = 0.85
+# The share of a title that its text must have, to be about it.
+_LEAST_RELEVANCE = 0.15
 
 
 def has_own_headline(corpus: Corpus, rows: Ints) -> Flags:
     """Which articles have a headline that stands for one piece of news."""
-    is_long = corpus.title_lengths[rows] >= _LEAST_HEADLINE_TOKENS
-    is_long &= corpus.title_weights[rows] >= _LEAST_HEADLINE_WEIGHT
+    tokens = corpus.title_tokens(rows)
+    is_own = sums(tokens.owners, general_weights(tokens.stems), len(rows)) >= _LEAST_HEADLINE_WEIGHT
+    is_own &= corpus.title_lengths[rows] >= _LEAST_HEADLINE_TOKENS
     # Everyone calls a review of one thing the same.
-    is_long &= corpus.fields[Field.MARKS, rows] & KINDS["review"] == 0
-    return is_long & (corpus.repeats(Field.HEADLINE, rows) <= _MOST_REPEATS)
+    is_own &= corpus.fields[Field.MARKS, rows] & KINDS["review"] == 0
+    is_own &= corpus.repeats(Field.HEADLINE, rows) <= _MOST_REPEATS
+    return is_own
 
 
 def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
     """One headline, bare or with a publisher's part, in different feeds or over the same text."""
     headlines, cores = corpus.fields[Field.HEADLINE], corpus.fields[Field.CORE]
-    same = (headlines[earlier] == headlines[later]) | (headlines[earlier] == cores[later])
+    same: Flags = (headlines[earlier] == headlines[later]) | (headlines[earlier] == cores[later])
     same |= cores[earlier] == headlines[later]
-    same &= (corpus.feeds[earlier] != corpus.feeds[later]) | corpus.share(Field.OPENING, earlier, later)
-    same &= corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
-    same[same] = has_own_headline(corpus, earlier[same]) & has_own_headline(corpus, later[same])
-    return np.asarray(same, np.bool_)
+    earlier, later = earlier[same], later[same]
+    is_soon = corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
+    is_copy = is_soon & (corpus.feeds[earlier] != corpus.feeds[later])
+    is_copy |= corpus.share(Field.OPENING, earlier, later) & _text_follows_title(corpus, later)
+    same[same] = is_copy & has_own_headline(corpus, earlier) & has_own_headline(corpus, later)
+    return same
+
+
+def _text_follows_title(corpus: Corpus, rows: Ints) -> Flags:
+    """A column's standard text does not."""
+    tokens = corpus.title_tokens(rows)
+    weights = general_weights(tokens.stems)
+    in_text = sums(tokens.owners, weights * (tokens.flags & IN_TEXT), len(rows))
+    return in_text >= _LEAST_RELEVANCE * sums(tokens.owners, weights, len(rows))
 
 
 def same_text(pairs: Overlap) -> Flags:
@@ -44,11 +58,15 @@ def same_text(pairs: Overlap) -> Flags:
     shorter = np.minimum(*(side.text_weight for side in pairs.sides))
     same = (shorter >= _LEAST_TEXT_WEIGHT) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
     same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
-    relevance = [
-        side.total(side.weights * side.has(IN_TEXT)) / (side.total(side.weights) + 0.01) for side in pairs.sides
-    ]
+    # A title must say something of the text that the other title does not: a show's name is in all of them.
+    relevance = np.maximum(
+        *(
+            side.total(side.weights * (side.has(IN_TEXT) & ~side.in_other_title)) / (side.total(side.weights) + 0.01)
+            for side in pairs.sides
+        )
+    )
     # A feed's standard text may have a slot, which the title fills too.
     fill_slots = [side.any(side.has(IN_TEXT) & ~side.in_other) for side in pairs.sides]
-    within_feed = (np.minimum(*relevance) >= 0.15) & pairs.share(Field.OPENING) & ~np.logical_or(*fill_slots)
-    between_feeds = (np.maximum(*relevance) >= 0.1) & ~np.logical_and(*fill_slots)
+    within_feed = (relevance >= _LEAST_RELEVANCE) & pairs.share(Field.OPENING) & ~np.logical_or(*fill_slots)
+    between_feeds = (relevance >= _LEAST_RELEVANCE / 3) & ~np.logical_and(*fill_slots)
     return np.asarray(same & np.where(pairs.same_feed, within_feed, between_feeds))

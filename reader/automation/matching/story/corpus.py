@@ -1,5 +1,6 @@
 """The sketches of one Timeline as arrays, with a weight for each word."""
 
+import math
 from collections.abc import Sequence
 from functools import cache, cached_property
 from importlib.resources import files
@@ -81,7 +82,7 @@ class Corpus:
     @cached_property
     def title_weights(self) -> Floats:
         rows, _, weights = self.title_words
-        return np.bincount(rows, weights, len(self)).astype(np.float64)
+        return sums(rows, weights, len(self))
 
     def counts(self, stems: Ints) -> Ints:
         """How many of these articles have each stem."""
@@ -104,7 +105,7 @@ class Corpus:
     def share(self, field: Field, these: Ints, those: Ints) -> Flags:
         """Which pairs have this field, and the same value in it."""
         values = self.fields[field, these]
-        return np.logical_and(values == self.fields[field, those], values)
+        return np.asarray((values == self.fields[field, those]) & (values != 0))
 
     def _tokens(self, rows: Ints, lengths: Ints) -> Tokens:
         owners = np.repeat(np.arange(len(rows)), lengths)
@@ -113,10 +114,14 @@ class Corpus:
         return Tokens(owners, places, tokens >> FLAG_BITS, tokens & ((1 << FLAG_BITS) - 1))
 
 
+def sums(owners: Ints, values: Floats | Flags, count: int) -> Floats:
+    return np.asarray(np.bincount(owners, values, count), np.float64)
+
+
 def general_weights(stems: Ints) -> Floats:
     """Weights that ignore what the library's own feeds write about."""
     return _rarity(background().shares[stems].astype(np.float64))
 
 
 def _rarity(shares: Floats) -> Floats:
-    return np.asarray(np.log(np.minimum(shares + RAREST, 0.9)) / np.log(RAREST)) ** 2
+    return np.square(np.log(np.minimum(shares + RAREST, 0.9)) / math.log(RAREST))

@@ -55,7 +55,6 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
     continues = np.zeros_like(shared)
     continues[1:] = shared[1:] & shared[:-1] & (np.diff(earlier.other_places) == 1) & (earlier.places[1:] > 0)
     ordinary = shared & ~earlier.is_name & ~earlier.is_figure
-    replaced = pairs.replaced(earlier.weights > 0, later.weights > 0)
     return {
         "title cosine": _cosine(weight, *(side.total(side.weights) for side in pairs.sides)),
         "general title cosine": _cosine(general, *(side.total(side.general_weights) for side in pairs.sides)),
@@ -70,7 +69,9 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
         "shared phrases": np.log1p(earlier.total(earlier.weights * (shared & ~continues))),
         "share in phrases": earlier.total(continues) / (earlier.total(shared) + _TINY),
         "replaced weight": np.log1p(
-            np.minimum(*(side.total(side.weights * chosen) for side, chosen in zip(pairs.sides, replaced, strict=True)))
+            np.minimum(
+                *(side.total(side.weights * chosen) for side, chosen in zip(pairs.sides, pairs.slots, strict=True))
+            )
         ),
         "same headline": pairs.share(Field.CORE) * 1.0,
     }

@@ -1,32 +1,41 @@
 """Reading a title: its terms, which of them are names, and which parts a publisher added."""
 
 import re
+import unicodedata
 from functools import reduce
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import or_
 from typing import NamedTuple
 
 from reader.automation.matching.story.lexicon import (
     AFFIX,
     CAPITAL,
+    CASELESS,
+    COUNTER,
     DATE,
     KINDS,
     LABEL,
     NUMBER,
     PROPER,
+    instalment,
     marks_of,
     token_of,
 )
 from reader.text import UNSPACED, without_accents, words
 
 _MOST_AFFIX_TERMS = 4
+_MOST_UNSPACED_AFFIX_TERMS = 6
 _MOST_TITLE_CHARACTERS = 400
-_SEPARATOR = re.compile(r"(\s[-–—·»]+\s|\s?[|｜丨：]+\s?|:(?!\d)\s?|[\[\]【】])")
-_APOSTROPHE = re.compile(r"['’](?<=\w.)(?:[sS]\b|(?=[tTmM]\b))")
-_THOUSANDS = re.compile(r"[,. \u00a0](?<=\d.)(?=\d{3}\b)")
-_DECIMAL_POINT = re.compile(r"[.,](?<=\d.)(?=\d)")
+# ASCII is split into words much faster. The last two are Polish for "is dead", which negates nothing.
+_PLAINER = [*zip("’‘“”–—…", "''\"\"--.", strict=True), ("Nie żyj", "Żyj"), ("nie żyj", "żyj")]
+_SEPARATOR = re.compile(r"([-·»](?<=\s.)-*\s|[|｜丨：\[\]【】]|:(?!\d)|_(?=[^\0-\x7f])|\((?=[^()]*\)$))")
+_APOSTROPHE = re.compile(r"'(?<=\w.)(?:[sS]\b|(?=[tTmM]\b))")
+_DIGIT_GROUPS = re.compile(r"[0-9][0-9]*(?:[,. \u00a0][0-9]{3}\b|[.,][0-9]+)+")
+_THOUSANDS = re.compile(r"\D(?=\d{3}\b)")
 _ABBREVIATION_POINT = re.compile(r"\.(?<=\b[A-Z]\.)(?=[A-Z]\b)")
-_WORD_OR_STOP = re.compile(r"\w+|[.?!\"„“‘]")
+_ORDINAL = re.compile("第([一二三四五六七八九十百]+)")
+_FIRST_PART = re.compile(r"art (?<=\b[Pp]art )(?:[Oo]ne|I)\b")
+_WORD_OR_STOP = re.compile(r"\w+|[.?!\"„']")
 
 
 class Headline(NamedTuple):
@@ -42,7 +51,7 @@ def terms(text: str) -> list[str]:
 
 
 def read_headline(title: str, site: str) -> Headline:
-    pieces = _SEPARATOR.split(_tidied(title[:_MOST_TITLE_CHARACTERS]))
+    pieces = _SEPARATOR.split(_with_digits(_tidied(title[:_MOST_TITLE_CHARACTERS])))
     parts = [
         _Part(text, found, "" if index == 0 else pieces[2 * index - 1].strip())
         for index, text in enumerate(pieces[::2])
@@ -58,10 +67,13 @@ def read_headline(title: str, site: str) -> Headline:
         affix = 0 if first <= index < last else AFFIX
         capitals = _capitals(part.text)
         tokens += [token_of(term) | capitals.get(term, 0) | affix for term in part.terms]
-    marked = [term for part in parts for term in part.terms] + UNSPACED.findall(title)
+    for index, (token, following) in enumerate(pairwise(tokens)):
+        if token & COUNTER and following & NUMBER:
+            tokens[index] = instalment(token, following)
+    worded = [part.terms for part in parts]
+    marked = chain(*worded, () if title.isascii() else UNSPACED.findall(title))
     marks = reduce(or_, map(marks_of, marked), KINDS["question"] if "?" in title or "？" in title else 0)
-    wording, core = (" ".join([term for part in parts[start:last] for term in part.terms]) for start in (0, first))
-    return Headline(tokens, marks, wording, core)
+    return Headline(tokens, marks, " ".join(chain(*worded[:last])), " ".join(chain(*worded[first:last])))
 
 
 class _Part(NamedTuple):
@@ -71,10 +83,20 @@ class _Part(NamedTuple):
 
 
 def _tidied(text: str) -> str:
-    # Polish for "is dead" negates nothing.
-    text = text.replace("Nie żyj", "Żyj").replace("nie żyj", "żyj")
-    text = _ABBREVIATION_POINT.sub("", _APOSTROPHE.sub("", text))
-    return _DECIMAL_POINT.sub("x", _THOUSANDS.sub("", text))
+    if not text.isascii():
+        for spelling, plain in _PLAINER:
+            text = text.replace(spelling, plain)
+    return _DIGIT_GROUPS.sub(_as_one_word, _ABBREVIATION_POINT.sub("", _APOSTROPHE.sub("", text)))
+
+
+def _as_one_word(number: re.Match[str]) -> str:
+    return _THOUSANDS.sub("", number[0]).replace(",", "x").replace(".", "x")
+
+
+def _with_digits(title: str) -> str:
+    """Instalments numbered in words that are too common to count as numbers everywhere."""
+    title = _FIRST_PART.sub("art 1", title)
+    return _ORDINAL.sub(lambda found: "第" + "".join(f"{unicodedata.numeric(d):.0f}" for d in found[1]), title)
 
 
 def _terms(text: str) -> list[str]:
@@ -107,14 +129,15 @@ def _is_affix(parts: list[_Part], end: int) -> bool:
     if len(parts) < 2:
         return False
     part = parts[end].terms
-    is_short = len(part) <= _MOST_AFFIX_TERMS and 2 * len(part) < sum(len(other.terms) for other in parts)
+    most = _MOST_UNSPACED_AFFIX_TERMS if token_of(part[0]) & CASELESS else _MOST_AFFIX_TERMS
+    is_short = len(part) <= most and 2 * len(part) < sum(len(other.terms) for other in parts)
     return is_short and not any(token_of(term) & (NUMBER | DATE) for term in part)
 
 
 def _capitals(text: str) -> dict[str, int]:
     """CAPITAL for capitalised words, with PROPER where neither a sentence's start nor Title Case explains it."""
     found = _WORD_OR_STOP.findall(text)
-    is_sentence_case = any(len(word) > 4 and word.islower() for word in found)
+    is_sentence_case = max(map(len, filter(str.islower, found)), default=0) > 4
     return {
         word.casefold(): CAPITAL | PROPER if is_sentence_case and before.isalnum() else CAPITAL
         for before, word in pairwise(["", *found])

@@ -10,11 +10,22 @@ from functools import lru_cache
 from importlib.resources import files
 from zlib import crc32
 
-from reader.text import without_accents
+from reader.text import UNSPACED, without_accents
 
 STEM_BITS = 20
 FLAG_BITS = 12
-IN_TEXT, NUMBER, DATE, CAPITAL, PROPER, AFFIX, NEGATED, DIRECTED, LABEL = (1 << bit for bit in range(9))
+IN_TEXT = 1 << 0
+NUMBER = 1 << 1
+DATE = 1 << 2  # a month or a day of the week
+CAPITAL = 1 << 3
+PROPER = 1 << 4  # capitalised where only a name would be
+AFFIX = 1 << 5  # in a short opening or closing part of the title
+NEGATED = 1 << 6  # by a prefix, which the stem leaves out
+DIRECTED = 1 << 7
+LABEL = 1 << 8
+COUNTER = 1 << 9  # such as "episode"
+INSTALMENT = 1 << 10  # such as "episode 3"
+CASELESS = 1 << 11  # in a script where names look like other words
 
 _STEM_LENGTH = 5
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ie[sd]|ach|ami|owi|ow|om|[eiy]m|[eiy]ch|e[gh]o|ej|en|[aeiouy]*s?)$")
@@ -25,8 +36,8 @@ _LISTS = tomllib.loads(files("resources").joinpath("story", "words.toml").read_t
 _OUTCOMES = [side for sides in _LISTS["opposites"].values() for side in sides]
 _MARKING = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].values()]
 
-# Bits of a headline's marks. The second side of an opposite is the bit above the first.
-FIRST_SIDES = sum(1 << bit for bit in range(0, len(_OUTCOMES), 2))
+# Bits of a headline's marks.
+OPPOSITES = [sum(1 << _OUTCOMES.index(side) for side in sides) for sides in _LISTS["opposites"].values()]
 DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
 KINDS = {kind: 1 << bit for bit, kind in enumerate(_LISTS["kinds"], len(_MARKING) - len(_LISTS["kinds"]))}
 
@@ -40,7 +51,9 @@ def _by_entry(groups: dict[str, int]) -> dict[str, int]:
 
 
 _MARKS = _by_entry({group: 1 << bit for bit, group in enumerate(_MARKING)})
-_FLAGS = _by_entry({_LISTS["dates"]: DATE, _LISTS["directed"]: DIRECTED, _LISTS["labels"]: LABEL})
+_FLAGS = _by_entry(
+    {_LISTS["dates"]: DATE, _LISTS["directed"]: DIRECTED, _LISTS["labels"]: LABEL, _LISTS["instalments"]: COUNTER}
+)
 _SYNONYMS = {
     entry: f"={group.split()[0]}"
     for group in [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["synonyms"]]
@@ -59,19 +72,28 @@ def _entries(word: str) -> list[str]:
 @lru_cache(1 << 17)
 def token_of(word: str) -> int:
     word = without_accents(word)
-    flags, stem = 0, ""
+    flags, stem = CASELESS if UNSPACED.match(word) else 0, ""
     for entry in _entries(word):
         flags |= _FLAGS.get(entry, 0)
         stem = stem or _SYNONYMS.get(entry, "")
     if quantity := _QUANTITY.match(stem or word):
         flags, stem = NUMBER, quantity[1]
     elif word[-1:].isdigit():
-        flags, stem = NUMBER, word
+        flags, stem = flags | NUMBER, word
     elif not stem:
         stem = _ENDING.sub("", word, 1)
         if prefix := _NEGATING_PREFIX.match(stem):
             return token_of(word[prefix.end() :]) | NEGATED
         stem = stem[:_STEM_LENGTH]
+    return _token(stem, flags)
+
+
+def instalment(counter: int, number: int) -> int:
+    """One token for a counter and its number, so that "season 2 episode 3" is not "season 3 episode 2"."""
+    return _token(f"{counter >> FLAG_BITS} {number >> FLAG_BITS}", INSTALMENT)
+
+
+def _token(stem: str, flags: int) -> int:
     return crc32(stem.encode()) % (1 << STEM_BITS) << FLAG_BITS | flags
 
 

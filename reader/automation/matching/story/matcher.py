@@ -18,17 +18,17 @@ class StoryMatcher:
     def __init__(self, timeline: Timeline, sketches: Sequence[bytes], feeds: Ints, precision: Precision) -> None:
         self._timeline = timeline
         self._corpus = Corpus(sketches, timeline.times, feeds)
-        self._candidates = Candidates(self._corpus, timeline)
-        self._retellings = Retellings(self._corpus, self._candidates, precision)
+        self._retellings = Retellings(self._corpus, Candidates(self._corpus, timeline), precision)
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
-        yield from join(self._timeline, self._keys(probes), None if targets is None else self._keys(targets))
-        yield from self._retold(probes, probes if targets is None else targets)
+        others = probes if targets is None else targets
+        keys = self._keys(probes, others)
+        yield from join(self._timeline, keys, None if targets is None else self._keys(targets, probes))
+        yield from self._retold(probes, others)
         if targets is not None and len(probes) and len(newer := targets[targets > probes[0]]):
-            # An article that arrives late must not cost a search for everything newer.
-            if self._retellings.count_unknown(newer) > len(probes):
-                newer = self._candidates.sharing_a_key(probes, newer)
-            yield from ((earlier, later) for later, earlier in self._retold(newer, probes))
+            yield from (
+                (earlier, later) for later, earlier in self._retold(self._retellings.may_retell(newer, probes), probes)
+            )
 
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
         earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
@@ -52,8 +52,14 @@ class StoryMatcher:
         for start in range(0, len(found), CHUNK):
             yield later[found[start : start + CHUNK]], earlier[found[start : start + CHUNK]]
 
-    def _keys(self, rows: Ints) -> Ints:
+    def _keys(self, rows: Ints, others: Ints) -> Ints:
         """Keys that all but prove a match, so that no crowd of them is cut short."""
-        pages, headlines = self._corpus.fields[Field.PAGE, rows], self._corpus.fields[Field.HEADLINE, rows]
-        values = np.concatenate([pages, headlines * has_own_headline(self._corpus, rows)])
-        return Keys(values[values != 0], np.tile(rows, 2)[values != 0]).packed()
+        pages, headlines = self._corpus.fields[Field.PAGE], self._corpus.fields[Field.HEADLINE]
+        paged, headed = (rows[_is_among(values[rows], values[others])] for values in (pages, headlines))
+        headed = headed[has_own_headline(self._corpus, headed)]
+        return Keys(np.concatenate([pages[paged], headlines[headed]]), np.concatenate([paged, headed])).packed()
+
+
+def _is_among(hashes: Ints, others: Ints) -> Flags:
+    """By their low bits, which lets a few through that the join then drops."""
+    return np.logical_and(np.isin(hashes & 0xFFFFF, others & 0xFFFFF, kind="table"), hashes)

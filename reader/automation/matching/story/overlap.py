@@ -4,15 +4,16 @@ from functools import cached_property
 
 import numpy as np
 
-from reader.automation.matching.pairs import Flags, Ints
-from reader.automation.matching.story.corpus import Corpus, Floats, Tokens, background, general_weights
+from reader.automation.matching.pairs import Flags, Ints, Pairs
+from reader.automation.matching.story.corpus import Corpus, Floats, Tokens, background, general_weights, sums
 from reader.automation.matching.story.lexicon import CAPITAL, DATE, IN_TEXT, NUMBER, PROPER, STEM_BITS
-from reader.automation.matching.story.sketch import Field
+from reader.automation.matching.story.sketch import MOST_TITLE_TOKENS, Field
+from reader.model.subscriptions import HOUR
 
 _INDEX_BITS = 25
 _INDEX_MASK = (1 << _INDEX_BITS) - 1
 # An Overlap holds every token of its pairs at once.
-MOST_PAIRS = 5000
+MOST_PAIRS = 2000
 
 
 def shared_tokens(mine: Tokens, theirs: Tokens) -> tuple[Ints, Ints]:
@@ -31,8 +32,8 @@ class Side:
         self.marks = corpus.fields[Field.MARKS, rows]
         self.length = corpus.title_lengths[rows]
         self.all_weights = corpus.weights(tokens.stems)
-        self.all_weight = np.bincount(tokens.owners, self.all_weights, len(rows))
-        self.text_weight = np.bincount(tokens.owners, self.all_weights * (tokens.flags & IN_TEXT), len(rows))
+        self.all_weight = sums(tokens.owners, self.all_weights, len(rows))
+        self.text_weight = sums(tokens.owners, self.all_weights * (tokens.flags & IN_TEXT), len(rows))
 
         titles = np.flatnonzero(tokens.places < self.length[tokens.owners])
         self.pairs, self.places, self.stems, self.flags = (column[titles] for column in tokens)
@@ -48,11 +49,11 @@ class Side:
         self.is_name = is_name & ~self.is_figure
 
     def has(self, flag: int) -> Flags:
-        return np.not_equal(self.flags & flag, 0)
+        return (self.flags & flag).astype(np.bool_)
 
     def total(self, values: Floats | Flags) -> Floats:
         """The sum over each pair's title."""
-        return np.bincount(self.pairs, values, len(self.rows)).astype(np.float64)
+        return sums(self.pairs, values, len(self.rows))
 
     def any(self, chosen: Flags) -> Flags:
         return np.bincount(self.pairs[chosen], minlength=len(self.rows)) > 0
@@ -62,17 +63,14 @@ class Side:
         np.maximum.at(greatest, self.pairs, values)
         return greatest
 
-    @cached_property
-    def gaps(self) -> Ints:
-        """For each token, its pair and the shared words on either side of it: equal gaps are one slot."""
+    def gaps(self, anchors: Ints) -> tuple[Ints, Ints]:
+        """For each token, the anchors of the shared words before and after it, or 0 at either end of the title."""
         index = np.arange(len(self.pairs))
         before = np.maximum.accumulate(np.where(self.in_other_title, index, 0))
         after = np.minimum.accumulate(np.where(self.in_other_title, index, len(index) - 1)[::-1])[::-1]
-        left, right = (
-            np.where(self.in_other_title[near] & (self.pairs[near] == self.pairs), self.stems[near], 0)
-            for near in (before, after)
-        )
-        return (self.pairs << STEM_BITS | left) << STEM_BITS | right
+        anchors = anchors * self.in_other_title
+        left, right = (anchors[near] * (self.pairs[near] == self.pairs) for near in (before, after))
+        return self.pairs * (MOST_TITLE_TOKENS + 1) + left, right
 
 
 class Overlap:
@@ -88,11 +86,11 @@ class Overlap:
 
         pairs, weights = first.owners[mine], self.earlier.all_weights[mine]
         in_texts = first.flags[mine] & second.flags[theirs] & IN_TEXT
-        self.shared_weight = np.bincount(pairs, weights, len(earlier))
-        self.shared_text_weight = np.bincount(pairs, weights * in_texts, len(earlier))
-        self.shared_numbers = np.bincount(pairs, weights * (first.flags[mine] & NUMBER > 0), len(earlier))
+        self.shared_weight = sums(pairs, weights, len(earlier))
+        self.shared_text_weight = sums(pairs, weights * in_texts, len(earlier))
+        self.shared_numbers = sums(pairs, weights * (first.flags[mine] & NUMBER > 0), len(earlier))
         self.same_feed = corpus.feeds[earlier] == corpus.feeds[later]
-        self.hours = (corpus.times[later] - corpus.times[earlier]) / 3600
+        self.hours = (corpus.times[later] - corpus.times[earlier]) / HOUR
 
     def share(self, field: Field) -> Flags:
         return self.corpus.share(field, self.earlier.rows, self.later.rows)
@@ -100,12 +98,22 @@ class Overlap:
     def repeats(self, field: Field) -> Ints:
         return np.maximum(*(self.corpus.repeats(field, side.rows) for side in self.sides))
 
+    @cached_property
+    def slots(self) -> tuple[Flags, Flags]:
+        """The unshared tokens that stand where the other title has unshared ones."""
+        return self.replaced(*(~side.in_other_title for side in self.sides))
+
     def replaced(self, mine: Flags, theirs: Flags) -> tuple[Flags, Flags]:
         """Of the chosen unshared tokens, those that stand where the other title has a chosen unshared one."""
         mine, theirs = mine & ~self.earlier.in_other_title, theirs & ~self.later.in_other_title
-        my_gaps, their_gaps = self.earlier.gaps[mine], self.later.gaps[theirs]
-        mine[mine], theirs[theirs] = (
-            np.isin(my_gaps, their_gaps, kind="sort"),
-            np.isin(their_gaps, my_gaps, kind="sort"),
-        )
-        return mine, theirs
+        my_gaps, their_gaps = self._gaps
+        return mine & self._are_among(my_gaps, their_gaps, theirs), theirs & self._are_among(their_gaps, my_gaps, mine)
+
+    @cached_property
+    def _gaps(self) -> tuple[Pairs, Pairs]:
+        return self.earlier.gaps(self.earlier.places + 1), self.later.gaps(self.later.other_places + 1)
+
+    def _are_among(self, gaps: Pairs, others: Pairs, chosen: Flags) -> Flags:
+        ends = np.full(len(self.hours) * (MOST_TITLE_TOKENS + 1), -1, np.int8)
+        ends[others[0][chosen]] = others[1][chosen]
+        return np.asarray(ends[gaps[0]] == gaps[1])

@@ -63,8 +63,13 @@ class Retellings:
         self._work_out(later)
         return _locate(self._matches, joined(later, earlier))[1]
 
-    def count_unknown(self, rows: Ints) -> int:
-        return int(np.count_nonzero(~self._is_matched[rows]))
+    def may_retell(self, rows: Ints, others: Ints) -> Ints:
+        """Those of these rows that could match one of the others, so that a late arrival costs little."""
+        is_known = self._is_scored[rows]
+        if is_known.all():
+            return rows
+        later, earlier = self._candidates.after(others, rows[~is_known])
+        return np.union1d(rows[is_known], later[scores(self._corpus, later, earlier) >= self._floor])
 
     def _work_out(self, rows: Ints) -> None:
         new = np.unique(rows[~self._is_matched[rows]])
