@@ -1,0 +1,62 @@
+"""Every sentence in the source has its Czech, and no sentence bypasses translation."""
+
+import ast
+import re
+from pathlib import Path
+
+import polib
+import pytest
+
+from reader.messages import Message, set_language, trn
+
+ROOT = Path(__file__).parent.parent
+CZECH = polib.pofile(str(ROOT / "resources" / "translations" / "cs.po"))
+# Calls whose first argument is shown to the user.
+SHOWING = {"label", "heading", "button", "check_box", "line_edit", "search_box", "addAction", "addMenu", "WinnowError"}
+SHOWING |= {"setText", "setToolTip", "setWindowTitle", "setAccessibleName", "setPlaceholderText", "Choice", "Switch"}
+NAMES = {"Winnow", "User-Agent"}
+
+
+def calls():
+    for path in (path for package in ("reader", "ui") for path in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and node.args and path.name != "messages.py":
+                yield getattr(node.func, "id", None) or getattr(node.func, "attr", ""), node.args
+
+
+def sentences():
+    """(text, plural or ""). A template that is not a literal could not be found, and fails here."""
+    marked = ((name, arguments) for name, arguments in calls() if name in ("tr", "trn", "Message"))
+    return {(arguments[0].value, arguments[1].value if name == "trn" else "") for name, arguments in marked}
+
+
+def test_the_catalogue_has_every_sentence_and_no_other():
+    translated, wanted = {(entry.msgid, entry.msgid_plural) for entry in CZECH.translated_entries()}, sentences()
+    assert (wanted - translated, translated - wanted) == (set(), set())
+
+
+def test_translations_keep_their_placeholders_and_have_three_plural_forms():
+    for entry in CZECH:
+        forms = list(entry.msgstr_plural.values()) or [entry.msgstr]
+        assert len(forms) == (3 if entry.msgid_plural else 1)
+        for form in forms:
+            assert set(re.findall(r"{\w+}", form)) == set(re.findall(r"{\w+}", entry.msgid)), form
+
+
+def test_no_literal_text_is_shown():
+    first = (arguments[0] for name, arguments in calls() if name in SHOWING)
+    literals = {argument.value for argument in first if isinstance(argument, ast.Constant)}
+    assert {text for text in literals if re.search("[A-Za-z]", text)} == NAMES
+
+
+@pytest.fixture
+def czech():
+    set_language("cs")
+    yield
+    set_language("en")
+
+
+def test_czech_plurals_and_stored_messages(czech):
+    forms = [trn("{n} day", "{n} days", n) for n in (1, 2, 5)]
+    stored = Message("Not met: {condition}", condition=Message("Title")).to_json()
+    assert (forms, str(Message.from_json(stored))) == (["1 den", "2 dny", "5 dní"], "Nesplněno: Název")
