@@ -1,0 +1,38 @@
+"""Measures Winnow, and its peers in the same run: python -m tests.benchmarks [PART ...] [--stream FILE]"""
+
+import argparse
+import compileall
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from tests.benchmarks import automation, features, matching, refresh, window
+from tests.benchmarks.corpus import Corpus
+from tests.benchmarks.peers import Peers
+
+PARTS = {part.__name__.rpartition(".")[2]: part for part in (refresh, matching, automation, window, features)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; all by default")
+    parser.add_argument("--stream", type=Path, help="take titles and text from this stream file, not generated ones")
+    parser.add_argument("--month", default="2023-10", help="the stream's month to use")
+    parser.add_argument("--work", type=Path, help="keep the peers' environment and the large libraries here")
+    parser.add_argument("--no-peers", action="store_true")
+    options = parser.parse_args()
+    for package in ("reader", "ui", "tests"):  # as pip would have
+        compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as scratch:
+        work = options.work or Path(scratch)
+        work.mkdir(parents=True, exist_ok=True)
+        corpus = Corpus(options.stream, options.month)
+        peers = None if options.no_peers else Peers(work / "peers")
+        for name in options.parts or PARTS:
+            print(f"\n{name.upper()}")
+            PARTS[name].run(corpus, work, peers)
+
+
+main()

@@ -1,0 +1,78 @@
+"""Runs in the peers' environment, where `reader` is the other package of that name. Prints one JSON value."""
+
+import json
+import re
+import sys
+import time
+import warnings
+from collections import Counter
+from importlib.metadata import version
+from pathlib import Path
+
+# 32 bands of 4 find about 99% of the pairs that the Moderate rule accepts.
+PERMUTATIONS, BANDS = 128, 32
+
+
+def versions(*packages):
+    return ", ".join(f"{package} {version(package)}" for package in packages)
+
+
+def subscribe(database, urls):
+    from reader import make_reader
+
+    with make_reader(database, search_enabled=True) as peer:
+        for url in Path(urls).read_text().split():
+            peer.add_feed(url)
+
+
+def update(database, workers):
+    from reader import make_reader
+
+    warnings.simplefilter("ignore")
+    with make_reader(database) as peer:
+        peer.update_feeds(workers=int(workers), scheduled=False)
+        peer.update_search()
+
+
+def rensa(tokens):
+    from rensa import RMinHash, RMinHashLSH
+
+    return RMinHash.from_token_sets(tokens, PERMUTATIONS, 1), RMinHashLSH(0.5, PERMUTATIONS, BANDS)
+
+
+def datasketch(tokens):
+    from datasketch import MinHash, MinHashLSH
+
+    hashes = MinHash.bulk([[token.encode() for token in title] for title in tokens], num_perm=PERMUTATIONS)
+    return hashes, MinHashLSH(num_perm=PERMUTATIONS, params=(BANDS, PERMUTATIONS // BANDS))
+
+
+def match(library, articles, period):
+    """The same job as Winnow's: split words, propose, confirm by the Moderate rule, and keep the oldest."""
+    titles, times = json.loads(Path(articles).read_text())
+    prepare = {"rensa": rensa, "datasketch": datasketch}[library]
+    prepare([["load", "it"]])
+    start = time.perf_counter()
+    split = re.compile(r"[^\W_]+").findall
+    tokens = [split(title.casefold()) for title in titles]
+    hashes, index = prepare(tokens)
+
+    def is_copy(row, other):
+        short, long = sorted((len(tokens[row]), len(tokens[other])))
+        if (long - short) * 100 > 30 * long or (short <= 5 and short != long):
+            return False
+        return (Counter(tokens[row]) & Counter(tokens[other])).total() * 100 >= 80 * short
+
+    hidden, period = [], int(period)
+    for row, minhash in enumerate(hashes):
+        if not tokens[row]:
+            continue
+        if any(times[row] - times[other] <= period and is_copy(row, other) for other in sorted(index.query(minhash))):
+            hidden.append(row)
+        else:
+            index.insert(row, minhash)
+    return time.perf_counter() - start, hidden
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))

@@ -1,0 +1,137 @@
+"""Drives the window in a process that holds nothing else, so that its memory is the window's own."""
+
+import random
+import statistics
+import sys
+import time
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from reader.model.automation import Precision
+from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.text import words
+from tests.benchmarks.measuring import report, shown
+from ui import app
+from ui.main_window import MainWindow
+from ui.tasks import WORKER_IDLE_SECONDS
+
+FRAME_MILLISECONDS = 8
+
+
+def wait(condition):
+    while not condition():
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+
+class Probe:
+    def __init__(self, window):
+        self.window, self.state, self.list = window, window.state, window.middle.list
+
+    def settle(self):
+        wait(lambda: not self.state.tasks.expected)
+        QApplication.processEvents()
+
+    def to_paint(self, action, is_ready):
+        """From an action until its result is there and painted."""
+        self.settle()
+        start = time.perf_counter()
+        action()
+        wait(is_ready)
+        QApplication.processEvents()
+        return time.perf_counter() - start
+
+    def worst(self, work, actions, is_ready):
+        times = [self.to_paint(action, is_ready) for action in actions]
+        report(work, statistics.median(times), f"median of {len(times)}; slowest {shown(max(times))}")
+
+    def longest_frame(self, work, action, is_done):
+        bar, ticks = self.list.verticalScrollBar(), [time.perf_counter()]
+        timer = QTimer(interval=FRAME_MILLISECONDS)
+        timer.timeout.connect(lambda: (bar.setValue(bar.value() + 40), ticks.append(time.perf_counter())))
+        timer.start()
+        action()
+        wait(is_done)
+        self.settle()
+        timer.stop()
+        frames = sorted(later - earlier for earlier, later in pairwise(ticks))
+        report(work, frames[-1], f"of {len(frames)} frames; 99% within {shown(frames[len(frames) * 99 // 100])}")
+
+    def run(self):
+        window, state, model = self.window, self.state, self.list.articles
+        wait(lambda: model.rows and state.counts)
+        state.preferences.remote_images = False  # the articles' sites are not on loopback
+        rng = random.Random(1)
+        feeds = [state.catalog.feeds[1], *rng.sample(list(state.catalog.feeds.values()), 9)]
+        folders = rng.sample(list(state.catalog.folders.values()), 10)
+        views = [Source(kind) for kind in (SourceKind.TODAY, SourceKind.UNREAD, SourceKind.STARRED)]
+        for name, sources in (
+            ("a feed", [feed.source for feed in feeds]),
+            ("a folder", [folder.source for folder in folders]),
+            ("Newsfeed, Today, Unread or Starred", [*views, NEWSFEED] * 3),
+        ):
+            self.worst(
+                f"Switch to {name}", [partial(window.tree.select, s) for s in sources], lambda: not model.is_switching
+            )
+        self.worst(
+            "Next article",
+            [window.commands["next"].trigger] * 20,
+            lambda: window.article.story and window.article.story.article.id == self.list.current().id,
+        )
+        self.search()
+        self.worst("Open the log", [window.commands["log"].trigger], lambda: window.log.list.log.lines)
+        window.log.close()
+        self.worst("Open the Filters page", [window.commands["filters"].trigger], lambda: window.automate.isVisible())
+        window.tree.chosen.emit(NEWSFEED)
+
+        self.longest_frame(
+            "Longest frame, scrolling during a refresh",
+            window.refresher.refresh,
+            lambda: not window.refresher.is_running,
+        )
+        idle_from = time.monotonic() + WORKER_IDLE_SECONDS + 1
+        wait(lambda: time.monotonic() > idle_from)
+        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        resident = sum(process.memory_info().rss for process in family) / 1e6
+        print(f"  Memory, idle after that: {resident:.0f} MB resident in {len(family)} process(es)")
+        looser = replace(state.catalog.filters[1], precision=Precision.LOOSE)
+        save = partial(state.command, partial(state.library.automation.save_filter, looser))
+        self.longest_frame(
+            "Longest frame, scrolling during a filter save", save, lambda: state.catalog.filters[1] == looser
+        )
+        self.worst("Mark all read, shown", [window.commands["mark_all"].trigger], lambda: not state.counts[NEWSFEED])
+        self.settle()
+
+    def search(self):
+        middle, model = self.window.middle, self.list.articles
+        ranked = [
+            word for word, _ in Counter(w for a in model.rows for w in words(f"{a.title} {a.snippet}")).most_common()
+        ]
+        phrase = " ".join(words(model.rows[5].title)[:3])
+        common = [word for word in ranked if len(word) >= 3][:2]
+        queries = [*common, *ranked[50::100], ranked[-1][:3], f'"{phrase}"', f"{ranked[60]} -{common[0]}", "nosuchword"]
+        typed = [partial(middle.search.setText, query) for query in dict.fromkeys(queries)]
+        self.worst(
+            "Search results",
+            typed,
+            lambda: model.query.search.rstrip("*") == middle.search.text() and not model.is_switching,
+        )
+        self.to_paint(middle.search.clear, lambda: not model.query.search and not model.is_switching)
+
+
+def probe():
+    window = next(widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow))
+    Probe(window).run()
+    QApplication.quit()
+
+
+if __name__ == "__main__":
+    application = QApplication([])
+    QTimer.singleShot(0, probe)
+    app.run(Path(sys.argv[1]))
