@@ -38,6 +38,11 @@ def test_an_encoding_named_in_only_one_place(fetch, declaration, content_type):
     assert fetch(body, content_type)[0].title == CZECH
 
 
+def test_half_a_character_garbles_no_other(fetch):
+    body = rss(item(CZECH, text="Teaser ř")).replace("Teaser ř".encode(), "Teaser ř".encode()[:-1])
+    assert [article.title for article in fetch(body)] == [CZECH]
+
+
 def test_html_entities_control_bytes_and_leading_blank_lines(fetch):
     body = b"\n \n" + rss("<item><title>It&rsquo;s\x0b here</title></item>", item("Second"))
     assert {a.title for a in fetch(body)} == {"It’s here", "Second"}
