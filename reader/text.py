@@ -12,7 +12,8 @@ UNSPACED = re.compile(
 )
 TEXT_END = "\0"
 
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII = bytes(range(128))
+_FEW_CHANGES = 40  # up to here, one replace for each is quicker than translate
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
 # Letters whose stroke Unicode does not decompose, and the quotation marks that keyboards lack.
 _PLAIN = str.maketrans("łŁøØđĐħĦı‘’“”„", 'lLoOdDhHi\'\'"""') | str.maketrans({"ß": "ss"})
@@ -58,7 +59,7 @@ def words_of_many(texts: Sequence[str]) -> list[str]:
 
 @lru_cache(1)
 def _ascii_spacing() -> bytes:
-    folded = _caseless(bytes(range(128)).decode()).translate(_SPACING_OF_MANY)
+    folded = _caseless(_ASCII.decode()).translate(_SPACING_OF_MANY)
     return folded.encode() + bytes(range(128, 256))
 
 
@@ -68,10 +69,23 @@ def word_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in re.finditer("w+|U", kinds)]
 
 
-@lru_cache(4096)
-def _unaccented_run(run: str) -> str:
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", run))).translate(_PLAIN)
+def beyond_ascii(text: str) -> str:
+    """Only the characters that are not ASCII, found many times faster than a pattern would."""
+    return text.encode(errors="ignore").translate(None, _ASCII).decode()
+
+
+@lru_cache(8192)
+def _unaccented(character: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", character))).translate(_PLAIN)
 
 
 def without_accents(text: str) -> str:
-    return text if text.isascii() else _NOT_ASCII.sub(lambda run: _unaccented_run(run[0]), text)
+    if text.isascii():
+        return text
+    changes = {c: plain for c in set(beyond_ascii(text)) if (plain := _unaccented(c)) != c}
+    if len(changes) > _FEW_CHANGES:
+        text = text.translate(str.maketrans(changes))
+    else:
+        for character, plain in changes.items():
+            text = text.replace(character, plain)
+    return unicodedata.normalize("NFC", text)

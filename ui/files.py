@@ -16,7 +16,7 @@ def read_file(path: Path) -> bytes:
             Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror or "")
         ) from None
     if len(data) > MAX_BYTES:
-        raise WinnowError(Message("The file is larger than {limit} MB.", limit=MAX_BYTES >> 20))
+        raise WinnowError(Message("The file is larger than the limit of {size} MB.", size=MAX_BYTES >> 20))
     return data
 
 

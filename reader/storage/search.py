@@ -7,7 +7,7 @@ from playhouse import fts_parser
 
 from reader.messages import Message, WinnowError
 from reader.storage.database import EACH, Database, each
-from reader.text import UNSPACED, without_accents
+from reader.text import UNSPACED, beyond_ascii, without_accents
 
 MAX_QUERY_LENGTH = 500
 # FTS5 can only subtract from a match, so every article holds this word for "-sport" to subtract from.
@@ -18,7 +18,8 @@ _NO_MEANING = re.compile("[\0(){}\ud800-\udfff]")
 
 def _searchable(text: str) -> str:
     """Each character of an unspaced script becomes a word, and a run of them in a query becomes a phrase."""
-    return text if text.isascii() else UNSPACED.sub(r"/\g<0>/", without_accents(text))
+    text = without_accents(text)
+    return text if text.isascii() or not UNSPACED.search(beyond_ascii(text)) else UNSPACED.sub(r"/\g<0>/", text)
 
 
 def match_expression(query: str) -> str:
