@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reader.automation.matching.story import retellings
 from reader.automation.matching.story.sketch import sketches
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY
@@ -39,7 +40,9 @@ def matches(matcher, probes, targets):
 
 
 @pytest.mark.parametrize("precision", Precision)
-def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision):
+@pytest.mark.parametrize("few_rows", [0, 1000])
+def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision, few_rows, monkeypatch):
+    monkeypatch.setattr(retellings, "_FEW_ROWS", few_rows)
     articles, rows = retold_stories(180), np.arange(180)
     at_once = matches(matcher(articles, precision), rows, None)
     assert len(at_once) > 5

@@ -58,15 +58,20 @@ def headline_pairs(path):
     return rows, pairs
 
 
+def report_read(rows, pairs):
+    """Hidden articles that were drawn at random and read beside their originals."""
+    group = originals(rows, DuplicateFilter(method=Method.STORY))
+    still = [pair.is_same for pair in pairs if group.get(pair.later) == pair.earlier]
+    print(f"  of {len(pairs)} hidden articles read, {len(still)} are hidden so now, {still.count(False)} wrongly")
+
+
 def main(data):
     for language in ("en", "pl"):
         rows = load(data / "streams" / f"{language}.jsonl.gz")
-        for name, path in (
-            ("test", LABELS / f"test-{language}.tsv"),
-            ("tuning", data / "pairs" / f"stream-{language}.tsv"),
-        ):
-            pairs = labelled(path)
-            report(f"{language} {name}", around(rows, pairs), pairs)
+        test, tuning = labelled(LABELS / f"test-{language}.tsv"), labelled(data / "pairs" / f"stream-{language}.tsv")
+        report(f"{language} test", around(rows, test), test)
+        report_read(around(rows, test), labelled(LABELS / f"hidden-{language}.tsv"))
+        report(f"{language} tuning", around(rows, tuning), tuning)
     report("STS headlines", *headline_pairs(data / "pairs" / "sts-headlines.tsv"))
 
 

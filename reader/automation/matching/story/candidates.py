@@ -48,14 +48,14 @@ class Candidates:
         is_wanted = self._corpus.flags(rows)
         return self._close(*(self._neighbours(keys, is_wanted) for keys in self._keys(is_wanted)))
 
-    def after(self, rows: Ints, others: Ints) -> Pairs:
-        """The (later, earlier) pairs of one of the others and one of these rows."""
-        is_wanted, is_other = self._corpus.flags(rows), self._corpus.flags(others)
+    def after(self, rows: Ints) -> Pairs:
+        """The (later, earlier) pairs in which one of these rows is the earlier."""
+        is_wanted = self._corpus.flags(rows)
         found = []
         for packed in self._keys(is_wanted):
             keys, owners = self._unpacked(packed)
             runs = np.cumsum(np.diff(keys, prepend=0) != 0)
-            pairs = self._neighbours(packed[np.bincount(runs, is_wanted[owners])[runs] > 0], is_other)
+            pairs = self._neighbours(packed[np.bincount(runs, is_wanted[owners])[runs] > 0], np.ones_like(is_wanted))
             found.append(pairs[is_wanted[parted(pairs)[1]]])
         return self._close(*found)
 
@@ -96,7 +96,7 @@ class Candidates:
         earlier = rows[spread(np.concatenate([starts, ends[crowded] - _LAST]), counts)]
         later = np.repeat(np.concatenate([later, later[crowded]]), counts)
         pairs: Ints = np.sort(joined(later, earlier)[later != earlier])
-        return pairs[np.diff(pairs, prepend=-1) != 0]
+        return pairs.compress(np.diff(pairs, prepend=-1) != 0)
 
     def _titles_are_close(self, pairs: Ints) -> Flags:
         later, earlier = parted(pairs)

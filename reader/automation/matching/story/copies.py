@@ -11,7 +11,7 @@ from reader.model.subscriptions import DAY
 
 # Anything less may well be written twice: "Morning briefing", "Alan Wake review".
 _LEAST_HEADLINE_TOKENS = 5
-_LEAST_HEADLINE_WEIGHT = 1.0
+_LEAST_HEADLINE_WEIGHT = 0.7
 _HEADLINE_LIFE = 3 * DAY
 # A feed that repeats a headline or an opening more often has a column, or a standard text.
 _MOST_REPEATS = 2

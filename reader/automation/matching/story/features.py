@@ -19,6 +19,9 @@ def features(pairs: Overlap) -> dict[str, Floats]:
         found[f"least {name}"] = np.minimum(earlier[name], later[name])
         found[f"most {name}"] = np.maximum(earlier[name], later[name])
     found["news in the later title"] = later["weight unknown to the other"] - earlier["weight unknown to the other"]
+    # Without texts, nothing can show that two names belong to one story.
+    for name in ("least names unknown", "least rarest word unknown", "least figures unknown"):
+        found[f"{name}, without texts"] = found[name] * (1 - found["have texts"])
     return found
 
 
@@ -73,6 +76,7 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
                 *(side.total(side.weights * chosen) for side, chosen in zip(pairs.sides, pairs.slots, strict=True))
             )
         ),
+        "replaced name": earlier.any(pairs.replaced(*(side.is_name & ~side.in_other for side in pairs.sides))[0]) * 1.0,
         "same headline": pairs.share(Field.CORE) * 1.0,
     }
 

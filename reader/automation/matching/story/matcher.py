@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Timeline, join
-from reader.automation.matching.story.candidates import Candidates
 from reader.automation.matching.story.copies import has_own_headline, same_headline
 from reader.automation.matching.story.corpus import Corpus
 from reader.automation.matching.story.retellings import Retellings
@@ -18,7 +17,7 @@ class StoryMatcher:
     def __init__(self, timeline: Timeline, sketches: Sequence[bytes], feeds: Ints, precision: Precision) -> None:
         self._timeline = timeline
         self._corpus = Corpus(sketches, timeline.times, feeds)
-        self._retellings = Retellings(self._corpus, Candidates(self._corpus, timeline), precision)
+        self._retellings = Retellings(self._corpus, timeline, precision)
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
         others = probes if targets is None else targets

@@ -1,13 +1,13 @@
 """Which earlier articles each article retells.
 
 Ten reports of one event resemble each other unevenly, and if each took the oldest that scores well they would fall
-into several groups. So an article follows its closest earlier report, and the one that that report follows, for as
-long as it resembles them itself. It matches those, and any that score nearly as well as the closest.
+into several groups. So an article follows its closest earlier report, and the one that that report follows, a few
+steps back. It matches those of them that it resembles itself, and any that score nearly as well as the closest.
 """
 
 import numpy as np
 
-from reader.automation.matching.pairs import Flags, Ints, Pairs, spread
+from reader.automation.matching.pairs import Flags, Ints, Pairs, Timeline, spread
 from reader.automation.matching.story.candidates import Candidates, joined, parted
 from reader.automation.matching.story.conflicts import in_conflict
 from reader.automation.matching.story.copies import same_headline, same_text
@@ -17,9 +17,12 @@ from reader.automation.matching.story.overlap import MOST_PAIRS, Overlap
 from reader.model.automation import Precision
 
 # Log-odds: what the closest report must score, and what every report along the way must.
-THRESHOLDS = {Precision.LOOSE: (0.3, -2.0), Precision.MODERATE: (1.8, -0.5), Precision.STRICT: (4.2, 3.5)}
+THRESHOLDS = {Precision.LOOSE: (0.4, -2.0), Precision.MODERATE: (1.8, -0.5), Precision.STRICT: (4.7, 4.0)}
 _CERTAIN = THRESHOLDS[Precision.STRICT][0]
 _NEARLY = 0.3
+_MOST_STEPS = 6
+# Working out this many rows takes no longer than finding which of them matter.
+_FEW_ROWS = 1000
 
 
 def scores(corpus: Corpus, later: Ints, earlier: Ints) -> Floats:
@@ -33,64 +36,54 @@ def scores(corpus: Corpus, later: Ints, earlier: Ints) -> Floats:
     return found
 
 
-def _locate(ordered: Ints, wanted: Ints) -> tuple[Ints, Flags]:
-    """Where each wanted number is, and whether it is there."""
-    at = np.searchsorted(ordered, wanted)
-    return at, np.searchsorted(ordered, wanted, "right") > at
-
-
 class Retellings:
     """Rows are worked out when first asked about, and remembered."""
 
-    def __init__(self, corpus: Corpus, candidates: Candidates, precision: Precision) -> None:
-        self._corpus, self._candidates = corpus, candidates
+    def __init__(self, corpus: Corpus, timeline: Timeline, precision: Precision) -> None:
+        self._corpus, self._timeline = corpus, timeline
+        self._candidates = Candidates(corpus, timeline)
         self._threshold, self._floor = THRESHOLDS[precision]
-        self._is_scored, self._is_matched = np.zeros((2, len(corpus)), np.bool_)
+        self._is_scored, self._is_followed = np.zeros((2, len(corpus)), np.bool_)
         self._closest = np.full(len(corpus), -1)
-        self._best = np.full(len(corpus), np.inf)
-        self._alike, self._scores = np.empty(0, np.int64), np.empty(0)
-        self._matches = np.empty(0, np.int64)
+        self._matches = np.empty(0, np.int64)  # joined pairs, ascending
 
     def of(self, rows: Ints) -> Pairs:
         """Every (later, earlier) match in which one of these rows is the later."""
-        self._work_out(rows)
-        starts, ends = (
-            np.searchsorted(self._matches, joined(these, np.zeros_like(rows))) for these in (rows, rows + 1)
-        )
+        self._follow(rows)
+        starts, ends = np.searchsorted(self._matches, joined(np.array([rows, rows + 1]), np.zeros_like(rows)))
         return parted(self._matches[spread(starts, ends - starts)])
 
     def hold(self, later: Ints, earlier: Ints) -> Flags:
-        self._work_out(later)
-        return _locate(self._matches, joined(later, earlier))[1]
+        self._follow(later)
+        pairs = joined(later, earlier)
+        return np.searchsorted(self._matches, pairs, "right") > np.searchsorted(self._matches, pairs)
 
     def may_retell(self, rows: Ints, others: Ints) -> Ints:
         """Those of these rows that could match one of the others, so that a late arrival costs little."""
-        is_known = self._is_scored[rows]
-        if is_known.all():
+        if np.count_nonzero(~self._is_followed[rows]) <= _FEW_ROWS:
             return rows
-        later, earlier = self._candidates.after(others, rows[~is_known])
-        return np.union1d(rows[is_known], later[scores(self._corpus, later, earlier) >= self._floor])
+        is_reached = np.zeros(len(self._corpus), np.bool_)
+        for _ in range(_MOST_STEPS):
+            later, earlier = self._candidates.after(others)
+            later = later[scores(self._corpus, later, earlier) >= self._threshold]
+            others = np.unique(later[~is_reached[later]])
+            is_reached[others] = True
+            if not len(others):
+                break
+        return rows[is_reached[rows]]
 
-    def _work_out(self, rows: Ints) -> None:
-        new = np.unique(rows[~self._is_matched[rows]])
-        if len(new):
-            self._matches = np.sort(np.concatenate([self._matches, self._match(new)]))
-            self._is_matched[new] = True
-
-    def _match(self, rows: Ints) -> Ints:
+    def _follow(self, rows: Ints) -> None:
+        rows = np.unique(rows[~self._is_followed[rows]])
+        self._is_followed[rows] = True
         self._score(rows)
-        mine = np.isin(parted(self._alike)[0], rows)
-        alike, scores = self._alike[mine], self._scores[mine]
-        later, earlier = parted(alike)
-        matches = scores >= np.clip(self._best[later] - _NEARLY, self._threshold, _CERTAIN)
-        self._score(earlier[self._closest[later] >= 0])
-        reached = rows
-        while len(rows):
-            reached = self._closest[reached]
-            at, goes_on = _locate(alike, joined(rows, reached))
-            matches[at[goes_on]] = True
-            rows, reached = rows[goes_on], reached[goes_on]
-        return np.asarray(alike[matches])
+        rows = rows[self._closest[rows] >= 0]
+        reached = self._closest[rows]
+        for _ in range(_MOST_STEPS - 1):
+            self._score(np.unique(reached))
+            goes_on = self._closest[reached] >= self._timeline.first[rows]
+            rows, reached = rows[goes_on], self._closest[reached[goes_on]]
+            is_alike = scores(self._corpus, rows, reached) >= self._floor
+            self._add(rows[is_alike], reached[is_alike])
 
     def _score(self, rows: Ints) -> None:
         rows = rows[~self._is_scored[rows]]
@@ -99,13 +92,14 @@ class Retellings:
         self._is_scored[rows] = True
         later, earlier = self._candidates.before(rows)
         found = scores(self._corpus, later, earlier)
-        alike = found >= self._floor
-        self._alike = np.concatenate([self._alike, joined(later, earlier)[alike]])
-        self._scores = np.concatenate([self._scores, found[alike]])
-        order = np.argsort(self._alike, kind="stable")
-        self._alike, self._scores = self._alike[order], self._scores[order]
-
         good = np.flatnonzero(found >= self._threshold)
         good = good[np.lexsort((earlier[good], -found[good], later[good]))]
-        closest = good[np.diff(later[good], prepend=-1) != 0]
-        self._closest[later[closest]], self._best[later[closest]] = earlier[closest], found[closest]
+        later, earlier, found = later[good], earlier[good], found[good]
+        best = np.searchsorted(later, later)
+        self._closest[later] = earlier[best]
+        is_match = found >= np.minimum(found[best] - _NEARLY, _CERTAIN)
+        self._add(later[is_match], earlier[is_match])
+
+    def _add(self, later: Ints, earlier: Ints) -> None:
+        if len(later):
+            self._matches = np.sort(np.concatenate([self._matches, joined(later, earlier)]), kind="stable")
