@@ -98,5 +98,11 @@ def test_a_feeds_standard_text(precision):
     assert hidden(articles, precision) == {}
 
 
+def test_a_caption_used_again(precision):
+    caption = "Mayor Ilse Varga speaks to reporters outside the Northgate town hall after a council meeting in March."
+    articles = [Article("Varga promises cheaper buses", caption, 1), Article("Northgate sells its zoo", caption, 1, 72)]
+    assert hidden(articles, precision, 7 * DAY) == {}
+
+
 def test_articles_without_words_or_links(precision):
     assert hidden([Article(title, url="") for title in ("", "", "***", "***")], precision) == {}

@@ -58,6 +58,11 @@ def test_a_text_cut_short_and_given_a_dateline(precision):
     assert reasons(articles, precision) == ["The same text under another headline"]
 
 
+def test_a_text_of_one_sentence():
+    text = "The city council voted on Tuesday to approve a new budget for public transport."
+    assert hidden([Article("Council approves transport budget", text), Article("More money for buses", text)]) == {1: 0}
+
+
 @pytest.mark.parametrize("feed", [1, 2])
 def test_a_copy_weeks_later(feed):
     articles = [Article(HEADLINE, TEXT, feed=1), Article(HEADLINE, TEXT, feed=feed, hours=20 * 24)]

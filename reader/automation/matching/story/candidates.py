@@ -11,6 +11,7 @@ from reader.automation.matching.story.corpus import Corpus, sums
 from reader.automation.matching.story.lexicon import STEM_BITS
 from reader.automation.matching.story.overlap import MOST_PAIRS, shared_tokens
 from reader.automation.matching.story.sketch import Field
+from reader.model.automation import Precision
 from reader.model.subscriptions import DAY, HOUR
 
 _MOST_KEY_WORDS = 10
@@ -18,6 +19,7 @@ _LEAST_KEY_WEIGHT = 0.1
 # Less alike than this, titles hardly ever score well: by the hours between them, and within one feed.
 _HOURS, _LEAST_COSINES = (6, 24, 48), (0.2, 0.27, 0.38)
 _LEAST_COSINE_IN_FEED = 0.38
+_MARGIN_ABOVE_LOOSE = 0.07
 # News is retold within days. Further back, only a rare key is followed up.
 _NEWS_LIFE = 2 * DAY
 _RARE = 3
@@ -36,8 +38,9 @@ def parted(pairs: Ints) -> Pairs:
 
 
 class Candidates:
-    def __init__(self, corpus: Corpus, timeline: Timeline) -> None:
+    def __init__(self, corpus: Corpus, timeline: Timeline, precision: Precision) -> None:
         self._corpus, self._timeline = corpus, timeline
+        self._margin = 0 if precision is Precision.LOOSE else _MARGIN_ABOVE_LOOSE
         self._first_recent = Timeline(timeline.times, min(timeline.period, _NEWS_LIFE)).first
         self._key_words = _key_words(corpus)
         keys = corpus.fields[[Field.CORE, Field.OPENING, Field.SAMPLE, Field.OTHER_SAMPLE]]
@@ -105,7 +108,7 @@ class Candidates:
         weights = sums(mine.owners[shared], self._corpus.weights(mine.stems[shared]), len(pairs))
         totals, times, feeds = self._corpus.title_weights, self._corpus.times, self._corpus.feeds
         by_time = np.interp((times[later] - times[earlier]) / HOUR, _HOURS, _LEAST_COSINES)
-        least = np.where(feeds[later] == feeds[earlier], _LEAST_COSINE_IN_FEED, by_time)
+        least = np.where(feeds[later] == feeds[earlier], _LEAST_COSINE_IN_FEED, by_time) + self._margin
         return weights >= least * np.sqrt(totals[later] * totals[earlier])
 
 

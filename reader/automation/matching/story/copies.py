@@ -17,6 +17,7 @@ _HEADLINE_LIFE = 3 * DAY
 _MOST_REPEATS = 2
 _LEAST_TEXT_WEIGHT = 3.0
 _LEAST_TEXT_SHARE = 0.85
+_RETITLING_HOURS = 24
 # The share of a title that its text must have, to be about it.
 _LEAST_RELEVANCE = 0.15
 
@@ -56,7 +57,8 @@ def _text_follows_title(corpus: Corpus, rows: Ints) -> Flags:
 def same_text(pairs: Overlap) -> Flags:
     """One text is the other, or its beginning, and it is about what the titles say."""
     shorter = np.minimum(*(side.text_weight for side in pairs.sides))
-    same = (shorter >= _LEAST_TEXT_WEIGHT) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
+    least = np.where(pairs.share(Field.OPENING), _LEAST_TEXT_WEIGHT / 3, _LEAST_TEXT_WEIGHT)
+    same = (shorter >= least) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
     same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
     # A title must say something of the text that the other title does not: a show's name is in all of them.
     relevance = np.maximum(
@@ -68,5 +70,7 @@ def same_text(pairs: Overlap) -> Flags:
     # A feed's standard text may have a slot, which the title fills too.
     fill_slots = [side.any(side.has(IN_TEXT) & ~side.in_other) for side in pairs.sides]
     within_feed = (relevance >= _LEAST_RELEVANCE) & pairs.share(Field.OPENING) & ~np.logical_or(*fill_slots)
+    # Days later, it is a photograph's caption or the introduction to a series.
+    within_feed &= pairs.hours <= _RETITLING_HOURS
     between_feeds = (relevance >= _LEAST_RELEVANCE / 3) & ~np.logical_and(*fill_slots)
     return np.asarray(same & np.where(pairs.same_feed, within_feed, between_feeds))

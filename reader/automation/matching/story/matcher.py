@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Timeline, join
-from reader.automation.matching.story.copies import has_own_headline, same_headline
+from reader.automation.matching.story.copies import has_own_headline, same_headline, same_text
 from reader.automation.matching.story.corpus import Corpus
+from reader.automation.matching.story.overlap import Overlap
 from reader.automation.matching.story.retellings import Retellings
 from reader.automation.matching.story.sketch import Field
 from reader.messages import Message
@@ -41,7 +42,8 @@ class StoryMatcher:
             return Message("The same page")
         if mine[Field.CORE] == theirs[Field.CORE] != 0:
             return Message("The same headline")
-        if any(mine[field] == theirs[field] != 0 for field in (Field.OPENING, Field.SAMPLE)):
+        share_a_phrase = any(set(mine[Field.OPENING :]).intersection(theirs[Field.OPENING :]))
+        if share_a_phrase and same_text(Overlap(self._corpus, *np.sort([[copy], [original]], axis=0)))[0]:
             return Message("The same text under another headline")
         return Message("The same news in other words")
 

@@ -10,6 +10,7 @@ from reader.automation.matching.story.lexicon import CAPITAL, DATE, IN_TEXT, NUM
 from reader.automation.matching.story.sketch import MOST_TITLE_TOKENS, Field
 from reader.model.subscriptions import HOUR
 
+_BUCKET_BITS = 9
 _INDEX_BITS = 25
 _INDEX_MASK = (1 << _INDEX_BITS) - 1
 # An Overlap holds every token of its pairs at once.
@@ -19,7 +20,12 @@ MOST_PAIRS = 2000
 def shared_tokens(mine: Tokens, theirs: Tokens) -> tuple[Ints, Ints]:
     """The indices at which both articles of a pair have one stem."""
     keys = np.concatenate([tokens.owners << STEM_BITS | tokens.stems for tokens in (mine, theirs)])
-    packed = np.sort(keys << _INDEX_BITS | np.arange(len(keys)))
+    # Sorting is what costs, and most tokens are alone in their bucket.
+    buckets = keys >> (STEM_BITS - _BUCKET_BITS)
+    in_mine, in_theirs = np.zeros((2, buckets.max(initial=0) + 1), np.bool_)
+    in_mine[buckets[: len(mine.stems)]] = in_theirs[buckets[len(mine.stems) :]] = True
+    crowded = np.flatnonzero((in_mine & in_theirs)[buckets])
+    packed = np.sort(keys[crowded] << _INDEX_BITS | crowded)
     firsts = np.flatnonzero((packed[1:] ^ packed[:-1]) <= _INDEX_MASK)
     return packed[firsts] & _INDEX_MASK, (packed[firsts + 1] & _INDEX_MASK) - len(mine.stems)
 

@@ -41,7 +41,7 @@ class Retellings:
 
     def __init__(self, corpus: Corpus, timeline: Timeline, precision: Precision) -> None:
         self._corpus, self._timeline = corpus, timeline
-        self._candidates = Candidates(corpus, timeline)
+        self._candidates = Candidates(corpus, timeline, precision)
         self._threshold, self._floor = THRESHOLDS[precision]
         self._is_scored, self._is_followed = np.zeros((2, len(corpus)), np.bool_)
         self._closest = np.full(len(corpus), -1)
