@@ -46,7 +46,7 @@ def test_translations_keep_their_placeholders_and_have_three_plural_forms():
 def test_no_literal_text_is_shown():
     first = (arguments[0] for name, arguments in calls() if name in SHOWING)
     literals = {argument.value for argument in first if isinstance(argument, ast.Constant)}
-    assert {text for text in literals if re.search("[A-Za-z]", text)} == NAMES
+    assert {text for text in literals if re.search("[A-Za-z]", str(text))} == NAMES
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 from functools import partial
 from importlib.metadata import version
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
 
@@ -150,7 +150,7 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         preferences = self.state.preferences
-        self.resize(1280, 800)
+        self.resize(QSize(1320, 860).boundedTo(self.screen().availableSize() - QSize(16, 48)))
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
         widths = preferences.pane_widths
         self._outer.setSizes([widths[0], sum(widths[1:])])
@@ -206,7 +206,10 @@ class MainWindow(QMainWindow):
         self.automate.tabs.setFocus()
 
     def _show_page(self, page: QWidget) -> None:
-        self.pages.setCurrentWidget(page)
+        if page is not self.pages.currentWidget():
+            self.pages.setCurrentWidget(page)
+            if page is self._inner and not self.tree.hasFocus():
+                self.middle.list.setFocus()
         self.commands.enable(page is self._inner, *ON_ARTICLES)
 
     def _show_log(self, query: LogQuery) -> None:
@@ -232,7 +235,7 @@ class MainWindow(QMainWindow):
 
     def _offer_backups(self, problem: str = "") -> None:
         dialog = BackupsDialog(self, self.state.library.directory, problem, self.state.tasks.commands)
-        dialog.accepted.connect(self.state.reload)
+        dialog.accepted.connect(self.state.start_afresh)
         dialog.open()
 
     def _report(self, error: WinnowError) -> None:

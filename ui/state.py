@@ -183,6 +183,12 @@ class AppState(QObject):
         if change.hidden or change.released:
             self.announced.emit(effect_summary(change.hidden, change.released), False)
 
+    def start_afresh(self) -> None:
+        """After a restore, earlier commands cannot be undone."""
+        self._steps.clear()
+        self.undo_changed.emit()
+        self.reload()
+
     @property
     def can_undo(self) -> bool:
         return bool(self._steps)

@@ -1,6 +1,6 @@
 """The foot of the window: a refresh's progress and result, and what can be undone."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QStatusBar
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
@@ -10,7 +10,7 @@ from ui.labels import refresh_summary
 from ui.refreshing import Refresher
 from ui.state import AppState
 from ui.style.layout import boxed, row
-from ui.style.widgets import ElidedLabel, button, icon_button, label
+from ui.style.widgets import ElidedLabel, button, icon_button, label, progress_bar
 from ui.timers import after
 
 MESSAGE_MILLISECONDS = 12_000
@@ -21,10 +21,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._state = state
         self._actions = actions
-        self.bar = QProgressBar()
-        self.bar.setTextVisible(False)
-        self.bar.setFixedWidth(140)
-        self.bar.setAccessibleName(tr("Refreshing…"))
+        self.bar = progress_bar(tr("Refreshing…"))
         self.doing = label(role="muted")
         self.cancel = icon_button("x", tr("Cancel refresh"), refresher.cancel)
         self.progress = boxed(row(8, self.bar, self.doing, self.cancel))

@@ -149,7 +149,7 @@ class Tasks(QObject):
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.reads = Lane(self, threads=3)
         self.writes = Lane(self)
-        self.images = Lane(self, threads=4)
+        self.images = Lane(self, threads=8)
         self.commands = ProcessLane(self)
         self.refreshes = ProcessLane(self)
         self.previews = ProcessLane(self)

@@ -33,7 +33,7 @@ def import_file(
         if result.added:
             then()
 
-    name, _ = QFileDialog.getOpenFileName(parent, tr("Import"), "", f"{kinds};;{tr('All files')} (*)")
+    name, _ = QFileDialog.getOpenFileName(parent, tr("Import"), str(Path.home()), f"{kinds};;{tr('All files')} (*)")
     if name:
         state.tasks.commands.run(partial(_take_in, importer, Path(name)), imported)
 

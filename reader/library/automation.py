@@ -1,7 +1,7 @@
 """Saving and previewing filters and rules."""
 
 import heapq
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from threading import Event
@@ -62,7 +62,7 @@ class Automation(Part):
                 hide_count=len(hidden),
                 release_count=len(released),
                 hidden_after=len(kept),
-                hide=tuple(log.grouped(self._db, _sample(hidden if hidden or released else kept))),
+                hide=tuple(log.grouped(self._db, _sample(hearing, hidden if hidden or released else kept))),
                 release=tuple(articles.by_ids(self._db, heapq.nlargest(PREVIEW_SAMPLE, released)).values()),
             )
         if hearing.archive.new_sketches:
@@ -105,8 +105,9 @@ class Automation(Part):
     def preview_rule(self, rule: Rule) -> Preview:
         """The existing articles that it would run on."""
         with self._db.reading():
-            matches = self._existing_matches(self._hearing(), rule)
-            sample = _sample(Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items())
+            hearing = self._hearing()
+            matches = self._existing_matches(hearing, rule)
+            sample = _sample(hearing, [Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items()])
             return Preview(len(matches), 0, len(matches), tuple(log.grouped(self._db, sample)), ())
 
     def run_rule(self, rule_id: int) -> int:
@@ -134,5 +135,7 @@ class Automation(Part):
         return filter, hearing
 
 
-def _sample(hidings: Iterable[Hiding]) -> list[Hiding]:
-    return heapq.nlargest(PREVIEW_SAMPLE, hidings, key=lambda hiding: hiding.article_id)
+def _sample(hearing: "Hearing", hidings: Sequence[Hiding]) -> list[Hiding]:
+    """The newest."""
+    times = {standing.id: standing.time for standing in hearing.archive.standings([h.article_id for h in hidings])}
+    return heapq.nlargest(PREVIEW_SAMPLE, hidings, key=lambda hiding: times[hiding.article_id])

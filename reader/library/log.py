@@ -25,7 +25,7 @@ class LogQuery:
 
 class Log(Part):
     def groups(self, query: LogQuery, limit: int = -1) -> list[LogGroup]:
-        """`limit` counts hidden articles, most recently hidden first."""
+        """`limit` counts hidden articles, the newest first."""
         since = self._today() if query.today else 0
         with self._db.reading():
             return log.grouped(self._db, log.newest(self._db, query.rules, query.ids, since, query.search, limit))

@@ -18,8 +18,14 @@ _OWN_URL = "iif(a.own_link, a.url, '')"
 _PRESENT = Clause(f"NOT {LEFT_WITH_FEED}")
 
 # Thousands of hidings share a few reasons.
-reason_from_json = lru_cache(1024)(Message.from_json)
-reason_to_json = lru_cache(1024)(Message.to_json)
+_reason_from_json = lru_cache(1024)(Message.from_json)
+_reason_to_json = lru_cache(1024)(Message.to_json)
+
+
+def read_hidings(db: Database, table: str, clause: Clause) -> list[Hiding]:
+    sql = f"SELECT article_id, filter_id, original_id, reason, at FROM {table} WHERE {clause.sql}"
+    rows = db.run(sql, *clause.parameters)
+    return [Hiding(id, by, original, _reason_from_json(reason), at) for id, by, original, reason, at in rows]
 
 
 class Evidence:
@@ -83,8 +89,7 @@ class Evidence:
         return {row[0]: row[1:] for row in self._db.run(sql, each(ids))}
 
     def _hidings(self, clause: Clause) -> list[Hiding]:
-        rows = self._db.run(f"SELECT * FROM hidden WHERE {clause.sql}", *clause.parameters)
-        return [Hiding(id, by, original, reason_from_json(reason), at) for id, by, original, reason, at in rows]
+        return read_hidings(self._db, "hidden", clause)
 
     def hidden_by(self, filter_id: int) -> list[Hiding]:
         return self._hidings(Clause("filter_id = ?", (filter_id,)))
@@ -110,9 +115,9 @@ def write_verdicts(db: Database, verdicts: Mapping[int, Hiding | None]) -> None:
     db.run(f"DELETE FROM hidden WHERE article_id IN {EACH}", each(verdicts))
     # The user may have starred or tagged one since the judge looked.
     db.run_many(
-        f"INSERT INTO hidden SELECT a.id, ?, ?, ?, ? FROM article AS a WHERE a.id = ? AND NOT {KEPT}",
+        f"INSERT INTO hidden SELECT a.id, ?, ?, ?, ?, a.time FROM article AS a WHERE a.id = ? AND NOT {KEPT}",
         (
-            (hiding.filter_id, hiding.original_id, reason_to_json(hiding.reason), hiding.at, id)
+            (hiding.filter_id, hiding.original_id, _reason_to_json(hiding.reason), hiding.at, id)
             for id, hiding in sorted(verdicts.items())
             if hiding
         ),
@@ -131,5 +136,5 @@ def not_yet_matched(db: Database, rule_id: int, ids: Collection[int]) -> list[in
 
 
 def record_matches(db: Database, rule_id: int, reasons: Mapping[int, Message], now: int) -> None:
-    rows = ((id, rule_id, reason_to_json(reason), now) for id, reason in reasons.items())
-    db.run_many("INSERT INTO rule_match VALUES (?, ?, ?, ?)", rows)
+    rows = ((id, rule_id, _reason_to_json(reason), now) for id, reason in reasons.items())
+    db.run_many("INSERT INTO rule_match SELECT id, ?2, ?3, ?4, time FROM article WHERE id = ?1", rows)

@@ -8,10 +8,10 @@ from reader.model.articles import LogEntry, LogGroup, Overlap
 from reader.model.automation import Hiding
 from reader.storage import articles, scope
 from reader.storage.database import Database
-from reader.storage.evidence import reason_from_json
+from reader.storage.evidence import read_hidings
 from reader.storage.scope import Clause
 
-_RULE_MATCHES = "(SELECT article_id, rule_id AS filter_id, NULL AS original_id, reason, at FROM rule_match)"
+_RULE_MATCHES = "(SELECT article_id, rule_id AS filter_id, NULL AS original_id, reason, at, time FROM rule_match)"
 
 
 def _table(rules: bool) -> str:
@@ -20,15 +20,15 @@ def _table(rules: bool) -> str:
 
 def newest(db: Database, rules: bool, ids: Collection[int] | None, since: int, search: str, limit: int) -> list[Hiding]:
     """A rule's match reads as a hiding without an original."""
-    clause = Clause("at >= ?", (since,))
+    clause = Clause("at >= ?", (since,)) if since else Clause()
     if ids is not None:
         clause &= scope.among(ids, "filter_id")
     if search.strip():
         copy, original = (scope.matching(search, column=column) for column in ("+article_id", "+original_id"))
         clause &= Clause(f"({copy.sql} OR {original.sql})", copy.parameters + original.parameters)
-    sql = f"SELECT * FROM {_table(rules)} WHERE {clause.sql} ORDER BY at DESC, article_id DESC LIMIT ?"
-    rows = db.run(sql, *clause.parameters, limit)
-    return [Hiding(id, by, original, reason_from_json(reason), at) for id, by, original, reason, at in rows]
+    return read_hidings(
+        db, _table(rules), Clause(f"{clause.sql} ORDER BY time DESC LIMIT ?", (*clause.parameters, limit))
+    )
 
 
 def grouped(db: Database, hidings: Sequence[Hiding]) -> list[LogGroup]:

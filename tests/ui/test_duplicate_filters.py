@@ -113,7 +113,7 @@ def test_the_filters_page_creates_edits_switches_and_deletes(launch, copies):
     user.click(table.menus[0])
     user.choose(QApplication.activePopupWidget(), "Delete")
     user.settle()
-    assert (table.currentWidget(), user.titles()) == (table.empty, [COPY, ORIGINAL])
+    assert (table.empty.isVisible(), user.titles()) == (True, [COPY, ORIGINAL])
     user.press("Ctrl+Z")
     assert (len(table.rows), user.titles()) == (1, [ORIGINAL])
 

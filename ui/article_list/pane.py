@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from reader.messages import tr
 from reader.model.articles import Query
@@ -48,12 +48,9 @@ class ListPane(QWidget):
         self.everywhere = Segments({False: tr("Here"), True: tr("Everywhere")}, False)
         self.monitor = button(tr("Monitor"), self._request_monitor, "link", "radar")
         self.monitor.setToolTip(tr("Save this search as a monitoring feed"))
-        self.empty = EmptyState()
+        self.empty = EmptyState.over(self.list)
         self._search_bar = boxed(row(self.everywhere, STRETCH, self.monitor))
         self._search_bar.hide()
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.list)
-        self._pages.addWidget(self.empty)
 
         options = actions.fill(QMenu(self), "oldest_first", "compact", "", "mark_above", "mark_older")
         mark_all = icon_button("check-check", tr("Mark all as read"), actions["mark_all"].trigger)
@@ -66,7 +63,7 @@ class ListPane(QWidget):
             spacing=2,
         )
         head = column(tools, self.search, self._search_bar, self.banner, margin=(16, 10, 12, 8))
-        self.setLayout(column(head, (self._pages, 1), spacing=0))
+        self.setLayout(column(head, (self.list, 1), spacing=0))
         self.setMinimumWidth(330)
 
         self._typing = after(self, TYPING_PAUSE, self._load)
@@ -92,7 +89,6 @@ class ListPane(QWidget):
 
     def _leave_search(self) -> None:
         self.search.clear()
-        self._pages.setCurrentWidget(self.list)
         self.list.setFocus()
 
     def _request_monitor(self) -> None:
@@ -117,9 +113,7 @@ class ListPane(QWidget):
     def _describe(self) -> None:
         source = self.list.articles.query.source
         self.title.setText(source_label(self._state.catalog, source) if source else tr("All articles"))
-        is_empty = not self.list.articles.rows
-        self._pages.setCurrentWidget(self.empty if is_empty else self.list)
-        if is_empty:
+        if not (self.list.articles.rows or self.list.articles.is_switching):
             self.empty.say(*self._why_empty())
 
     def _why_empty(self) -> tuple[str, str, str]:

@@ -107,6 +107,7 @@ class ArticleBrowser(QTextBrowser):
         position = self.verticalScrollBar().value()
         text_font = font()
         text_font.setPixelSize(self._size())
+        self.document().clear()  # or it would keep every picture that it was ever given
         self.document().setDefaultFont(text_font)
         self.document().setDefaultStyleSheet(article_style(self._size()))
         self.setHtml(self._html)

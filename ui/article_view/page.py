@@ -14,7 +14,7 @@ from ui import dates
 from ui.style.theme import style_sheet
 
 ARTICLE_SCHEME = "article"
-# Layout runs on the GUI thread, and takes about a second for each megabyte.
+# Parsing and layout run on the GUI thread.
 MAX_SHOWN_CHARACTERS = 300_000
 COPIES_SHOWN = 30
 # Qt draws borders and padding on table cells only, and nested tables lay out slowly.
@@ -113,12 +113,13 @@ def page(story: Story, full_text: bool, with_images: bool, way_back: int | None)
         rest = tr("This article is very long; open it in the browser for the rest.")
         whole_tags = re.sub(r"<[^>]*$", "", body[:MAX_SHOWN_CHARACTERS])
         body = f"{whole_tags}…<p class=note>{rest}</p>"
-    enclosures = [_enclosure(each, body, with_images) for each in story.enclosures]
+    enclosures = [shown for each in story.enclosures if (shown := _enclosure(each, body, with_images))]
     if not body and not enclosures:
         body = f"<p class=muted>{tr('The feed sends no text for this article.')}</p>"
     if not with_images:
         body = re.sub(r"<img\b[^>]*>", "", body)
-    facts = [escape(article.author), dates.long(article.time), *(escape(f"#{tag}") for tag in article.tags)]
+    date = f"\u202a{dates.long(article.time)}\u202c"  # left to right, in an article of any direction
+    facts = [escape(article.author), date, *(escape(f"#{tag}") for tag in article.tags)]
     back = _link(f"{ARTICLE_SCHEME}:{way_back}", tr("Back to the original")) if way_back else ""
     return "".join(
         [
@@ -127,7 +128,8 @@ def page(story: Story, full_text: bool, with_images: bool, way_back: int | None)
             f"<p class=title>{_link(article.url, article.title)}</p>",
             f"<p class=note>{' · '.join(filter(None, facts))}</p>",
             _box(f"{tr('A filter hides this article.')} {back}") if article.hidden else _copies(story.copies),
-            *enclosures,
-            f"<div>{_for_qt(body)}</div></body>",
+            *enclosures[:1],
+            f"<div>{_for_qt(body)}</div>",
+            *enclosures[1:],
         ]
     )

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
@@ -35,7 +35,7 @@ class LogWindow(QDialog):
         self.today = Segments({True: tr("Today"), False: tr("All")}, False)
         self.search = search_box(tr("Search the log"))
         self.list = LogList(tr("Log"))
-        self.empty = EmptyState()
+        self.empty = EmptyState.over(self.list)
         self.article = ArticlePane(state)
         self.article.empty.say(
             "book-open", tr("No article selected"), tr("Pick an original or a duplicate to read it here.")
@@ -43,16 +43,13 @@ class LogWindow(QDialog):
         self.release = button(tr("Not a duplicate"), self._release, icon="undo-2")
         self.export = icon_button("download", tr("Export as CSV…"), self._export)
         self.count = label(role="muted")
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.list)
-        self._pages.addWidget(self.empty)
         head = row((self.which, 1), self.today, (self.search, 1), self.export, margin=(16, 12, 12, 10))
         foot = row(self.count, STRETCH, self.release, margin=(18, 8, 12, 8))
-        panes = splitter(boxed(column(head, (self._pages, 1), rule(), foot, spacing=0)), self.article)
+        panes = splitter(boxed(column(head, (self.list, 1), rule(), foot, spacing=0)), self.article)
         panes.setSizes([700, 460])
         self.setLayout(column(panes))
         self.setWindowTitle(tr("Log"))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1160, 680)))
+        self.resize(QSize(1160, 680).boundedTo(self.screen().availableSize() - QSize(16, 48)))
 
         typing = after(self, 60, self._load_afresh)
         self.search.textChanged.connect(lambda: typing.start())
@@ -98,7 +95,6 @@ class LogWindow(QDialog):
     def _take(self, groups: list[LogGroup], keep_place: bool) -> None:
         self._entries = sum(len(group.entries) for group in groups)
         self.list.show_lines(list(lines_of(groups)), keep_place)
-        self._pages.setCurrentWidget(self.list if groups else self.empty)
         if self._entries < self._limit:
             self.count.setText(trn("{n} article", "{n} articles", self._entries))
         else:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView, QFrame
 
 from reader.messages import WinnowError, tr, trn
 from reader.model.articles import Preview
@@ -39,12 +39,9 @@ class PreviewPane(QFrame):
         self.summary = label(role="muted", wrap=True)
         self.list = LogList(tr("Preview"))
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        self.empty = EmptyState()
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.empty)
-        self._pages.addWidget(self.list)
+        self.empty = EmptyState.over(self.list)
         head = column(heading(tr("Preview")), self.summary, spacing=2, margin=(18, 12, 18, 2))
-        self.setLayout(column(head, (self._pages, 1), spacing=4, margin=(0, 0, 1, 6)))
+        self.setLayout(column(head, (self.list, 1), spacing=4, margin=(0, 0, 1, 6)))
         self.setMinimumWidth(300)
         self._pause = after(self, EDITING_PAUSE, self._compute)
 
@@ -87,7 +84,7 @@ class PreviewPane(QFrame):
     def _say(self, icon: str, title: str, hint: str) -> None:
         self.summary.clear()
         self.empty.say(icon, title, hint)
-        self._pages.setCurrentWidget(self.empty)
+        self.list.show_lines([])
 
     def _show(self) -> None:
         if not self._wanted:
@@ -121,4 +118,3 @@ class PreviewPane(QFrame):
         if released and hidden and not hidden[0].caption:
             hidden[0] = hidden[0]._replace(caption=tr("Hidden"))
         self.list.show_lines([*released, *hidden])
-        self._pages.setCurrentWidget(self.list)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QToolButton
+from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
@@ -14,13 +14,13 @@ from reader.model.catalog import Catalog
 from ui.automation.editors import edit
 from ui.labels import duration_label, effect_label, name_of, source_label
 from ui.state import AppState
-from ui.style.layout import STRETCH, boxed, row
+from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import EmptyState, Switch, button, fill_table, icon_button, table
 
 NAME, SOURCE, EFFECT, PERIOD, ON, TODAY, MENU = range(7)
 
 
-class AutomationTable(QStackedWidget):
+class AutomationTable(QWidget):
     def __init__(
         self, state: AppState, listed: Callable[[Catalog], Sequence[Filter | Rule]], effect: str, today: str
     ) -> None:
@@ -36,9 +36,8 @@ class AutomationTable(QStackedWidget):
         self.menus: list[QToolButton] = []
         headings = [tr("Name"), tr("Source"), effect, tr("Period"), tr("On"), today, ""]
         self.table = table(today, headings, [NAME, SOURCE, EFFECT])
-        self.empty = EmptyState()
-        self.addWidget(self.table)
-        self.addWidget(self.empty)
+        self.empty = EmptyState.over(self.table)
+        self.setLayout(column(self.table))
         self.table.activated.connect(lambda index: edit(self, state, self.rows[index.row()]))
         self._menu = QMenu(self)
         state.catalog_changed.connect(self._list)
@@ -70,7 +69,7 @@ class AutomationTable(QStackedWidget):
         for switch, each, line in zip(self.switches, self.rows, cells, strict=True):
             switch.setChecked(each.enabled)
             switch.setAccessibleName(line[NAME])
-        self.setCurrentWidget(self.table if self.rows else self.empty)
+        self.table.horizontalHeader().setVisible(bool(self.rows))
         self._show_counts()
 
     def _add_controls(self, number: int) -> None:

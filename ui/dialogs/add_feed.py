@@ -51,8 +51,7 @@ class AddFeedDialog(Dialog):
         if self._found:
             self._subscribe(self._found[self.feed.value()])
             return
-        self.show_error("")
-        self.confirm.setEnabled(False)
+        self.show_busy()
         self.note.setText(tr("Looking for a feed…"))
         discover = partial(self._state.library.fetching.discover, *self._typed())
         self._search = self._state.tasks.web.run(discover, self._take, failed=self._fail, owner=self)

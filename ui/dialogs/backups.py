@@ -42,6 +42,6 @@ class BackupsDialog(Dialog):
         self.fill(*([label(problem, "error", wrap=True)] if problem else []), hint, self.list, width=500, height=320)
 
     def submit(self) -> None:
-        self.confirm.setEnabled(False)
+        self.show_busy()
         restore = partial(restore_backup, self._directory, self._backups[self.list.currentRow()], system_clock())
         self._lane.run(restore, lambda _: self.accept(), failed=self.show_error, owner=self)

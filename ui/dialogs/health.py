@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from reader.messages import tr, trn
 from reader.model.subscriptions import Feed
@@ -34,16 +34,13 @@ class HealthDialog(Dialog):
         self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
         self.table.horizontalHeader().setMaximumSectionSize(520)
         self.table.setWordWrap(True)
-        self.empty = EmptyState()
+        self.empty = EmptyState.over(self.table)
         self.empty.say("heart-pulse", tr("All feeds are healthy"), tr("Failing and long-silent feeds appear here."))
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.table)
-        self._pages.addWidget(self.empty)
         self.retry = button(tr("Retry"), lambda: refresh([feed.id for feed in self._selected()]), icon="refresh-cw")
         self.edit = button(tr("Edit address…"), self._edit, icon="pencil")
         self.pause = button(tr("Pause"), self._pause, icon="pause")
         self.remove = button(tr("Remove"), self._remove, icon="trash-2")
-        self.fill(self._pages, beside_buttons=[self.retry, self.edit, self.pause, self.remove], width=900, height=480)
+        self.fill(self.table, beside_buttons=[self.retry, self.edit, self.pause, self.remove], width=900, height=480)
         self.table.itemSelectionChanged.connect(self._enable)
         state.catalog_changed.connect(self._list)
         self._list()
@@ -62,7 +59,7 @@ class HealthDialog(Dialog):
         )
         self.table.setColumnWidth(0, min(220, self.table.columnWidth(0)))
         self.table.selectRow(next((number for number, feed in enumerate(self._feeds) if feed.id in chosen), 0))
-        self._pages.setCurrentWidget(self.table if self._feeds else self.empty)
+        self.table.horizontalHeader().setVisible(bool(self._feeds))
         self._enable()
 
     def _enable(self) -> None:

@@ -13,7 +13,7 @@ from reader.model.changes import Change
 from reader.model.subscriptions import Monitor
 from ui.state import AppState
 from ui.style.layout import STRETCH, Member, column, row
-from ui.style.widgets import Choice, button, form, label, line_edit, named
+from ui.style.widgets import Choice, button, form, label, line_edit, named, progress_bar
 
 LINES_SHOWN_PLAINLY = 3
 
@@ -29,13 +29,16 @@ class Dialog(QDialog):
         self.error.hide()
         self.confirm = button(verb or tr("Close"), self.submit, "primary" if verb else "")
         self.confirm.setDefault(True)
+        self._busy = progress_bar(title)
+        self._busy.setRange(0, 0)
+        self._busy.hide()
         self._buttons = QDialogButtonBox()
         self._buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         if verb:
             self._buttons.addButton(button(tr("Cancel"), self.reject), QDialogButtonBox.ButtonRole.RejectRole)
 
     def fill(self, *content: Member, beside_buttons: Sequence[QWidget] = (), width: int = 440, height: int = 0) -> None:
-        foot = row(*beside_buttons, STRETCH, self._buttons)
+        foot = row(*beside_buttons, STRETCH, self._busy, self._buttons)
         self.setLayout(column(*content, self.error, 4, foot, spacing=12, margin=18))
         room = self.screen().availableSize()
         self.resize(min(width, room.width()), min(height or self.heightForWidth(width), room.height() - 40))
@@ -44,10 +47,16 @@ class Dialog(QDialog):
     def submit(self) -> None:
         self.accept()
 
+    def show_busy(self) -> None:
+        self.show_error("")
+        self.confirm.setEnabled(False)
+        self._busy.show()
+
     def show_error(self, error: WinnowError | str) -> None:
         self.error.setText(str(error))
         self.error.setVisible(bool(str(error)))
         self.confirm.setEnabled(True)
+        self._busy.hide()
         self.resize(self.width(), max(self.height(), self.minimumSizeHint().height()))
 
     def carry_out(
@@ -61,8 +70,7 @@ class Dialog(QDialog):
             if then:
                 then(change)
 
-        self.show_error("")
-        self.confirm.setEnabled(False)
+        self.show_busy()
         state.command(call, done, failed=lambda e: (self.show_error if isValid(self) else state.tasks.failed.emit)(e))
 
 

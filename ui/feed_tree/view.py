@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QDrag, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QToolTip, QTreeWidget, QTreeWidgetItem
 
 from reader.library.log import LogQuery
@@ -186,6 +186,12 @@ class FeedTree(QTreeWidget):
         about_feed = "\n".join([feed.title, str(feed.error or feed.url)]) if feed else ""
         QToolTip.showText(event.globalPos(), tooltip(tr("View log") if part == "filter" else about_feed), self)
         return True
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """Without Qt's picture of the rows, which would cover the line that shows where they land."""
+        drag = QDrag(self)
+        drag.setMimeData(self.model().mimeData(self.selectedIndexes()))
+        drag.exec(Qt.DropAction.MoveAction)
 
     def dropEvent(self, event: QDropEvent) -> None:
         """The library moves things, and the tree follows; Qt must not move the rows itself."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QButtonGroup,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -65,9 +66,18 @@ def heading(text: str, scale: float = 1) -> QLabel:
     return made
 
 
+class _Button(QPushButton):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter presses the focused button, not the dialog's default one."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
 def button(text: str, on_click: Slot | None = None, role: str = "", icon: str = "") -> QPushButton:
     """Roles: "primary", "link" and "plain"."""
-    made = QPushButton(f" {text}" if icon else text)
+    made = _Button(f" {text}" if icon else text)
     made.setAccessibleName(text)
     made.setProperty("role", role)
     made.setAutoDefault(False)
@@ -117,6 +127,13 @@ def check_box(text: str, checked: bool) -> QCheckBox:
     return made
 
 
+def progress_bar(name: str) -> QProgressBar:
+    made = named(QProgressBar(), name)
+    made.setTextVisible(False)
+    made.setFixedWidth(140)
+    return made
+
+
 def frame(role: str) -> QFrame:
     made = QFrame()
     made.setProperty("role", role)
@@ -138,7 +155,7 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
     for name, field in fields:
         layout.addRow(name, field)
         if name:  # QFormLayout would keep the label near the top of a tall field
-            layout.labelForField(field).setMinimumHeight(field.fontMetrics().height() + 14)
+            layout.labelForField(field).setMinimumHeight(field.fontMetrics().height() + 12)
         if name and not field.accessibleName():
             field.setAccessibleName(name)
     return layout
@@ -287,6 +304,15 @@ class EmptyState(QWidget):
             each.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         actions = row(STRETCH, *buttons, STRETCH)
         self.setLayout(column(STRETCH, self._picture, self.title, self.hint, 8, actions, STRETCH, 30, margin=24))
+
+    @classmethod
+    def over(cls, view: QAbstractItemView) -> "EmptyState":
+        """Shown whenever a list has no rows. The list stays, and so keeps the keyboard's focus."""
+        empty, model = cls(), view.model()
+        view.setLayout(column(empty))
+        for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved):
+            signal.connect(lambda: empty.setVisible(not model.rowCount()))
+        return empty
 
     def say(self, icon: str, title: str, hint: str) -> None:
         self._icon = icon

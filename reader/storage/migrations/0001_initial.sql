@@ -141,11 +141,13 @@ CREATE TABLE hidden (
     filter_id INTEGER NOT NULL REFERENCES filter,
     original_id INTEGER REFERENCES article,
     reason TEXT NOT NULL,
-    at INTEGER NOT NULL
+    at INTEGER NOT NULL,
+    time INTEGER NOT NULL -- the article's, which orders the log
 );
 CREATE INDEX hidden_by_filter ON hidden (filter_id, at);
 CREATE INDEX hidden_by_original ON hidden (original_id) WHERE original_id IS NOT NULL;
-CREATE INDEX hidden_by_time ON hidden (at);
+CREATE INDEX hidden_by_day ON hidden (at, original_id);
+CREATE INDEX hidden_by_time ON hidden (time);
 
 CREATE TRIGGER hide AFTER INSERT ON hidden BEGIN
     UPDATE article SET state = 2 WHERE id = new.article_id;
@@ -168,6 +170,7 @@ CREATE TABLE rule_match (
     rule_id INTEGER NOT NULL REFERENCES rule ON DELETE CASCADE,
     reason TEXT NOT NULL,
     at INTEGER NOT NULL,
+    time INTEGER NOT NULL,
     PRIMARY KEY (article_id, rule_id)
 ) WITHOUT ROWID;
 CREATE INDEX rule_match_by_rule ON rule_match (rule_id, at);
