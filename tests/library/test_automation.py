@@ -231,12 +231,12 @@ class TestTheAutomationFile:
     @pytest.mark.parametrize(
         ("data", "cause"),
         [
-            (b'{"winnow": 1,\n}', "Line 2"),
+            (b'{"winnow":\n oops}', "Line 2"),
             (b"[" * 100_000, "does not hold"),
             (b'{"winnow": 2}', "newer"),
             (b'{"\xe8": 1}', "UTF-8"),
         ],
-        ids=["comma", "nesting", "newer", "encoding"],
+        ids=["syntax", "nesting", "newer", "encoding"],
     )
     def test_a_bad_file_is_refused_with_its_cause(self, library, data, cause):
         with pytest.raises(WinnowError, match=cause):

@@ -12,7 +12,7 @@ from reader.messages import Message, WinnowError
 # Where Debian's name is not the library's name with its version attached.
 _DEBIAN = {"libglib-2.0": "libglib2.0-0", "libgthread-2.0": "libglib2.0-0", "libz": "zlib1g"}
 _USUAL = "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon0"
-_USUAL_WITH_X11 = "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+_USUAL_WITH_X11 = "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libsm6"
 
 
 def debian_package(name: str, version: str) -> str:

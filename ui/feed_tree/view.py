@@ -76,7 +76,7 @@ class FeedTree(QTreeWidget):
 
     def step(self, down: bool) -> None:
         move = self.itemBelow if down else self.itemAbove
-        item = move(self.currentItem())
+        item = move(self._items[self.current()])
         while item and not self.row_of(item).source:
             item = move(item)
         if source := self.row_of(item).source:

@@ -98,7 +98,7 @@ class SimilarMatcher:
         lengths = self._lengths[rows]
         core: list[Keys] = []
         outer: list[Keys] = []
-        for length in np.unique(lengths[lengths > 0]):
+        for length in np.unique(lengths[lengths > 0]).tolist():
             group = rows[lengths == length]
             partner = self._shortest_partner(length)
             core_slack, slack = int(length - self._needed(length)), int(length - self._needed(partner))
