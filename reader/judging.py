@@ -1,13 +1,11 @@
 """Seats the judge at the database: feeds it stored articles, and commits what it decides."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 
 from reader.automation.judge import Judge, Span
 from reader.automation.matching.story.sketch import SKETCH_VERSION, sketches
-from reader.automation.originals import Pool
 from reader.messages import Message
-from reader.model.automation import DuplicateFilter, Method, Rule
+from reader.model.automation import DuplicateFilter, Method, Pool, Rule
 from reader.model.changes import Change, Refreshed
 from reader.storage import catalog, evidence, marking
 from reader.storage.database import Database
@@ -22,19 +20,16 @@ class StoredArchive(evidence.Evidence):
         self.new_sketches: dict[int, bytes] = {}
 
     def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> Pool:
-        return self._pool(filter, self.rows_between(filter, spans, SKETCH_VERSION))
-
-    def pool_of(self, filter: DuplicateFilter, ids: Collection[int]) -> Pool:
-        return self._pool(filter, self.rows_of(filter, ids, SKETCH_VERSION))
-
-    def _pool(self, filter: DuplicateFilter, rows: list[Any]) -> Pool:
-        pool = Pool(*zip(*rows, strict=True))
-        if filter.method is not Method.STORY:
+        pool = self.stored_between(filter, spans, SKETCH_VERSION)
+        if filter.method is not Method.STORY or all(pool.keys):
             return pool
-        known = dict(zip(pool.ids, pool.keys, strict=True))
-        texts = self.to_sketch([id for id, sketch in known.items() if sketch is None and id not in self.new_sketches])
+        keys = list(pool.keys)
+        missing = {pool.ids[row]: row for row, sketch in enumerate(keys) if not sketch}
+        texts = self.to_sketch(missing.keys() - self.new_sketches.keys())
         self.new_sketches.update(zip(texts, sketches(list(texts.values())), strict=True))
-        return pool._replace(keys=[self.new_sketches[id] if sketch is None else sketch for id, sketch in known.items()])
+        for id, row in missing.items():
+            keys[row] = self.new_sketches[id]
+        return pool._replace(keys=keys)
 
 
 class Hearing:

@@ -52,7 +52,7 @@ class Message:
         return isinstance(other, Message) and (self.template, self.values) == (other.template, other.values)
 
     def __hash__(self) -> int:
-        return hash(self.template)
+        return hash((self.template, *self.values.values()))
 
     def to_json(self) -> str:
         return json.dumps(self, default=lambda message: [message.template, message.values])

@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -88,8 +89,15 @@ class Worker:
             self._requests.flush()
 
 
+def tune_interpreter() -> None:
+    """For a process that does Winnow's work."""
+    gc.set_threshold(100_000)  # rows and entries come by the ten thousand, and form no cycles
+    sys.setswitchinterval(0.001)  # a thread that paints, or feeds a worker, must not wait long for a busy one
+
+
 def serve() -> None:
     """The child's main loop."""
+    tune_interpreter()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -11,15 +11,18 @@ from typing import Protocol
 import numpy as np
 
 from reader.automation.conditions import Findings, needs_body
-from reader.automation.originals import Comparison, Pool, find_duplicates
+from reader.automation.originals import Comparison, find_duplicates
 from reader.messages import Message
-from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Hiding, Method, Rule, Standing, Wording
+from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Hiding, Method, Pool, Rule, Wording
 
 Span = tuple[int, int]
 
 
 class Archive(Protocol):
-    def standings(self, ids: Collection[int]) -> list[Standing]: ...
+    def times(self, ids: Collection[int]) -> dict[int, int]: ...
+    def protected(self, as_duplicates: bool) -> set[int]:
+        """Articles that no filter of this kind hides: starred, tagged, or released by the user."""
+
     def wordings(self, ids: Collection[int], with_body: bool) -> Iterable[Wording]: ...
     def covered(self, by: Filter | Rule, ids: Collection[int]) -> set[int]: ...
     def visible(self, ids: Collection[int]) -> set[int]: ...
@@ -72,13 +75,8 @@ class Judge:
 
     def restore(self, hidings: Collection[Hiding]) -> None:
         """Put hidings back as they were, where they still can be."""
-        standings = {s.id: s for s in self._archive.standings([hiding.article_id for hiding in hidings])}
-        restored = [
-            hiding
-            for hiding in self._still_covered(hidings)
-            if (standing := standings.get(hiding.article_id))
-            and standing.can_be_hidden(as_duplicate=hiding.original_id is not None)
-        ]
+        protected = {kind: self._archive.protected(as_duplicates=kind) for kind in (False, True)}
+        restored = [h for h in self._still_covered(hidings) if h.article_id not in protected[h.original_id is not None]]
         # Either article may have been edited since. A story's score also drifts, which must not spoil an undo.
         stories = {f.id for f in self._filters.values() if isinstance(f, DuplicateFilter) and f.method is Method.STORY}
         others = self._still_matching([hiding for hiding in restored if hiding.filter_id not in stories])
@@ -104,27 +102,26 @@ class Judge:
     def _apply(self, filters: Sequence[Filter], ids: Collection[int]) -> None:
         if not filters or not ids:
             return
-        standings = self._archive.standings(ids)
-        by_content = [filter for filter in filters if isinstance(filter, ContentFilter)]
-        exposed = (
-            [standing.id for standing in standings if standing.can_be_hidden(as_duplicate=False)] if by_content else []
-        )
-        for id, (filter_id, reason) in self._removed(by_content, exposed).items():
-            self._hide(id, filter_id, None, reason)
-        standings = [standing for standing in standings if not self.verdicts.get(standing.id)]
-        times = {standing.id: standing.time for standing in standings}
+        if by_content := [filter for filter in filters if isinstance(filter, ContentFilter)]:
+            removed = self._removed(by_content, set(ids) - self._archive.protected(as_duplicates=False))
+            for id, (filter_id, reason) in removed.items():
+                self._hide(id, filter_id, None, reason)
+            ids = [id for id in ids if id not in removed]
+        if by_likeness := [filter for filter in filters if isinstance(filter, DuplicateFilter)]:
+            self._hide_duplicates(by_likeness, self._archive.times(ids))
+
+    def _hide_duplicates(self, filters: Sequence[DuplicateFilter], times: dict[int, int]) -> None:
+        shown = np.array([id for id, hiding in self.verdicts.items() if not hiding], np.int64)
+        hidden = np.array([id for id, hiding in self.verdicts.items() if hiding], np.int64)
         comparisons = []
         for filter in filters:
-            if isinstance(filter, DuplicateFilter) and (covered := self._archive.covered(filter, times)):
+            if covered := self._archive.covered(filter, times):
                 pool = self._archive.pool_between(filter, _spans([times[id] for id in covered], filter.period))
-                visible = [self._is_visible(id, stored) for id, stored in zip(pool.ids, pool.visible, strict=True)]
-                comparisons.append(Comparison(filter, pool._replace(visible=visible)))
-        immune = np.array([s.id for s in standings if not s.can_be_hidden(as_duplicate=True)], np.int64)
+                comparisons.append(Comparison(filter, pool))
+                comparisons[-1].overrule(shown, hidden)
+        immune = np.fromiter(self._archive.protected(as_duplicates=True), np.int64)
         for duplicate in find_duplicates(comparisons, np.fromiter(times, np.int64), immune):
             self._hide(*duplicate)
-
-    def _is_visible(self, id: int, stored: bool) -> bool:
-        return self.verdicts[id] is None if id in self.verdicts else stored
 
     def _hide(self, id: int, filter_id: int, original_id: int | None, reason: Message) -> None:
         # An article that only changes originals was not removed today.
@@ -178,7 +175,9 @@ class Judge:
                 originals = {hiding.original_id for hiding in group if hiding.original_id}
                 visible = self._archive.visible(originals)
                 present = [hiding.article_id for hiding in group]
-                present += [id for id in originals if self._is_visible(id, id in visible)]
+                present += [
+                    id for id in originals if (self.verdicts[id] is None if id in self.verdicts else id in visible)
+                ]
                 covered = {None, *self._archive.covered(self._filters[filter_id], present)}
                 holding += [h for h in group if h.article_id in covered and h.original_id in covered]
         return holding
@@ -198,7 +197,7 @@ class Judge:
         pairs = [(hiding.article_id, hiding.original_id or 0) for hiding in hidings]
         members = {id for pair in pairs for id in pair}
         if filter.method is Method.STORY:  # it weighs words by how rare they are in the articles around
-            spans = _spans([standing.time for standing in self._archive.standings(members)], filter.period)
+            spans = _spans(list(self._archive.times(members).values()), filter.period)
             return Comparison(filter, self._archive.pool_between(filter, spans)).reasons(pairs)
         return Comparison(filter, self._archive.pool_of(filter, members)).reasons(pairs)
 

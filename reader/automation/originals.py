@@ -1,26 +1,16 @@
 """Which article is hidden behind which: the oldest visible match, under any number of filters at once."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from reader.automation.matching.methods import matcher_for
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Pairs, Timeline
 from reader.messages import Message
-from reader.model.automation import DuplicateFilter
+from reader.model.automation import DuplicateFilter, Pool
 
 _NONE = np.iinfo(np.int64).max
-
-
-class Pool(NamedTuple):
-    """Articles of one filter's source, a column for each property."""
-
-    ids: Sequence[int] = ()
-    times: Sequence[int] = ()
-    feeds: Sequence[int] = ()
-    visible: Sequence[bool] = ()
-    keys: Sequence[Any] = ()  # what the method compares
 
 
 class Comparison:
@@ -34,6 +24,10 @@ class Comparison:
         self.visible = np.array(pool.visible, np.bool_)[order]
         keys = [pool.keys[row] for row in order.tolist()]
         self.matcher = matcher_for(filter, Timeline(self.times, filter.period), keys, self.feeds)
+
+    def overrule(self, shown: Ints, hidden: Ints) -> None:
+        """Apply verdicts that are not stored yet."""
+        self.visible = (self.visible | np.isin(self.ids, shown)) & ~np.isin(self.ids, hidden)
 
     def reasons(self, pairs: Sequence[tuple[int, int]]) -> list[Message | None]:
         """For each (copy, original) by id, why they match, or None."""

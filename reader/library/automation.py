@@ -137,5 +137,5 @@ class Automation(Part):
 
 def _sample(hearing: "Hearing", hidings: Sequence[Hiding]) -> list[Hiding]:
     """The newest."""
-    times = {standing.id: standing.time for standing in hearing.archive.standings([h.article_id for h in hidings])}
+    times = hearing.archive.times([hiding.article_id for hiding in hidings])
     return heapq.nlargest(PREVIEW_SAMPLE, hidings, key=lambda hiding: times[hiding.article_id])

@@ -1,6 +1,6 @@
 """Filters, rules and their conditions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
@@ -139,17 +139,14 @@ class Rule:
     notify: bool = False
 
 
-class Standing(NamedTuple):
-    """What the judge must know of an article before it compares it."""
+class Pool(NamedTuple):
+    """Articles of one filter's source, a column for each property."""
 
-    id: int
-    time: int
-    kept: bool  # starred or tagged: no filter hides it
-    not_duplicate: bool  # no duplicate filter hides it
-    restored: bool  # no content filter hides it
-
-    def can_be_hidden(self, as_duplicate: bool) -> bool:
-        return not (self.kept or (self.not_duplicate if as_duplicate else self.restored))
+    ids: Sequence[int] = ()
+    times: Sequence[int] = ()
+    feeds: Sequence[int] = ()
+    visible: Sequence[int] = ()
+    keys: Sequence[str | bytes] = ()  # what the method compares: URLs, titles or story sketches
 
 
 class Wording(NamedTuple):

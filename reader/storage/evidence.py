@@ -3,10 +3,11 @@
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import accumulate, pairwise
 from typing import Any
 
 from reader.messages import Message
-from reader.model.automation import DuplicateFilter, Filter, Hiding, Method, Rule, Standing, Wording
+from reader.model.automation import DuplicateFilter, Filter, Hiding, Method, Pool, Rule, Wording
 from reader.model.subscriptions import SourceKind
 from reader.storage import scope
 from reader.storage.database import EACH, Database, each
@@ -15,6 +16,8 @@ from reader.storage.scope import KEPT, LEFT_WITH_FEED, PENDING, VISIBLE, Clause
 SKETCHED_CHARACTERS = 600
 
 _OWN_URL = "iif(a.own_link, a.url, '')"
+_ARRAY = "json_group_array({})"
+_POOL = ("a.id", "a.time", "a.feed_id", VISIBLE)
 _PRESENT = Clause(f"NOT {LEFT_WITH_FEED}")
 
 # Thousands of hidings share a few reasons.
@@ -32,9 +35,16 @@ class Evidence:
     def __init__(self, db: Database) -> None:
         self._db = db
 
+    def _aggregated(self, aggregates: Iterable[str], tables: str, clause: Clause) -> tuple[Any, ...]:
+        [row] = self._db.run(f"SELECT {', '.join(aggregates)} FROM {tables} WHERE {clause.sql}", *clause.parameters)
+        return tuple(row)
+
+    def _columns(self, columns: Iterable[str], tables: str, clause: Clause) -> list[list[Any]]:
+        """As JSON arrays, which cross into Python far faster than rows."""
+        return list(map(json.loads, self._aggregated(map(_ARRAY.format, columns), tables, clause)))
+
     def _ids(self, clause: Clause) -> list[int]:
-        sql = f"SELECT json_group_array(a.id) FROM article AS a WHERE {clause.sql}"
-        return list(json.loads(self._db.value(sql, *clause.parameters)))
+        return self._columns(["a.id"], "article AS a", clause)[0]
 
     def pending(self, feed_ids: Collection[int]) -> list[int]:
         return self._ids(Clause(PENDING) & scope.among(feed_ids, "+a.feed_id"))
@@ -42,9 +52,14 @@ class Evidence:
     def edited(self) -> list[int]:
         return self._db.column("SELECT article_id FROM edited")
 
-    def standings(self, ids: Collection[int]) -> list[Standing]:
-        sql = f"SELECT a.id, a.time, {KEPT}, a.not_duplicate, a.restored FROM article AS a WHERE a.id IN {EACH}"
-        return list(map(Standing._make, self._db.run(sql, each(ids))))
+    def times(self, ids: Collection[int]) -> dict[int, int]:
+        return dict(zip(*self._columns(["a.id", "a.time"], "article AS a", scope.among(ids)), strict=True))
+
+    def protected(self, as_duplicates: bool) -> set[int]:
+        exempt = "not_duplicate" if as_duplicates else "restored"
+        sql = f"""SELECT id FROM article WHERE starred = 1 UNION ALL SELECT article_id FROM tagging
+            UNION ALL SELECT id FROM article WHERE {exempt} = 1"""
+        return set(self._db.column(sql))
 
     def wordings(self, ids: Collection[int], with_body: bool) -> Iterator[Wording]:
         if with_body:
@@ -68,20 +83,29 @@ class Evidence:
         clause = scope.covered_by(self._db, by) & Clause(VISIBLE)
         return self._ids(clause if time is None else clause & Clause("a.time >= ?", (time,)))
 
-    def rows_between(self, filter: DuplicateFilter, spans: Sequence[tuple[int, int]], sketch_version: int) -> list[Any]:
-        """(id, time, feed, visible, what the method compares). A story sketch not yet made is None."""
+    def stored_between(self, filter: DuplicateFilter, spans: Sequence[tuple[int, int]], sketch_version: int) -> Pool:
+        """A story sketch not yet made is empty."""
         during = "a.time BETWEEN json_extract(span.value, '$[0]') AND json_extract(span.value, '$[1]')"
         clause = Clause(during, (each(spans),)) & scope.covered_by(self._db, filter) & _PRESENT
-        return self._rows(filter, "json_each(?) AS span CROSS JOIN article AS a", clause, sketch_version)
+        tables = "json_each(?) AS span CROSS JOIN article AS a"
+        if filter.method is not Method.STORY:
+            return self._pool(filter, tables, clause)
+        tables += f" LEFT JOIN sketch ON article_id = a.id AND version = {sketch_version:d}"
+        arrays = map(_ARRAY.format, [*_POOL, "coalesce(length(data), 0)"])
+        *columns, data = self._aggregated(
+            [*arrays, "CAST(coalesce(group_concat(data, ''), '') AS BLOB)"], tables, clause
+        )
+        ids, times, feeds, visible, lengths = map(json.loads, columns)
+        return Pool(ids, times, feeds, visible, [data[a:b] for a, b in pairwise(accumulate(lengths, initial=0))])
 
-    def rows_of(self, filter: DuplicateFilter, ids: Collection[int], sketch_version: int) -> list[Any]:
-        return self._rows(filter, "article AS a", scope.among(ids), sketch_version)
+    def pool_of(self, filter: DuplicateFilter, ids: Collection[int]) -> Pool:
+        """For the methods that compare a URL or a title."""
+        return self._pool(filter, "article AS a", scope.among(ids))
 
-    def _rows(self, filter: DuplicateFilter, tables: str, clause: Clause, sketch_version: int) -> list[Any]:
-        sketch = f"(SELECT data FROM sketch WHERE article_id = a.id AND version = {sketch_version:d})"
-        key = {Method.URL: _OWN_URL, Method.STORY: sketch}.get(filter.method, "a.title")
-        sql = f"SELECT a.id, a.time, a.feed_id, {VISIBLE}, {key} FROM {tables} WHERE {clause.sql}"
-        return self._db.run(sql, *clause.parameters).fetchall()
+    def _pool(self, filter: DuplicateFilter, tables: str, clause: Clause) -> Pool:
+        return Pool._make(
+            self._columns([*_POOL, _OWN_URL if filter.method is Method.URL else "a.title"], tables, clause)
+        )
 
     def to_sketch(self, ids: Collection[int]) -> dict[int, tuple[str, str, str, str]]:
         sql = f"""SELECT a.id, a.title, {_OWN_URL}, a.url, substr(text, 1, {SKETCHED_CHARACTERS})

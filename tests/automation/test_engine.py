@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from reader.automation import originals
 from reader.automation.matching import pairs
 from reader.automation.matching.similar import SimilarMatcher
-from reader.automation.originals import Comparison, Pool, find_duplicates
-from reader.model.automation import DuplicateFilter, Method, Precision
+from reader.automation.originals import Comparison, find_duplicates
+from reader.model.automation import DuplicateFilter, Method, Pool, Precision
 from reader.text import TEXT_END, words, words_of_many
 from tests.support import reference
 from tests.support.reference import Plain

@@ -7,6 +7,7 @@ import platform
 import tempfile
 from pathlib import Path
 
+from reader.workers import tune_interpreter
 from tests.benchmarks import automation, features, matching, refresh, window
 from tests.benchmarks.corpus import Corpus
 from tests.benchmarks.peers import Peers
@@ -22,6 +23,7 @@ def main():
     parser.add_argument("--work", type=Path, help="keep the peers' environment and the large libraries here")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
+    tune_interpreter()
     for package in ("reader", "ui", "tests"):  # as pip would have
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")

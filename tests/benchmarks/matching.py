@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from reader.automation.originals import Comparison, Pool, find_duplicates
+from reader.automation.originals import Comparison, find_duplicates
 from reader.library import Library
-from reader.model.automation import Method
+from reader.model.automation import Method, Pool
 from reader.model.subscriptions import Outline, Subscription
 from tests.benchmarks.libraries import add_rows
 from tests.benchmarks.measuring import median_seconds, report, seconds, winnow_seconds

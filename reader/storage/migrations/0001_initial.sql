@@ -75,6 +75,8 @@ CREATE INDEX article_by_time ON article (time, id, feed_id, state);
 CREATE INDEX article_by_feed ON article (feed_id, time, id, state);
 CREATE INDEX article_unread ON article (feed_id, time) WHERE state = 1 AND read = 0;
 CREATE INDEX article_starred ON article (time) WHERE starred = 1;
+CREATE INDEX article_not_duplicate ON article (id) WHERE not_duplicate = 1;
+CREATE INDEX article_restored ON article (id) WHERE restored = 1;
 CREATE INDEX article_pending ON article (feed_id) WHERE state = 0;
 
 CREATE TABLE body (
