@@ -14,7 +14,7 @@ TEXT_END = "\0"
 
 _ASCII = bytes(range(128))
 _FEW_CHANGES = 40  # up to here, one replace for each is quicker than translate
-_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652]")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\ufe0e\ufe0f]")  # the last two style an emoji
 # Letters whose stroke Unicode does not decompose, and the quotation marks that keyboards lack.
 _PLAIN = str.maketrans("łŁøØđĐħĦı‘’“”„", 'lLoOdDhHi\'\'"""') | str.maketrans({"ß": "ss"})
 

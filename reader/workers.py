@@ -18,6 +18,7 @@ from reader.messages import Message, WinnowError
 
 T = TypeVar("T")
 _CANCEL = "cancel"
+_YIELDING_PRIORITY = 10
 
 
 class WorkerLostError(WinnowError):
@@ -27,7 +28,8 @@ class WorkerLostError(WinnowError):
 class Worker:
     """One process. Functions, arguments and results travel as pickles over its standard streams."""
 
-    def __init__(self) -> None:
+    def __init__(self, yielding: bool = False) -> None:
+        """A yielding worker, and those that it starts, leave the processor to the window when it needs it."""
         # -P and the parent's own path: a folder named "reader" in the working directory must not shadow ours.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
         self._process = subprocess.Popen(
@@ -35,8 +37,12 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
+            | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * yielding,
         )
+        if yielding and sys.platform != "win32":
+            with contextlib.suppress(OSError):  # it is already lower
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, _YIELDING_PRIORITY)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._sending = threading.Lock()
@@ -92,7 +98,7 @@ class Worker:
 def tune_interpreter() -> None:
     """For a process that does Winnow's work."""
     gc.set_threshold(100_000)  # rows and entries come by the ten thousand, and form no cycles
-    sys.setswitchinterval(0.001)  # a thread that paints, or feeds a worker, must not wait long for a busy one
+    sys.setswitchinterval(0.0003)  # a thread that paints, or feeds a worker, must not wait long for a busy one
 
 
 def serve() -> None:

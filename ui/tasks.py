@@ -116,7 +116,7 @@ class ProcessLane(Lane):
     def _call(self, ticket: int, call: Callable[[], object]) -> object:
         if self._worker and self._worker.killed:
             self._end_worker()
-        self._worker = self._worker or Worker()
+        self._worker = self._worker or Worker(yielding=True)
         callbacks = self._tasks.expected.get(ticket)
         if callbacks is None:
             return None

@@ -1,12 +1,13 @@
 """Subscribing, importing and exporting, and a feed's settings."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
 from reader.feeds import credentials
-from reader.feeds.addresses import address_key, host_of, normalize_address, split_credentials
+from reader.feeds.addresses import address_key, host_of, normalize_address, origin_of, split_credentials
 from reader.library.home import Part, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
@@ -67,6 +68,15 @@ def login_for(feed_url: str, pasted: str, username: str = "", password: str = ""
     return (username or named_user, password or named_password) if host_of(url) == host_of(feed_url) else ("", "")
 
 
+def forget_unused_passwords(known: Catalog, logins: Iterable[tuple[str, str]]) -> None:
+    """Logins are (address, user name). Feeds on one host may share one."""
+    in_use = {(origin_of(feed.url), feed.username) for feed in known.feeds.values()}
+    for url, username in logins:
+        if username and (origin_of(url), username) not in in_use:
+            with suppress(WinnowError):  # without a keyring there is nothing to forget
+                credentials.forget_password(url, username)
+
+
 class Subscriptions(Part):
     def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
         with self._db.writing():
@@ -125,4 +135,6 @@ class Subscriptions(Part):
                 credentials.set_password(url, username, password)
             catalog.update_feed(self._db, feed_id, url=url, username=username)
             intake.reset_poll(self._db, feed_id)
+        if (old := known.feeds[feed_id]).username:
+            forget_unused_passwords(self._catalog(), [(old.url, old.username)])
         return Change()

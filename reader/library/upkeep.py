@@ -1,17 +1,16 @@
 """Opening the library file, retention, and backups."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
-from reader.feeds import credentials
-from reader.feeds.addresses import host_of
 from reader.library.home import Part
+from reader.library.subscriptions import forget_unused_passwords
 from reader.messages import Message, WinnowError
 from reader.model.changes import Change
 from reader.model.subscriptions import DAY
 from reader.storage import backups, catalog, removal, schema
-from reader.storage.database import Database
+from reader.storage.database import Database, damaged
 from reader.storage.locks import turn
 
 FILE_NAME = "library.db"
@@ -36,6 +35,8 @@ def open_database(directory: Path, now: int) -> Database:
         if schema.version_of(path, len(scripts)) < len(scripts):
             with turn(directory, "judge"):
                 version = schema.version_of(path, len(scripts))  # another process may have migrated it meanwhile
+                if not version and path.exists() and backups.listed(path):  # emptied, and not to be started anew
+                    raise damaged(path)
                 if 0 < version < len(scripts):
                     backups.make(path, f"before-format-{len(scripts)}", now)
                 schema.migrate(path, version, scripts)
@@ -73,17 +74,11 @@ class Upkeep(Part):
             self._purge([*expired, *([id] for id in abandoned)])
             with self._db.writing():
                 logins = removal.forget(self._db, now - UNDO_LASTS)
-        self._forget_passwords(logins)
+        if logins:
+            forget_unused_passwords(self._catalog(), logins)
         return Change()
 
     def _purge(self, groups: Sequence[list[int]]) -> None:
         for start in range(0, len(groups), PURGE_BATCH):
             with self._db.writing():
                 removal.purge(self._db, removal.unchanged(self._db, groups[start : start + PURGE_BATCH]))
-
-    def _forget_passwords(self, logins: list[tuple[str, str]]) -> None:
-        in_use = {(host_of(feed.url), feed.username) for feed in self._catalog().feeds.values()} if logins else set()
-        for url, username in logins:
-            if (host_of(url), username) not in in_use:
-                with suppress(WinnowError):  # without a keyring there is nothing to forget
-                    credentials.forget_password(url, username)

@@ -8,7 +8,7 @@ from reader.model.articles import Article, Place, Query, Story
 from reader.model.catalog import Catalog
 from reader.model.fetching import Enclosure
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
-from reader.storage import scope
+from reader.storage import scope, search
 from reader.storage.database import Database
 from reader.storage.scope import UNREAD, VISIBLE, Clause
 
@@ -65,9 +65,9 @@ def _without_search(db: Database, query: Query, today: int) -> tuple[Clause, lis
     return clause, searches
 
 
-def _with_searches(clause: Clause, searches: list[str], ids: tuple[int, int] | None = None) -> Clause:
-    for search in searches:
-        clause &= scope.matching(search, ids)
+def _with_searches(clause: Clause, searches: list[str]) -> Clause:
+    for query_text in searches:
+        clause &= scope.matching(query_text)
     return clause
 
 
@@ -95,7 +95,10 @@ def page(
 
     ids = None
     if searches and limit and (nearest := first(clause, _SEARCHED_FIRST)):
-        ids = first(_with_searches(scope.among(nearest), searches, (min(nearest), max(nearest))), limit)
+        ids = nearest
+        for query_text in searches:
+            ids = search.among(db, query_text, ids)
+        ids = ids[:limit]
         if len(ids) < limit and len(nearest) == _SEARCHED_FIRST:
             ids = None
     if ids is None:

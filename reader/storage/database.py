@@ -16,7 +16,7 @@ BUSY_SECONDS = 120
 # Takes one parameter made by `each`, however many values it holds.
 EACH = "(SELECT value FROM json_each(?))"
 
-_PRAGMAS = {"foreign_keys": 1, "synchronous": "full", "cache_size": -8000, "journal_size_limit": 16 << 20}
+_PRAGMAS = {"foreign_keys": 1, "synchronous": "full", "cache_size": -4000, "journal_size_limit": 16 << 20}
 
 
 def each(values: Iterable[object]) -> str:

@@ -24,8 +24,9 @@ def newest(db: Database, rules: bool, ids: Collection[int] | None, since: int, s
     if ids is not None:
         clause &= scope.among(ids, "filter_id")
     if search.strip():
-        copy, original = (scope.matching(search, column=column) for column in ("+article_id", "+original_id"))
-        clause &= Clause(f"({copy.sql} OR {original.sql})", copy.parameters + original.parameters)
+        found = scope.matching(search, column="member")
+        either = "(SELECT article_id AS member UNION ALL SELECT original_id LIMIT 2)"  # the limit keeps it one search
+        clause &= Clause(f"EXISTS (SELECT 1 FROM {either} WHERE {found.sql})", found.parameters)
     return read_hidings(
         db, _table(rules), Clause(f"{clause.sql} ORDER BY time DESC LIMIT ?", (*clause.parameters, limit))
     )

@@ -85,6 +85,7 @@ def expired_groups(db: Database, default_days: int, now: int) -> list[list[int]]
     for id, original, _ in rows:
         if original in groups:
             groups[original].append(id)
+    rows.sort()  # neighbours on disk are purged together
     return [groups[id] for id, original, copies in rows if original is None and len(groups[id]) == copies + 1]
 
 

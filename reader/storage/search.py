@@ -38,6 +38,13 @@ def has_terms(query: str) -> bool:
     return match_expression(query) != _NOTHING
 
 
+def among(db: Database, query: str, ids: list[int]) -> list[int]:
+    """Those of these articles that match, in the same order."""
+    sql = f"SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ? AND +rowid IN {EACH}"
+    found = set(db.column(sql, match_expression(query), min(ids, default=0), max(ids, default=0), each(ids)))
+    return [id for id in ids if id in found]
+
+
 def add(db: Database, articles: Iterable[tuple[int, str, str, str]]) -> None:
     """Index (id, title, author, text)."""
     _write(db, None, articles)

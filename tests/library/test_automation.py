@@ -130,7 +130,7 @@ class TestSearch:
             "one",
             post("Příliš žluťoučký kůň", "<p>Nad <b>Łodzią</b></p>", 5, "<author>Weather Desk</author>"),
             post("Harbour bridge opens", "The new bridge is red", 4),
-            post("Red sky warning ❤️", "No bridge in it", 3),
+            post("Red sky ⚠️warning", "No bridge in it", 3),
             post("央行宣布降息", "東京のニュースです", 2),
         )
         stand.refresh()
@@ -149,6 +149,7 @@ class TestSearch:
             "-bridge": "P央",
             "harb*": "H",
             "harb": "",
+            "warning": "R",
             "title:red": "R",
             "Title:bridge": "H",
             "降息": "央",

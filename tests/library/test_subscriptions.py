@@ -91,6 +91,18 @@ def test_subscribing_again_brings_back_what_was_read(library, stand, server):
     assert stand.articles() == before
 
 
+def test_a_password_is_forgotten_with_the_last_feed_that_uses_it(library, clock, keyring_file):
+    first, second = (
+        library.subscriptions.add(Subscription(f"https://a.example/{n}"), "ann", "s3cret").id for n in "12"
+    )
+    library.subscriptions.set_address(first, "https://a.example/1", "")
+    library.tree.remove([Source(SourceKind.FEED, second)])
+    assert "s3cret" in keyring_file.read_text()
+    clock.now += 8 * DAY
+    library.upkeep.tidy()
+    assert "s3cret" not in keyring_file.read_text()
+
+
 class TestRetention:
     def test_by_default_nothing_is_purged_even_when_it_leaves_the_feed(self, library, stand, clock):
         stand.publish("a", post("read", 2), post("unread", 1))

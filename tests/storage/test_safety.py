@@ -193,6 +193,14 @@ def test_backups_roll_and_restore_a_damaged_library(used, clock):
     assert len(list((used.directory / "backups").glob("*-damaged.bad"))) == 1
 
 
+def test_an_emptied_library_is_not_started_anew_over_its_backups(used):
+    used.upkeep.tidy()
+    used.close()
+    (used.directory / "library.db").write_bytes(b"")
+    with pytest.raises(WinnowError, match="damaged"):
+        Library(used.directory)
+
+
 def test_a_restore_can_itself_be_taken_back(used, stand, clock):
     used.upkeep.tidy()
     before = contents(used.directory)

@@ -64,6 +64,9 @@ def test_scrolling_reaches_the_end_and_can_mark_as_read(long_list):
     bar.setValue(3 * user.list.rowHeight(0))
     user.settle()
     assert (user.unread()[0], user.state.counts[NEWSFEED]) == ("3", 497)
+    user.menu("View", "Compact list")
+    bar.setValue(bar.value() + 1)
+    assert (user.list.rowAt(0), user.unread()[0]) == (3, "3")
 
 
 def test_selection_and_position_hold_still_while_the_command_line_refreshes(long_list, stand, library):

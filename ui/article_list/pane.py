@@ -20,15 +20,15 @@ from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import ElidedLabel, EmptyState, Segments, button, icon_button, search_box
 from ui.timers import after
 
-TYPING_PAUSE = 40
+TYPING_PAUSE = 15
 SHORTEST_PREFIX = 3
 
 
 def as_typed(text: str) -> str:
-    """The word still being typed counts as a prefix."""
+    """The word still being typed counts as a prefix, unless it is being excluded."""
     unfinished = text[-SHORTEST_PREFIX:]
     is_word = len(unfinished) == SHORTEST_PREFIX and unfinished.isalnum() and text.count('"') % 2 == 0
-    return f"{text}*" if is_word else text.strip()
+    return f"{text}*" if is_word and not text.split()[-1].startswith("-") else text.strip()
 
 
 class ListPane(QWidget):

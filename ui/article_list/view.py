@@ -75,7 +75,12 @@ class ArticleList(QTableView):
 
     def _apply_density(self) -> None:
         self._delegate.compact = self._state.preferences.compact
-        self.verticalHeader().setDefaultSectionSize(self._delegate.row_height())
+        if self.verticalHeader().defaultSectionSize() != self._delegate.row_height():
+            self._holding, top_row = True, self._top_row
+            self.verticalHeader().setDefaultSectionSize(self._delegate.row_height())
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(top_row * self._delegate.row_height())
+            self._holding = False
 
     def _announce(self) -> None:
         if not self._holding and len(selected := self.selected()) == 1:
