@@ -61,8 +61,9 @@ def used(library, stand):
     stand.publish("one", post("Old", 90))
     stand.publish("two", post("Old", 80))
     stand.refresh()
-    library.articles.set_read([1], True)
-    library.articles.set_starred([1], True)
+    original = stand.articles()[0].id
+    library.articles.set_read([original], True)
+    library.articles.set_starred([original], True)
     library.automation.save_rule(Rule(conditions=Group((Condition(value="new"),)), tag="t"))
     stand.publish("one", post("New", 20), post("Old", 90))
     stand.publish("two", post("New", 10), post("Old", 80))
@@ -71,7 +72,7 @@ def used(library, stand):
 
 
 @posix_only
-@pytest.mark.parametrize(("command", "stride"), [("refresh", 4), ("filter add --method title --older", 2)])
+@pytest.mark.parametrize(("command", "stride"), [("refresh", 4), ("filter add --method title --older", 1)])
 def test_a_kill_leaves_all_or_nothing_and_the_next_run_finishes(used, tmp_path, command, stride):
     if command == "refresh":
         used.automation.save_filter(DuplicateFilter(method=Method.TITLE))

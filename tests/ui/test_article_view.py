@@ -14,10 +14,10 @@ from ui.pictures import decode
 MARKUP = "Use <b> & <script> tags"
 
 
-def png(width, height):
+def picture(width, height, kind="png"):
     image, buffer = QImage(width, height, QImage.Format.Format_RGB32), QBuffer()
     image.fill(Qt.GlobalColor.red)
-    image.save(buffer, "png")
+    image.save(buffer, kind)
     return bytes(buffer.data().data())
 
 
@@ -39,7 +39,7 @@ def shown(user, url):
 
 
 def test_pictures_are_fitted_and_cached_and_sent_no_referrer(read, server):
-    url = server.put("/wide%20one.png", png(3000, 1500))
+    url = server.put("/wide%20one.png", picture(3000, 1500))
     user = read(post("A", 1, f'<img src="{url}" width="3000" height="1500">'), post("B", 2))
     browser = user.window.article.browser
     user.wait(lambda: shown(user, url).width() > 100)
@@ -50,14 +50,19 @@ def test_pictures_are_fitted_and_cached_and_sent_no_referrer(read, server):
     assert "Referer" not in headers and "Cookie" not in headers
 
 
+@pytest.mark.parametrize("kind", ["png", "jpeg", "bmp", "ico"])
+def test_the_usual_formats_are_read(qapp, kind):
+    assert decode(picture(64, 32, kind), 16, 2).size().toTuple() == (32, 16)
+
+
 def test_remote_images_can_be_turned_off(read, server):
-    user = read(post("A", 1, f'Text <img src="{server.put("/a.png", png(50, 50))}">'), remote_images=False)
+    user = read(post("A", 1, f'Text <img src="{server.put("/a.png", picture(50, 50))}">'), remote_images=False)
     assert "Text" in user.page() and [path for path, _ in server.requests] == ["/one"]
 
 
 def test_no_local_file_is_shown_or_opened(read, tmp_path, opened_links):
     secret = tmp_path / "secret.png"
-    secret.write_bytes(png(40, 40))
+    secret.write_bytes(picture(40, 40))
     user = read(
         post("A", 1, f'<img src="{secret.as_uri()}"><a href="{secret.as_uri()}">link</a><script>run()</script>')
     )
