@@ -4,6 +4,7 @@ Every condition becomes an RE2 expression. RE2 runs in linear time, so none can 
 expressions on a text in one pass, so a hundred conditions cost little more than one.
 """
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +21,8 @@ MAX_VALUE_LENGTH = 2000
 MAX_CONDITIONS = 1000
 MAX_DEPTH = 8
 _EXPRESSION_MEMORY = 1 << 20
-_SET_MEMORY = 256 << 20
+_MAX_COUNTING_PROGRAM = 1500  # instructions; a repeated dot takes eight
+_SET_MEMORY = 64 << 20
 _NAMED_IN_A_REASON = 3
 
 _TEXTS = {
@@ -62,10 +64,16 @@ def fault_of(condition: Condition) -> Message | None:
     if len(condition.value) > MAX_VALUE_LENGTH:
         return Message("A condition can hold at most {limit} characters.", limit=MAX_VALUE_LENGTH)
     try:
-        re2.compile(_expression(condition), _options(_EXPRESSION_MEMORY))
+        compiled = re2.compile(_expression(condition), _options(_EXPRESSION_MEMORY))
     except re2.error as error:
         return _explained(error.args[0].decode(errors="replace"))
-    return None
+    is_costly = _counts_repeats(condition) and compiled.programsize > _MAX_COUNTING_PROGRAM
+    return Message("The expression is too large.") if is_costly else None
+
+
+def _counts_repeats(condition: Condition) -> bool:
+    """As in `.{50}`, where the work for each character of text can grow with the count."""
+    return condition.operator is Operator.REGEX and bool(re.search(r"{(\d+,)?\d\d+,?}|}\)+{\d", condition.value))
 
 
 def _explained(error: str) -> Message:

@@ -90,6 +90,7 @@ def test_a_pathological_expression_gives_an_answer():
         ("a(?!b)", "Look-ahead"),
         (r"(a)\1", "not supported"),
         (r"\pL{1000}", "too large"),
+        ("a.{900}b", "too large"),
         (" ", "Type the text"),
     ],
 )

@@ -108,6 +108,14 @@ def test_enclosures_and_videos_are_links(read):
     assert "Play audio · a.example · 2.5 MB" in page and "Play video" in page
 
 
+@pytest.mark.parametrize(
+    "flood", ["<p>Many words.</p>" * 20_000, "<table>" + "<tr><td>a</td></tr>" * 5000], ids=["text", "cells"]
+)
+def test_an_article_too_costly_to_lay_out_is_cut_and_says_so(read, flood):
+    page = read(post("A", 1, f"Start {flood} End")).page()
+    assert "Start" in page and "End" not in page and "very long" in page
+
+
 def test_zoom_and_find(read):
     user = read(post("A", 1, "<p>needle</p><p>hay</p><p>Needle</p>"))
     pane = user.window.article

@@ -27,7 +27,6 @@ from ui.timers import after
 MEASURE = 40  # in ems
 MARGIN = 28
 ZOOM_STEPS = range(-4, 13)
-MAX_PICTURES = 200
 
 
 def open_link(url: str | QUrl) -> None:
@@ -93,7 +92,7 @@ class ArticleBrowser(QTextBrowser):
         url = QUrl(name)
         key = url.toString(QUrl.ComponentFormattingOption.FullyEncoded)  # type: ignore[arg-type,unused-ignore]
         is_allowed = url.scheme() in ("http", "https") and self._state.preferences.remote_images
-        if is_allowed and key not in self._requests and len(self._requests) < MAX_PICTURES:
+        if is_allowed and key not in self._requests:
             self._request(key)
         return self._pictures.get(key, self._blank)
 

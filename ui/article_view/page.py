@@ -11,25 +11,11 @@ from reader.messages import tr, trn
 from reader.model.articles import Article, Story
 from reader.model.fetching import Enclosure
 from ui import dates
+from ui.article_view.markup import affordable, for_qt
 from ui.style.theme import style_sheet
 
 ARTICLE_SCHEME = "article"
-# Parsing and layout run on the GUI thread.
-MAX_SHOWN_CHARACTERS = 300_000
 COPIES_SHOWN = 30
-# Qt draws borders and padding on table cells only, and nested tables lay out slowly.
-_BOXED_DEPTH = 2
-_BOXED = {"blockquote": "quote", "pre": "code"}
-_RENAMED = {
-    "figure": "div",
-    "figcaption": "p",
-    "summary": "p",
-    "details": "div",
-    "del": "s",
-    "ins": "u",
-    "mark": "span",
-}
-_TAG = re.compile(rf"<(/?)({'|'.join([*_BOXED, *_RENAMED])})(?=[\s>])([^>]*)>")
 
 
 def article_style(size: int) -> str:
@@ -44,26 +30,6 @@ def article_style(size: int) -> str:
     }
     monospace = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
     return style_sheet("article.css", monospace=monospace, **{name: round(size * em) for name, em in lengths.items()})
-
-
-def _for_qt(html: str) -> str:
-    depth = 0
-
-    def translate(tag: re.Match[str]) -> str:
-        nonlocal depth
-        closing, name, attributes = tag.groups()
-        if name in _RENAMED:
-            style = " class=note" if name == "figcaption" and not closing else ""
-            return f"<{closing}{_RENAMED[name]}{style}{attributes}>"
-        depth += -1 if closing else 1
-        if depth + bool(closing) > _BOXED_DEPTH:
-            return tag[0]
-        inner = tag[0] if name == "pre" else ""
-        return f"{inner}</td></tr></table>" if closing else f"<table width=100%><tr><td class={_BOXED[name]}>{inner}"
-
-    # A quote's last paragraph needs no gap below it.
-    html = re.sub(r"<p>((?:[^<]|<(?!/?p>|/?blockquote))*+)</p>\s*(?=</blockquote>)", r"<div>\1</div>", html)
-    return _TAG.sub(translate, html)
 
 
 def _link(url: str, text: str) -> str:
@@ -108,11 +74,8 @@ def _direction(text: str) -> str:
 def page(story: Story, full_text: bool, with_images: bool, way_back: int | None) -> str:
     """`way_back` is the original from which the user opened this copy."""
     article = story.article
-    body = (full_text and story.full_html) or story.html
-    if len(body) > MAX_SHOWN_CHARACTERS:
-        rest = tr("This article is very long; open it in the browser for the rest.")
-        whole_tags = re.sub(r"<[^>]*$", "", body[:MAX_SHOWN_CHARACTERS])
-        body = f"{whole_tags}…<p class=note>{rest}</p>"
+    body, is_whole = affordable((full_text and story.full_html) or story.html)
+    rest = "" if is_whole else tr("This article is very long; open it in the browser for the rest.")
     enclosures = [shown for each in story.enclosures if (shown := _enclosure(each, body, with_images))]
     if not body and not enclosures:
         body = f"<p class=muted>{tr('The feed sends no text for this article.')}</p>"
@@ -129,7 +92,8 @@ def page(story: Story, full_text: bool, with_images: bool, way_back: int | None)
             f"<p class=note>{' · '.join(filter(None, facts))}</p>",
             _box(f"{tr('A filter hides this article.')} {back}") if article.hidden else _copies(story.copies),
             *enclosures[:1],
-            f"<div>{_for_qt(body)}</div>",
+            f"<div>{for_qt(body)}</div>",
+            rest and _box(rest),
             *enclosures[1:],
         ]
     )

@@ -12,9 +12,11 @@ from ui.article_view.find_bar import FindBar
 from ui.article_view.page import page
 from ui.article_view.tags import TagMenu
 from ui.state import AppState
+from ui.style.controls import ElidedLabel
+from ui.style.empty_state import EmptyState
 from ui.style.icons import set_icon
 from ui.style.layout import boxed, column, row
-from ui.style.widgets import ElidedLabel, EmptyState, icon_button, tooltip
+from ui.style.widgets import icon_button, tooltip
 
 
 class ArticlePane(QStackedWidget):
