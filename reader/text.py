@@ -40,9 +40,13 @@ def _caseless(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
+def _spaced(text: str) -> str:
+    return _caseless(text).translate(_SPACING)
+
+
 def words(text: str) -> list[str]:
     """Runs of letters, digits and marks after NFKC and case folding; in unspaced scripts, each character."""
-    return _caseless(text).translate(_SPACING).split()
+    return _spaced(text).split()
 
 
 def has_words(text: str) -> bool:
@@ -52,7 +56,7 @@ def has_words(text: str) -> bool:
 def words_of_many(texts: Sequence[str]) -> list[str]:
     """The words of all texts in one list, with TEXT_END after each text."""
     # One long ASCII string translates many times faster than many short ones.
-    texts = [text if text.isascii() and TEXT_END not in text else " ".join(words(text)) for text in texts]
+    texts = [text if text.isascii() and TEXT_END not in text else _spaced(text) for text in texts]
     joined = f" {TEXT_END} ".join([*texts, ""]).encode()
     return joined.translate(_ascii_spacing()).decode().split()
 

@@ -30,10 +30,11 @@ from ui.reading import Reading
 from ui.refreshing import Refresher
 from ui.state import AppState
 from ui.status_bar import StatusBar
+from ui.style.empty_state import EmptyState
 from ui.style.icons import recolour_icons
 from ui.style.layout import STRETCH, boxed, column, row, splitter
 from ui.style.theme import application, apply_theme
-from ui.style.widgets import EmptyState, button, frame, heading, icon_button
+from ui.style.widgets import button, frame, heading, icon_button
 from ui.transfers import export_file, import_file
 
 ON_ARTICLES = (

@@ -9,8 +9,9 @@ from ui.actions import Actions
 from ui.labels import refresh_summary
 from ui.refreshing import Refresher
 from ui.state import AppState
+from ui.style.controls import ElidedLabel
 from ui.style.layout import boxed, row
-from ui.style.widgets import ElidedLabel, button, icon_button, label, progress_bar
+from ui.style.widgets import button, icon_button, label, progress_bar
 from ui.timers import after
 
 MESSAGE_MILLISECONDS = 12_000

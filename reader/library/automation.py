@@ -1,7 +1,7 @@
 """Saving and previewing filters and rules."""
 
 import heapq
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from threading import Event
@@ -63,7 +63,7 @@ class Automation(Part):
                 release_count=len(released),
                 hidden_after=len(kept),
                 hide=tuple(log.grouped(self._db, _sample(hearing, hidden if hidden or released else kept))),
-                release=tuple(articles.by_ids(self._db, heapq.nlargest(PREVIEW_SAMPLE, released)).values()),
+                release=tuple(articles.in_order(self._db, _newest(hearing, released))),
             )
         if hearing.archive.new_sketches:
             with self._db.writing():
@@ -135,7 +135,11 @@ class Automation(Part):
         return filter, hearing
 
 
+def _newest(hearing: "Hearing", ids: Collection[int]) -> list[int]:
+    times = hearing.archive.times(ids)
+    return heapq.nlargest(PREVIEW_SAMPLE, times, key=times.__getitem__)
+
+
 def _sample(hearing: "Hearing", hidings: Sequence[Hiding]) -> list[Hiding]:
-    """The newest."""
-    times = hearing.archive.times([hiding.article_id for hiding in hidings])
-    return heapq.nlargest(PREVIEW_SAMPLE, hidings, key=lambda hiding: times[hiding.article_id])
+    by_id = {hiding.article_id: hiding for hiding in hidings}
+    return [by_id[id] for id in _newest(hearing, by_id)]

@@ -7,13 +7,14 @@ from typing import TypeVar
 from reader.library.automation import check
 from reader.library.home import Part, clean_name
 from reader.library.sources import named_source, source_name
+from reader.library.tree import checked_monitor
 from reader.messages import Message, WinnowError
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.changes import Imported
 from reader.model.definitions import Plain, filter_from_plain, only, records, rule_from_plain, to_plain, typed
 from reader.model.subscriptions import Monitor, Source, SourceKind
-from reader.storage import catalog, search
+from reader.storage import catalog
 
 FORMAT = 1
 MAX_BYTES = 4 << 20
@@ -59,16 +60,10 @@ class Exchange(Part):
 
     def _add_monitor(self, known: Catalog, record: Plain) -> bool:
         only(record, "name", "query")
-        name, query = clean_name(typed(record, "name", "")), typed(record, "query", "").strip()
-        if not search.has_terms(query):
-            raise WinnowError(Message("A monitoring feed needs words to search for."))
-        for other in known.monitors.values():
-            if other.name == name and other.query != query:
-                raise WinnowError(Message("A monitoring feed named “{name}” already exists.", name=name))
-            if other.name == name:
-                return False
-        id = catalog.save_monitor(self._db, Monitor(0, name, query))
-        known.monitors[id] = Monitor(id, name, query)
+        monitor = Monitor(0, typed(record, "name", ""), typed(record, "query", ""))
+        if any(replace(other, id=0) == monitor for other in known.monitors.values()):
+            return False
+        known.monitors[catalog.save_monitor(self._db, checked_monitor(known, monitor))] = monitor
         return True
 
     def _add_filter(self, known: Catalog, record: Plain) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from reader.feeds.limits import FOLDER_DEPTH
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.days import midnight
@@ -75,3 +76,8 @@ def clean_name(name: str) -> str:
     if len(name) > MAX_NAME_LENGTH:
         raise WinnowError(Message("A name can be at most {limit} characters long.", limit=MAX_NAME_LENGTH))
     return name
+
+
+def check_depth(folders: int) -> None:
+    if folders > FOLDER_DEPTH:
+        raise WinnowError(Message("Folders can be nested at most {limit} deep.", limit=FOLDER_DEPTH))

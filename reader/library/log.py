@@ -42,7 +42,7 @@ class Log(Part):
         midnights = [midnight(self._clock(), days_ago) for days_ago in range(STATISTICS_DAYS - 1, -2, -1)]
         with self._db.reading():
             per_day = log.duplicates_per_day(self._db, midnights)
-            return Statistics(tuple(per_day), tuple(log.overlaps(self._db, midnights[0])))
+            return Statistics(tuple(per_day), tuple(log.repetitions(self._db, midnights[0])))
 
     def as_csv(self, query: LogQuery, names: dict[int, str]) -> bytes:
         text = io.StringIO()

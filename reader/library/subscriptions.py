@@ -8,7 +8,7 @@ from typing import Any
 
 from reader.feeds import credentials
 from reader.feeds.addresses import address_key, host_of, normalize_address, origin_of, split_credentials
-from reader.library.home import Part, clean_name, require
+from reader.library.home import Part, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Imported, Removal
@@ -82,6 +82,7 @@ class Subscriptions(Part):
         with self._db.writing():
             if existing := feed_at(catalog.load(self._db), new.url):
                 raise _already_subscribed(existing)
+            check_depth(len(new.folder))
             folder = tuple(clean_name(name) for name in new.folder)
             return Change(id=_Adding(self._db).feed(replace(new, folder=folder), username, password) or 0)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from reader.library.home import Part, clean_name, require
+from reader.library.home import Part, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.automation import Hiding
 from reader.model.catalog import Catalog
@@ -12,7 +12,14 @@ from reader.model.subscriptions import Feed, Monitor, Source, SourceKind
 from reader.storage import catalog, marking, removal, search
 from reader.storage.evidence import Evidence
 
-MAX_DEPTH = 32
+
+def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
+    name, query = clean_name(monitor.name), monitor.query.strip()
+    if not search.has_terms(query):
+        raise WinnowError(Message("A monitoring feed needs words to search for."))
+    if any(other.name == name and other.id != monitor.id for other in known.monitors.values()):
+        raise WinnowError(Message("A monitoring feed named “{name}” already exists.", name=name))
+    return Monitor(monitor.id, name, query)
 
 
 class Tree(Part):
@@ -20,7 +27,7 @@ class Tree(Part):
         with self._db.writing():
             known = catalog.load(self._db)
             name = _free_name(known, name, parent_id)
-            _check_depth(len(known.lineage(parent_id)) + 1)
+            check_depth(len(known.lineage(parent_id)) + 1)
             return Change(id=catalog.add_folder(self._db, name, parent_id, catalog.next_position(self._db)))
 
     def rename_folder(self, folder_id: int, name: str) -> Change:
@@ -46,13 +53,8 @@ class Tree(Part):
             return self._reviewed(Evidence(self._db).hidings_touching(feeds), Undo(positions=old))
 
     def save_monitor(self, monitor: Monitor) -> Change:
-        name, query = clean_name(monitor.name), monitor.query.strip()
-        if not search.has_terms(query):
-            raise WinnowError(Message("A monitoring feed needs words to search for."))
         with self._restructuring() as known:
-            if any(other.name == name and other.id != monitor.id for other in known.monitors.values()):
-                raise WinnowError(Message("A monitoring feed named “{name}” already exists.", name=name))
-            source = Source(SourceKind.MONITOR, catalog.save_monitor(self._db, Monitor(monitor.id, name, query)))
+            source = Source(SourceKind.MONITOR, catalog.save_monitor(self._db, checked_monitor(known, monitor)))
             filters = [filter.id for filter in known.filters.values() if filter.source == source]
             return replace(self._reviewed(self._hidden_by(filters), Undo()), id=source.id, undo=None)
 
@@ -125,11 +127,6 @@ def _free_name(known: Catalog, name: str, parent_id: int | None, folder_id: int 
     return name
 
 
-def _check_depth(depth: int) -> None:
-    if depth > MAX_DEPTH:
-        raise WinnowError(Message("Folders can be nested at most {limit} deep.", limit=MAX_DEPTH))
-
-
 def _check_move(known: Catalog, sources: Sequence[Source], parent_id: int | None) -> None:
     if parent_id is not None:
         require(known, Source(SourceKind.FOLDER, parent_id))
@@ -141,4 +138,4 @@ def _check_move(known: Catalog, sources: Sequence[Source], parent_id: int | None
         if source.kind is SourceKind.FOLDER:
             _free_name(known, known.folders[source.id].name, parent_id, source.id)
             inside = [source.id, *(node.id for node in known.below(source.id) if not isinstance(node, Feed))]
-            _check_depth(len(above) + max(len(known.lineage(id)) for id in inside) - len(known.lineage(source.id)) + 1)
+            check_depth(len(above) + max(len(known.lineage(id)) for id in inside) - len(known.lineage(source.id)) + 1)

@@ -1,7 +1,6 @@
 """Opening the library file, retention, and backups."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from reader.library.home import Part
@@ -10,7 +9,7 @@ from reader.messages import Message, WinnowError
 from reader.model.changes import Change
 from reader.model.subscriptions import DAY
 from reader.storage import backups, catalog, removal, schema
-from reader.storage.database import Database, damaged
+from reader.storage.database import Database, damaged, using
 from reader.storage.locks import turn
 
 FILE_NAME = "library.db"
@@ -19,18 +18,9 @@ UNDO_LASTS = 7 * DAY
 PURGE_BATCH = 1000
 
 
-@contextmanager
-def _using(directory: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = Message("{path} cannot be used: {cause}.", path=str(directory), cause=error.strerror or "")
-        raise WinnowError(message) from None
-
-
 def open_database(directory: Path, now: int) -> Database:
     path, scripts = directory / FILE_NAME, schema.migrations()
-    with _using(directory):
+    with using(directory):
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         if schema.version_of(path, len(scripts)) < len(scripts):
             with turn(directory, "judge"):
@@ -53,7 +43,7 @@ def restore_backup(directory: Path, backup: Path | None, now: int) -> Path:
     backup = backup or next(iter(backups.listed(directory / FILE_NAME, "daily")), None)
     if backup is None:
         raise WinnowError(Message("There is no backup in {path}.", path=str(directory)))
-    with _using(directory):
+    with using(directory):
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         with turn(directory, "refresh"), turn(directory, "judge"):
             backups.restore(directory / FILE_NAME, backup, now)
@@ -65,7 +55,7 @@ class Upkeep(Part):
     def tidy(self) -> Change:
         """Make the daily backup, apply retention, and delete for good what is past undo."""
         now = self._clock()
-        with _using(self._directory), turn(self._directory, "backup"):
+        with using(self._directory), turn(self._directory, "backup"):
             backups.make_daily(self._db.path, now)
         with turn(self._directory, "judge"):
             with self._db.reading():

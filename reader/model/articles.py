@@ -93,7 +93,7 @@ class Preview:
     release: tuple[Article, ...]
 
 
-class Overlap(NamedTuple):
+class Repetition(NamedTuple):
     """How much of one feed repeats others."""
 
     feed_id: int
@@ -106,4 +106,4 @@ class Overlap(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Statistics:
     per_day: tuple[tuple[int, int], ...]  # (local midnight, duplicates removed), oldest first
-    overlaps: tuple[Overlap, ...]
+    repetitions: tuple[Repetition, ...]

@@ -35,6 +35,11 @@ def by_ids(db: Database, ids: Collection[int]) -> dict[int, Article]:
     return {row[0]: _article(row) for row in db.run(f"{_ARTICLES} WHERE {clause.sql}", *clause.parameters)}
 
 
+def in_order(db: Database, ids: list[int]) -> list[Article]:
+    articles = by_ids(db, ids)
+    return [articles[id] for id in ids]
+
+
 def story(db: Database, article_id: int) -> Story | None:
     article = by_ids(db, [article_id]).get(article_id)
     if article is None:
@@ -103,8 +108,7 @@ def page(
             ids = None
     if ids is None:
         ids = first(_with_searches(clause, searches), limit)
-    articles = by_ids(db, ids)
-    return [articles[id] for id in ids]
+    return in_order(db, ids)
 
 
 def _count(db: Database, clause: Clause) -> int:

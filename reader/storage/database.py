@@ -80,6 +80,16 @@ def explained(path: Path) -> Iterator[None]:
         raise _in_words(code & 0xFF if code else 0, path) or error from None
 
 
+@contextmanager
+def using(directory: Path) -> Iterator[None]:
+    """For work on the data folder's other files."""
+    try:
+        yield
+    except OSError as error:
+        message = Message("{path} cannot be used: {cause}.", path=str(directory), cause=error.strerror or "")
+        raise WinnowError(message) from None
+
+
 def damaged(path: Path) -> DamagedLibraryError:
     return DamagedLibraryError(
         Message("{path} is damaged and was left untouched; “winnow restore” brings back a backup.", path=str(path))

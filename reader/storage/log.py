@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
 
-from reader.model.articles import LogEntry, LogGroup, Overlap
+from reader.model.articles import LogEntry, LogGroup, Repetition
 from reader.model.automation import Hiding
 from reader.storage import articles, scope
 from reader.storage.database import Database
 from reader.storage.evidence import read_hidings
 from reader.storage.scope import Clause
 
+_TELLING = 5  # fewer duplicates say little about a feed, whatever their share
 _RULE_MATCHES = "(SELECT article_id, rule_id AS filter_id, NULL AS original_id, reason, at, time FROM rule_match)"
 
 
@@ -59,7 +60,7 @@ def duplicates_per_day(db: Database, midnights: Sequence[int]) -> list[tuple[int
     return [(start, db.value(sql, start, end)) for start, end in pairwise(midnights)]
 
 
-def overlaps(db: Database, since: int) -> list[Overlap]:
+def repetitions(db: Database, since: int) -> list[Repetition]:
     """Feeds by the share of their articles since a time that repeated another article."""
     repeated: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for feed_id, original_feed_id, count in db.run(
@@ -69,6 +70,5 @@ def overlaps(db: Database, since: int) -> list[Overlap]:
     ):
         repeated[feed_id][original_feed_id] = count
     totals = dict(db.run("SELECT feed_id, count(*) FROM article WHERE time >= ? GROUP BY +feed_id", since).fetchall())
-    found = [Overlap(id, totals[id], of.total(), *of.most_common(1)[0]) for id, of in repeated.items()]
-    # Ten imaginary articles keep a feed with one copy in two from topping the list.
-    return sorted(found, key=lambda overlap: overlap.duplicates / (overlap.articles + 10), reverse=True)
+    found = [Repetition(id, totals[id], of.total(), *of.most_common(1)[0]) for id, of in repeated.items()]
+    return sorted(found, key=lambda r: (r.duplicates >= _TELLING, r.duplicates / r.articles), reverse=True)

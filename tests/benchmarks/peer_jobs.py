@@ -9,7 +9,7 @@ from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
 
-# 32 bands of 4 find about 99% of the pairs that the Moderate rule accepts.
+# The quickest setting tried that misses under 1% of what the Moderate rule hides.
 PERMUTATIONS, BANDS = 128, 32
 
 
@@ -60,6 +60,8 @@ def match(library, articles, period):
     def is_copy(row, other):
         short, long = sorted((len(tokens[row]), len(tokens[other])))
         if (long - short) * 100 > 30 * long or (short <= 5 and short != long):
+            return False
+        if len(set(tokens[row]).difference(tokens[other])) * 100 > len(tokens[row]) * 100 - 80 * short:
             return False
         return (Counter(tokens[row]) & Counter(tokens[other])).total() * 100 >= 80 * short
 

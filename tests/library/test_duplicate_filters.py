@@ -213,7 +213,7 @@ class TestWithOneGroup:
         assert library.log.groups(LogQuery(today=True)) == []
         statistics = library.log.statistics()
         assert [count for _, count in statistics.per_day[-2:]] == [1, 0]
-        assert [tuple(overlap) for overlap in statistics.overlaps] == [(2, 1, 1, 1, 1)]
+        assert [tuple(each) for each in statistics.repetitions] == [(2, 1, 1, 1, 1)]
 
     def test_the_log_is_searched_by_either_article(self, library):
         assert [len(library.log.groups(LogQuery(search=word))) for word in ("j", "z", "q")] == [1, 1, 0]

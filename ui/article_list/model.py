@@ -4,17 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractListModel, Qt, Signal
 
 from reader.library import Library
 from reader.messages import tr
 from reader.model.articles import Article, Place, Query
 from reader.model.subscriptions import SourceKind
 from ui.state import AppState
+from ui.style.tables import ROOT, Index
 from ui.style.widgets import tooltip
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 FIRST_PAGE = 60
 PAGE = 300
 RESTORED_WITHIN = 2000

@@ -16,8 +16,10 @@ from ui.dialogs.prompts import search_syntax
 from ui.feed_tree.favicons import Favicons
 from ui.labels import source_label
 from ui.state import AppState
+from ui.style.controls import ElidedLabel, Segments
+from ui.style.empty_state import EmptyState
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import ElidedLabel, EmptyState, Segments, button, icon_button, search_box
+from ui.style.widgets import button, icon_button, search_box
 from ui.timers import after
 
 TYPING_PAUSE = 15

@@ -1,7 +1,7 @@
 """The scrolling list. It keeps its selection and position while rows come and go."""
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QTableView
 
 from reader.messages import tr
 from reader.model.articles import Article
@@ -9,23 +9,10 @@ from ui.article_list.delegate import ArticleDelegate
 from ui.article_list.model import ArticleModel
 from ui.feed_tree.favicons import Favicons
 from ui.state import AppState
+from ui.style.tables import as_plain_list
 
 Select = QItemSelectionModel.SelectionFlag
 LOAD_AHEAD = 30
-
-
-def as_plain_list(view: QTableView) -> None:
-    """A table with one column and fixed rows lays out far faster than a QListView."""
-    view.horizontalHeader().hide()
-    view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-    view.verticalHeader().hide()
-    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-    view.setShowGrid(False)
-    view.setMouseTracking(True)
-    view.setTabKeyNavigation(False)
-    view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-    view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-    view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
 
 class ArticleList(QTableView):

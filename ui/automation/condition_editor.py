@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 from reader.library.automation import Automation
 from reader.messages import tr
 from reader.model.automation import ATTACHMENT_LABELS, FIELD_LABELS, OPERATOR_LABELS, Condition, Field, Group, Operator
+from ui.style.controls import Choice
 from ui.style.layout import STRETCH, column, row
-from ui.style.widgets import Choice, button, icon_button, label, line_edit
+from ui.style.widgets import button, icon_button, label, line_edit
 
 DEEPEST_OFFERED = 3
 

@@ -12,8 +12,9 @@ from ui.automation.preview import PreviewPane, essence
 from ui.dialogs.prompts import Dialog
 from ui.labels import duration_label, method_label, precision_label
 from ui.state import AppState
+from ui.style.controls import Choice, Segments
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import Choice, Segments, button, check_box, form, label, named, scrolling, search_box
+from ui.style.widgets import button, check_box, form, label, named, scrolling, search_box
 
 OPTIONS_WIDTH = 400
 

@@ -13,22 +13,18 @@ from ui.automation.condition_editor import GroupEditor
 from ui.automation.duplicate_editor import DuplicateEditor
 from ui.automation.preview import PreviewPane
 from ui.dialogs.prompts import Dialog
+from ui.feed_tree.rows import SOURCE_ICONS
 from ui.labels import source_label
 from ui.state import AppState
+from ui.style.controls import Choice, Segments
 from ui.style.icons import icon
 from ui.style.layout import STRETCH, Member, boxed, column, row
-from ui.style.widgets import Choice, Segments, check_box, heading, label, line_edit, rule, scrolling
+from ui.style.widgets import check_box, heading, label, line_edit, rule, scrolling
 
 WIDTH, HEIGHT = 1000, 600
 
 
 def _source_choice(catalog: Catalog, current: Source) -> Choice[Source]:
-    icons = {
-        SourceKind.NEWSFEED: "newspaper",
-        SourceKind.MONITOR: "radar",
-        SourceKind.FOLDER: "folder",
-        SourceKind.FEED: "rss",
-    }
     options = {
         source: source_label(catalog, source)
         for source in (NEWSFEED, *(Source(SourceKind.MONITOR, id) for id in catalog.monitors))
@@ -37,7 +33,7 @@ def _source_choice(catalog: Catalog, current: Source) -> Choice[Source]:
         options[node.source] = node.title if isinstance(node, Feed) else " / ".join(catalog.path(node.id))
     choice = Choice(tr("Source"), options, current)
     choice.narrow()
-    drawn = {kind: icon(name) for kind, name in icons.items()}
+    drawn = {kind: icon(name) for kind, name in SOURCE_ICONS.items()}
     for number, source in enumerate(options):
         choice.setItemIcon(number, drawn[source.kind])
     return choice

@@ -14,8 +14,10 @@ from ui.article_view.pane import ArticlePane
 from ui.automation.log_list import LogList, lines_of
 from ui.labels import name_of
 from ui.state import AppState
+from ui.style.controls import Choice, Segments
+from ui.style.empty_state import EmptyState
 from ui.style.layout import STRETCH, boxed, column, row, splitter
-from ui.style.widgets import Choice, EmptyState, Segments, button, icon_button, label, rule, search_box
+from ui.style.widgets import button, icon_button, label, rule, search_box
 from ui.timers import after
 from ui.transfers import export_file
 

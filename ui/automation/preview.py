@@ -13,8 +13,9 @@ from reader.model.articles import Preview
 from reader.model.automation import Filter, Rule
 from ui.automation.log_list import Line, LogList, lines_of
 from ui.state import AppState
+from ui.style.empty_state import EmptyState
 from ui.style.layout import column
-from ui.style.widgets import EmptyState, heading, label
+from ui.style.widgets import heading, label
 from ui.timers import after
 
 EDITING_PAUSE = 200
@@ -117,4 +118,4 @@ class PreviewPane(QFrame):
         hidden = list(lines_of(preview.hide))
         if released and hidden and not hidden[0].caption:
             hidden[0] = hidden[0]._replace(caption=tr("Hidden"))
-        self.list.show_lines([*released, *hidden])
+        self.list.show_lines(released + hidden if preview.release_count > preview.hide_count else hidden + released)

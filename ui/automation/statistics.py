@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from reader.library.log import STATISTICS_DAYS
 from reader.messages import tr, trn
-from reader.model.articles import Overlap, Statistics
+from reader.model.articles import Repetition, Statistics
 from reader.model.subscriptions import Source, SourceKind
 from ui import dates
 from ui.state import AppState
 from ui.style.layout import STRETCH, column, row
 from ui.style.painting import CENTRE, RIGHT, paint_rounded, paint_text
+from ui.style.tables import fill_table, table
 from ui.style.theme import colours, font
-from ui.style.widgets import button, fill_table, heading, label, table
+from ui.style.widgets import button, heading, label
 
 AXIS_WIDTH, AXIS_HEIGHT = 44, 24
 FEEDS_LISTED = 100
@@ -63,7 +64,7 @@ class StatisticsTab(QWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._overlaps: list[Overlap] = []
+        self._repetitions: list[Repetition] = []
         self._loading = 0
         self.total = label(role="muted")
         self.chart = DayChart()
@@ -94,19 +95,19 @@ class StatisticsTab(QWidget):
         self.chart.days = statistics.per_day
         self.chart.setAccessibleDescription(self.total.text())
         self.chart.update()
-        self._overlaps = [each for each in statistics.overlaps if each.feed_id in feeds][:FEEDS_LISTED]
+        self._repetitions = [each for each in statistics.repetitions if each.feed_id in feeds][:FEEDS_LISTED]
 
-        def cells(each: Overlap) -> list[str]:
+        def cells(each: Repetition) -> list[str]:
             other = feeds[each.mostly_of].title if each.mostly_of in feeds else ""
             repeated = tr("Itself") if each.mostly_of == each.feed_id else other
             numbers = (QLocale().toString(count) for count in (each.articles, each.duplicates))
             share = tr("{n}%", n=round(100 * each.duplicates / each.articles))
             return [feeds[each.feed_id].title, *numbers, share, f"{repeated} ({each.of_that_feed})"]
 
-        fill_table(self.table, [cells(each) for each in self._overlaps])
+        fill_table(self.table, [cells(each) for each in self._repetitions])
 
     def _unsubscribe(self) -> None:
-        feed_id = self._overlaps[self.table.currentRow()].feed_id
+        feed_id = self._repetitions[self.table.currentRow()].feed_id
         done = tr("Removed “{name}”", name=self._state.catalog.feeds[feed_id].title)
         self.table.clearSelection()
         self._state.command(partial(self._state.library.tree.remove, [Source(SourceKind.FEED, feed_id)]), undo=done)

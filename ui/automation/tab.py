@@ -17,9 +17,10 @@ from ui.automation.duplicate_editor import DuplicateEditor
 from ui.automation.editors import new_menu
 from ui.automation.table import AutomationTable
 from ui.state import AppState
+from ui.style.controls import Switch
 from ui.style.icons import set_icon
 from ui.style.layout import STRETCH, column, row
-from ui.style.widgets import Switch, button, heading, icon_button, label, rule
+from ui.style.widgets import button, heading, icon_button, label, rule
 
 
 class AutomationTab(QWidget):

@@ -14,8 +14,11 @@ from reader.model.catalog import Catalog
 from ui.automation.editors import edit
 from ui.labels import duration_label, effect_label, name_of, source_label
 from ui.state import AppState
+from ui.style.controls import Switch
+from ui.style.empty_state import EmptyState
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import EmptyState, Switch, button, fill_table, icon_button, table
+from ui.style.tables import fill_table, table
+from ui.style.widgets import button, icon_button
 
 NAME, SOURCE, EFFECT, PERIOD, ON, TODAY, MENU = range(7)
 
@@ -60,7 +63,8 @@ class AutomationTable(QWidget):
             self._cells = cells
             fill_table(self.table, cells)
             self.table.setColumnHidden(PERIOD, not any(line[PERIOD] for line in cells))
-            self.table.setColumnWidth(ON, max(64, self.table.columnWidth(ON)))
+            for place, narrowest in ((ON, 64), (TODAY, 84)):
+                self.table.setColumnWidth(place, max(narrowest, self.table.columnWidth(place)))
             self.table.setColumnWidth(MENU, 44)
         for widgets in (self.switches, self.counts, self.menus):
             del widgets[len(self.rows) :]

@@ -12,7 +12,8 @@ from reader.model.failures import LoginNeededError
 from reader.model.subscriptions import Subscription
 from ui.dialogs.prompts import Dialog, folder_choice
 from ui.state import AppState
-from ui.style.widgets import Choice, form, label, line_edit
+from ui.style.controls import Choice
+from ui.style.widgets import form, label, line_edit
 
 
 def password_edit(placeholder: str = "") -> QLineEdit:

@@ -15,8 +15,9 @@ from ui.dialogs.add_feed import password_edit
 from ui.dialogs.prompts import folder_choice
 from ui.labels import duration_label
 from ui.state import AppState
+from ui.style.controls import Choice
 from ui.style.layout import STRETCH, column
-from ui.style.widgets import Choice, check_box, form, label, line_edit, rule
+from ui.style.widgets import check_box, form, label, line_edit, rule
 
 INTERVALS = (HOUR // 4, HOUR // 2, HOUR, 2 * HOUR, 4 * HOUR, 12 * HOUR, DAY, 7 * DAY)
 RETENTION_DAYS = (7, 30, 90, 180, 365)

@@ -11,7 +11,9 @@ from ui import dates
 from ui.dialogs.prompts import Dialog
 from ui.dialogs.properties import PropertiesDialog
 from ui.state import AppState
-from ui.style.widgets import EmptyState, button, fill_table, table
+from ui.style.empty_state import EmptyState
+from ui.style.tables import fill_table, table
+from ui.style.widgets import button
 
 
 def _trouble(feed: Feed) -> str:

@@ -13,8 +13,9 @@ from ui.actions import Command, default_key
 from ui.dialogs.feed_settings import interval_options, retention_options
 from ui.dialogs.prompts import Dialog, tell
 from ui.state import AppState
+from ui.style.controls import Choice
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import Choice, button, check_box, form, label, scrolling
+from ui.style.widgets import button, check_box, form, label, scrolling
 
 
 class KeysTab(QWidget):

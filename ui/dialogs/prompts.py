@@ -12,8 +12,9 @@ from reader.model.catalog import Catalog
 from reader.model.changes import Change
 from reader.model.subscriptions import Monitor
 from ui.state import AppState
+from ui.style.controls import Choice
 from ui.style.layout import STRETCH, Member, column, row
-from ui.style.widgets import Choice, button, form, label, line_edit, named, progress_bar
+from ui.style.widgets import button, form, label, line_edit, named, progress_bar
 
 LINES_SHOWN_PLAINLY = 3
 

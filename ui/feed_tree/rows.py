@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
@@ -15,9 +15,9 @@ from ui.labels import source_label
 from ui.state import AppState
 from ui.style.icons import paint_icon
 from ui.style.painting import RIGHT, paint_row, paint_text, row_rect, square
+from ui.style.tables import Index
 from ui.style.theme import colours, font
 
-Index = QModelIndex | QPersistentModelIndex
 ROW_NUMBER = Qt.ItemDataRole.UserRole
 INDENT = 16
 ICON = 16
@@ -28,6 +28,8 @@ SOURCE_ICONS = {
     SourceKind.STARRED: "star",
     SourceKind.MONITOR: "radar",
     SourceKind.TAG: "tag",
+    SourceKind.FOLDER: "folder",
+    SourceKind.FEED: "rss",
 }
 
 
@@ -111,7 +113,7 @@ class RowDelegate(QStyledItemDelegate):
             name = "chevron-down" if self._view.isExpanded(index) else "chevron-right"
             paint_icon(painter, parts.icon, name, theme.muted)
         else:
-            paint_icon(painter, parts.icon, SOURCE_ICONS.get(row.source.kind, "rss"), theme.accent)
+            paint_icon(painter, parts.icon, SOURCE_ICONS[row.source.kind], theme.accent)
         quiet = feed and not count
         paint_text(
             painter, parts.text, row.text, self._normal if feed else self._strong, theme.muted if quiet else theme.text

@@ -73,12 +73,12 @@ def spread(starts: Ints, counts: Ints) -> Ints:
 
 def join(timeline: Timeline, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
     """The rows of packed keys that share a key within the period. Without targets: each probe with earlier probes."""
+    with_itself = targets is None
+    if targets is None:  # most keys occur once, and the first of each has nothing before it
+        targets, probes = probes, probes[1:][(probes[1:] ^ probes[:-1]) >> _ROW_BITS == 0]
     rows = probes & _ROW_MASK
     keys = probes - rows
-    if targets is None:
-        targets, ends = probes, np.searchsorted(probes, probes)
-    else:
-        ends = np.searchsorted(targets, keys + timeline.end[rows])
+    ends = np.searchsorted(targets, probes if with_itself else keys + timeline.end[rows])
     starts = np.searchsorted(targets, keys + timeline.first[rows])
     found = np.flatnonzero(ends > starts)
     rows, starts, counts = rows[found], starts[found], (ends - starts)[found]

@@ -1,0 +1,110 @@
+"""Controls that Qt lacks, or has only for strings."""
+
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QSizePolicy,
+    QWidget,
+)
+
+from ui.style.layout import row
+from ui.style.painting import paint_rounded, paint_text
+from ui.style.theme import colours, font
+from ui.style.widgets import button
+
+T = TypeVar("T")
+
+
+class ElidedLabel(QLabel):
+    """Shortens its text rather than widen the window."""
+
+    def __init__(self, scale: float = 1, weight: QFont.Weight = QFont.Weight.Normal, colour: str = "text") -> None:
+        super().__init__()
+        self._colour = colour
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setFont(font(scale, weight))
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_text(painter, self.rect(), self.text(), self.font(), getattr(colours(), self._colour))
+
+
+class Choice(QComboBox, Generic[T]):
+    """A drop-down list of Python values."""
+
+    def __init__(self, name: str, options: Mapping[T, str], current: T) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(16)
+        self.set_options(options, current)
+
+    def set_options(self, options: Mapping[T, str], current: T) -> None:
+        blocked = self.blockSignals(True)
+        self._values = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        self.choose(current)
+        self.blockSignals(blocked)
+
+    def choose(self, value: T) -> None:
+        self.setCurrentIndex(self._values.index(value) if value in self._values else 0)
+
+    def value(self) -> T:
+        return self._values[self.currentIndex()]
+
+    def narrow(self) -> None:
+        """For names of any length."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(16)
+
+
+class Segments(QWidget, Generic[T]):
+    """A few choices side by side."""
+
+    changed = Signal()
+
+    def __init__(self, options: Mapping[T, str], current: T) -> None:
+        super().__init__()
+        self.buttons = {value: button(text, role="segment") for value, text in options.items()}
+        group = QButtonGroup(self)
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            group.addButton(each)
+        self.choose(current)
+        group.buttonClicked.connect(lambda _: self.changed.emit())
+        self.setLayout(row(*self.buttons.values(), spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def choose(self, value: T) -> None:
+        self.buttons[value].setChecked(True)
+
+    def value(self) -> T:
+        return next(value for value, each in self.buttons.items() if each.isChecked())
+
+
+class Switch(QCheckBox):
+    def __init__(self, name: str, on: bool) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setChecked(on)
+        self.setFixedSize(38, 22)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def hitButton(self, position: QPoint) -> bool:
+        return self.rect().contains(position)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = colours()
+        with QPainter(self) as painter:
+            track = theme.fill if self.isChecked() else theme.border
+            paint_rounded(painter, self.rect(), track, 11, theme.text if self.hasFocus() else "")
+            paint_rounded(painter, QRect(18 if self.isChecked() else 2, 2, 18, 18), "white", 9)

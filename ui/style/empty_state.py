@@ -1,0 +1,48 @@
+"""What an empty pane says: what it is for, and what to do next."""
+
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QWidget,
+)
+
+from ui.style import icons
+from ui.style.layout import STRETCH, column, row
+from ui.style.theme import colours
+from ui.style.widgets import heading, label
+
+
+class EmptyState(QWidget):
+    def __init__(self, *buttons: QWidget) -> None:
+        super().__init__()
+        self._icon = ""
+        self._picture = QWidget()
+        self._picture.setFixedHeight(52)
+        self.title, self.hint = heading("", 1.15), label(role="muted", wrap=True)
+        self.title.setWordWrap(True)
+        for each in (self.title, self.hint):
+            each.setAlignment(Qt.AlignmentFlag.AlignHCenter)
+        actions = row(STRETCH, *buttons, STRETCH)
+        self.setLayout(column(STRETCH, self._picture, self.title, self.hint, 8, actions, STRETCH, 30, margin=24))
+
+    @classmethod
+    def over(cls, view: QAbstractItemView) -> "EmptyState":
+        """Shown whenever a list has no rows. The list stays, and so keeps the keyboard's focus."""
+        empty, model = cls(), view.model()
+        view.setLayout(column(empty))
+        for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved):
+            signal.connect(lambda: empty.setVisible(not model.rowCount()))
+        return empty
+
+    def say(self, icon: str, title: str, hint: str) -> None:
+        self._icon = icon
+        self.title.setText(title)
+        self.hint.setText(hint)
+        self.update()
+
+    def paintEvent(self, event: QEvent) -> None:
+        if self._icon:
+            with QPainter(self) as painter:
+                place = QRect(self.width() // 2 - 20, self._picture.y(), 40, 40)
+                icons.paint_icon(painter, place, self._icon, colours().faint)
