@@ -55,7 +55,7 @@ class _Matching:
     def pair_changed(self) -> None:
         telling = [self._telling(kind) for kind in KINDS]
         candidates = {pair for kind in (GUID, LINK, TITLE, CONTENT) for pair in telling[kind]} | self.known.items()
-        steady_guids = any(pair in telling[TITLE] or pair in telling[CONTENT] for pair in telling[GUID])
+        steady_guids = not telling[GUID].isdisjoint({*telling[TITLE], *telling[CONTENT], *self.known.items()})
         against = list(_AGAINST)
         for kind in (GUID, LINK):
             if len(candidates) > 1 and all(self._fetched[p][kind] != self._held[id][kind] for p, id in candidates):
@@ -108,7 +108,7 @@ class _Matching:
         changed = {kind for kind in KINDS if entry[kind] and article[kind] and entry[kind] != article[kind]}
         if GUID not in agreeing and _is_successor(changed, id in self._listed):
             return 0
-        lone = len(self._fetched) == 1 and not agreeing & {DATE, CONTENT}
+        lone = len(self._fetched) == 1 and not agreeing & {GUID, DATE, CONTENT}
         weights = _FOR_LONE_ITEM if lone else _FOR
         return sum(weights[kind] for kind in agreeing) - sum(against[kind] for kind in changed)
 

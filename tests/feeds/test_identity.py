@@ -41,7 +41,7 @@ def is_recognised(changed, missing, neighbours):
     ("changed", "missing"),
     [
         *((letter, "") for letter in "gltdc"),
-        *((changed, "") for changed in ("td", "tc", "dc", "lt", "ltc", "gc", "gt")),
+        *((changed, "") for changed in ("td", "tc", "dc", "tdc", "lt", "ltc", "gc", "gt")),
         *(("t", "ldc"), ("td", "lc"), ("c", "ltd"), ("g", "dc")),
         *(("t", "g"), ("c", "g"), ("d", "g"), ("tc", "g"), ("c", "gd"), ("c", "gl"), ("l", "g")),
     ],
@@ -64,9 +64,10 @@ def test_a_successor_is_a_new_article(changed, missing, neighbours):
     assert not is_recognised(changed, missing, neighbours)
 
 
-def test_a_rewritten_entry_is_new_only_in_a_feed_of_one_item():
-    assert is_recognised("tdc", "", neighbours=3)
-    assert not is_recognised("tdc", "", neighbours=0)
+def test_entries_that_differ_only_in_lasting_guids_are_all_kept():
+    history = History()
+    history.fetch([post(n, "ld", shared="tc") for n in (1, 0)])
+    assert history.fetch([post(n, "ld", shared="tc") for n in (2, 1)]).new == [0]
 
 
 def test_a_rerun_with_a_new_date_is_new_once_the_first_has_left_the_feed():
