@@ -109,7 +109,9 @@ def test_enclosures_and_videos_are_links(read):
 
 
 @pytest.mark.parametrize(
-    "flood", ["<p>Many words.</p>" * 20_000, "<table>" + "<tr><td>a</td></tr>" * 5000], ids=["text", "cells"]
+    "flood",
+    ["<p>Many words.</p>" * 20_000, "<table>" + "<tr><td>a</td></tr>" * 5000 + "</table>"],
+    ids=["text", "cells"],
 )
 def test_an_article_too_costly_to_lay_out_is_cut_and_says_so(read, flood):
     page = read(post("A", 1, f"Start {flood} End")).page()

@@ -5,7 +5,7 @@ from math import prod
 
 # Parsing and layout run on the GUI thread, so an article is cut where they would become a wait.
 MAX_CHARACTERS = 300_000
-_LAYOUT_BUDGET = 10_000
+_LAYOUT_BUDGET = 15_000
 _LAYOUT_COSTS = {"table": 50, "img": 40, "blockquote": 10, "pre": 10, "td": 3, "th": 3}  # any other element costs 1
 _ELEMENT = re.compile(r"<([a-z]+)[^>]*>")
 _SPAN = re.compile(r'(?:col|row)span="(\d+)"')
@@ -51,7 +51,7 @@ def for_qt(html: str) -> str:
         nonlocal depth
         closing, name, attributes = tag.groups()
         if name in _RENAMED:
-            style = " class=note" if name == "figcaption" and not closing else ""
+            style = f" class={name}" if not closing else ""
             return f"<{closing}{_RENAMED[name]}{style}{attributes}>"
         depth += -1 if closing else 1
         if depth + bool(closing) > _BOXED_DEPTH:

@@ -91,9 +91,9 @@ def page(story: Story, full_text: bool, with_images: bool, way_back: int | None)
             f"<p class=title>{_link(article.url, article.title)}</p>",
             f"<p class=note>{' · '.join(filter(None, facts))}</p>",
             _box(f"{tr('A filter hides this article.')} {back}") if article.hidden else _copies(story.copies),
+            rest and _box(rest),
             *enclosures[:1],
             f"<div>{for_qt(body)}</div>",
-            rest and _box(rest),
             *enclosures[1:],
         ]
     )
