@@ -232,6 +232,7 @@ class MainWindow(QMainWindow):
         self.tray.announce(result.notices)
         if result.new:
             self.middle.banner.look_for_copies()
+        if result.done:
             self.favicons.fetch_missing()
 
     def _offer_backups(self, problem: str = "") -> None:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -25,10 +25,11 @@ from reader.model.automation import DuplicateFilter, Method
 from tests.screenshots import tour
 from tests.support import program
 from tests.support.user import post
-from ui import app
+from ui import app, dates
 from ui.desktop import launcher
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
+from ui.language import apply_language
 from ui.style.theme import DARK, LIGHT, colours
 
 
@@ -105,6 +106,23 @@ def test_preferences_change_the_theme_the_tray_and_the_library(launch, stand, li
     user.confirm(dialog)
     assert (colours(), library.catalog().settings.retention_days) == (DARK, 90)
     assert user.window.tray.isVisible() and user.window.tray.toolTip() == "Winnow: 1 unread"
+
+
+def test_the_theme_follows_the_system(launch, monkeypatch, qapp):
+    launch()
+    for scheme, expected in ((Qt.ColorScheme.Dark, DARK), (Qt.ColorScheme.Light, LIGHT)):
+        monkeypatch.setattr(qapp.styleHints(), "colorScheme", lambda scheme=scheme: scheme)
+        qapp.styleHints().colorSchemeChanged.emit(scheme)
+        assert colours() is expected
+
+
+@pytest.mark.parametrize(("system", "choice"), [("cs_CZ", "system"), ("de_DE", "cs")])
+def test_czech_is_chosen_by_the_system_or_in_preferences(launch, monkeypatch, request, system, choice):
+    request.addfinalizer(lambda: apply_language("en"))
+    monkeypatch.setattr(QLocale, "system", lambda: QLocale(system))
+    apply_language(choice)
+    assert launch().window.commands["log"].text() == "Zobrazit protokol"
+    assert dates.long(1_700_049_600).partition(". ")[2].startswith("listopadu 2023")
 
 
 def test_every_control_of_every_window_has_an_accessible_name(launch, library):

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
 
-from reader.model.subscriptions import DAY, NEWSFEED
+from reader.model.subscriptions import DAY, NEWSFEED, Subscription
 from tests.support.server import item, rss
 from tests.support.user import post
 
@@ -94,6 +94,19 @@ def test_rename_move_drop_remove_and_undo(user, stand):
     assert (tree_rows(user), tree.current(), user.titles()) == (["a"], NEWSFEED, ["A"])
     user.press("Ctrl+Z", "Ctrl+Z")
     assert (tree_rows(user), len(user.titles())) == (["a", "<c>", "F", "-b"], 2)
+
+
+def test_a_site_icon_is_fetched_once(launch, server, library):
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><rect width="16" height="16" fill="red"/></svg>'
+    server.put("/favicon.ico", svg)
+    library.subscriptions.add(Subscription(server.put("/feed", rss(post("A"), link=server.url("/")))))
+    user = launch()
+    user.press("R", "R")
+    tree = user.window.tree
+    item = tree.item_of(user.state.catalog.feeds[1].source)
+    centre = tree.delegate.parts(tree.visualItemRect(item), tree.row_of(item)).icon.center()
+    user.wait(lambda: tree.viewport().grab().toImage().pixelColor(centre).name() == "#ff0000")
+    assert [path for path, _ in server.requests].count("/favicon.ico") == 1
 
 
 def test_read_feeds_can_be_hidden(user):

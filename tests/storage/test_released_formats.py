@@ -1,0 +1,40 @@
+"""Libraries as each released format wrote them. A new format adds a file; none of these ever changes."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+
+from reader.library import Library
+from reader.model.automation import ContentFilter, DuplicateFilter, Method
+from reader.model.subscriptions import Source, SourceKind
+from reader.storage import schema
+from tests.support.library import NOW, Newsstand
+from tests.support.server import item, rss
+
+ITEMS = [
+    item("Bridge opens", "https://one.example/copy", "4", NOW - 100, "A copy"),
+    item("Cup final", "https://one.example/cup", "3", NOW - 200, "Sport"),
+    item("Bridge opens", "https://one.example/bridge", "2", NOW - 300, "Žlutý <b>most</b>"),
+    item("Purged long ago", "https://one.example/old", "1", NOW - 9_000_000),
+]
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.migrations()) + 1))
+def test_a_stored_library_opens_whole(version, tmp_path, clock, server):
+    stored = Path(__file__).with_name("formats") / f"{version}.db.gz"
+    (tmp_path / "library.db").write_bytes(gzip.decompress(stored.read_bytes()))
+    with Library(tmp_path, clock) as library:
+        catalog, stand = library.catalog(), Newsstand(library, server)
+        duplicates, content = catalog.filters.values()
+        assert (catalog.path(catalog.feeds[1].folder_id), catalog.settings.retention_days) == (("News", "Local"), 30)
+        assert duplicates == DuplicateFilter(1, "Copies", stand.folder("News"), method=Method.TITLE)
+        assert isinstance(content, ContentFilter) and catalog.rules[1].tag == "civic"
+        [article] = stand.articles(Source(SourceKind.MONITOR, 1), "zluty")
+        assert (article.read, article.starred, article.tags, article.copies) == (True, True, ("civic",), 1)
+        assert library.articles.story(article.id).html == "Žlutý <b>most</b>"
+        assert stand.hidden() == {"Bridge opens": "Bridge opens", "Cup final": None}
+
+        library.subscriptions.set_address(1, server.put("/feed", rss(*ITEMS)), "")
+        result = stand.refresh()
+        assert (result.done, result.new, result.duplicates, result.filtered) == (1, 0, 0, 0)
