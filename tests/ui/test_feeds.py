@@ -97,7 +97,7 @@ def test_rename_move_drop_remove_and_undo(user, stand):
 
 
 def test_a_site_icon_is_fetched_once(launch, server, library):
-    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16"><rect width="16" height="16" fill="red"/></svg>'
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="9" height="9" fill="red"/></svg>'
     server.put("/favicon.ico", svg)
     library.subscriptions.add(Subscription(server.put("/feed", rss(post("A"), link=server.url("/")))))
     user = launch()
