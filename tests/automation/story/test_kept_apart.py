@@ -19,6 +19,9 @@ SERIES = [
     ("Horoskop na poniedziałek dla wszystkich znaków", "Horoskop na wtorek dla wszystkich znaków"),
     ("Die Lottozahlen vom Mittwoch im Überblick", "Die Lottozahlen vom Samstag im Überblick"),
     ("3月4日晚间上市公司重要公告汇总", "3月5日晚间上市公司重要公告汇总"),
+    ("Inside the harbour archives: the first chapter", "Inside the harbour archives: the final chapter"),
+    ("Norvik Motors reports first-quarter results", "Norvik Motors reports second-quarter results"),
+    ("Learning to weld the hard way (1/3)", "Learning to weld the hard way (3/3)"),
     ("古城考古发掘纪实第三集", "古城考古发掘纪实第四集"),
 ]
 TEMPLATES = [
@@ -36,6 +39,8 @@ TEMPLATES = [
         "How to watch Ashford vs Brindle: live stream and kick-off",
         "How to watch Calder vs Dunmore: live stream and kick-off",
     ),
+    ("Ashford women win hockey cup semi-final", "Ashford men win hockey cup semi-final"),
+    ("Man jailed for murder of wife in Northgate", "Woman jailed for murder of husband in Northgate"),
     ("Nehoda uzavřela dálnici u Brna, tvoří se kolony", "Nehoda uzavřela dálnici u Plzně, tvoří se kolony"),
     ("Polizei sucht Zeugen nach Einbruch in Kassel", "Polizei sucht Zeugen nach Einbruch in Erfurt"),
     ("北京发布暴雨橙色预警信号", "上海发布暴雨橙色预警信号"),
@@ -49,6 +54,13 @@ OPPOSITES = [
     ("Norvik Motors confirms merger talks with Halden", "Norvik Motors denies merger talks with Halden"),
     ("Ashford beat Brindle to reach the cup final", "Brindle beat Ashford to reach the cup final"),
     ("Judge rules harbour tax constitutional", "Judge rules harbour tax unconstitutional"),
+    ("Ashford 2-1 Brindle: league match report", "Ashford 1-2 Brindle: league match report"),
+    ("Court upholds Northgate harbour tax", "Court strikes down Northgate harbour tax"),
+    ("Dockers vote to accept Halden pay offer", "Dockers vote against Halden pay offer"),
+    ("Copper exports hit record high in March", "Copper exports hit record low in March"),
+    ("Government tightens visa rules for foreign students", "Government eases visa rules for foreign students"),
+    ("Critics praise the new Northgate opera house", "Critics mock the new Northgate opera house"),
+    ("Prezydent podpisał ustawę o ochronie lasów", "Prezydent zawetował ustawę o ochronie lasów"),
     ("Sněmovna schválila novelu stavebního zákona", "Sněmovna neschválila novelu stavebního zákona"),
     ("Sejm przyjął ustawę o ochronie lasów", "Sejm odrzucił ustawę o ochronie lasów"),
     ("Mieten in deutschen Großstädten steigen deutlich", "Mieten in deutschen Großstädten sinken deutlich"),
@@ -60,6 +72,10 @@ FOLLOW_UPS = [
     ("Hiker missing in Tatra mountains after storm", "Missing hiker found dead in Tatra mountains after storm"),
     ("Northgate factory fire kills 3 workers", "Death toll in Northgate factory fire rises to 11"),
     ("Outage hits Halden Bank mobile app", "Halden Bank mobile app restored after outage"),
+    ("Senate to vote on offshore wind subsidy bill", "Senate passes offshore wind subsidy bill"),
+    ("Regulator could approve Halden malaria vaccine", "Regulator approves Halden malaria vaccine"),
+    ("Mayor Varga faces calls to quit over harbour bribes", "Varga resigns as mayor over harbour bribes"),
+    ("Poslanci budou hlasovat o stavebním zákonu", "Poslanci schválili stavební zákon"),
     ("Policie pátrá po lupiči z brněnské banky", "Policie zadržela lupiče z brněnské banky"),
 ]
 
@@ -102,6 +118,11 @@ def test_a_caption_used_again(precision):
     caption = "Mayor Ilse Varga speaks to reporters outside the Northgate town hall after a council meeting in March."
     articles = [Article("Varga promises cheaper buses", caption, 1), Article("Northgate sells its zoo", caption, 1, 72)]
     assert hidden(articles, precision, 7 * DAY) == {}
+
+
+def test_numbered_parts_do_not_meet_through_each_other(precision):
+    parts = [Article(f"Learning to weld the hard way ({part}/3)", feed=1) for part in (1, 2, 3)]
+    assert hidden(parts, precision) == {}
 
 
 def test_articles_without_words_or_links(precision):

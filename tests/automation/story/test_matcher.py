@@ -26,7 +26,7 @@ def retold_stories(count):
     rng = random.Random(1)
     stories = [[made_up_word(rng) for _ in range(10)] for _ in range(count // 6)]
     return [
-        Article(" ".join(rng.sample(rng.choice(stories), rng.randint(4, 9))), feed=rng.randrange(12), hours=row / 4)
+        Article(" ".join(rng.sample(rng.choice(stories), rng.randint(4, 10))), feed=rng.randrange(12), hours=row / 4)
         for row in range(count)
     ]
 
@@ -62,8 +62,10 @@ def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision, few_rows, m
     assert set(zip(later[confirmed].tolist(), earlier[confirmed].tolist(), strict=True)) == at_once
 
 
-def test_a_stricter_precision_matches_less():
-    loose, moderate, strict = (matches(matcher(retold_stories(180), p), np.arange(180), None) for p in Precision)
+def test_a_stricter_precision_finds_fewer_copies():
+    loose, moderate, strict = (
+        {copy for copy, _ in matches(matcher(retold_stories(180), p), np.arange(180), None)} for p in Precision
+    )
     assert strict < moderate < loose
 
 
@@ -71,10 +73,10 @@ def test_reports_of_one_event_end_in_one_group():
     titles = [
         "Harbour bridge closes after inspectors find cracked cables",
         "Harbour bridge closes over cracked cables, stranding commuters",
-        "Commuters stranded by harbour bridge closure",
+        "Bridge closure leaves commuters stranded",
     ]
-    assert hidden([titles[0], titles[2]]) == {}
-    assert hidden(titles) == {1: 0, 2: 0}
+    assert hidden([titles[0], titles[2]], Precision.LOOSE) == {}
+    assert hidden(titles, Precision.LOOSE) == {1: 0, 2: 0}
 
 
 def test_an_article_unlike_the_original_stays():

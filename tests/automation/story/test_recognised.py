@@ -88,6 +88,8 @@ def test_a_feed_posts_an_article_again():
         ),
         ("Three killed as tourist boat capsizes off Crete", "Tourist boat capsizes near Crete, leaving 3 dead"),
         ("Novelist Ilse Varga dies at 91", "Ilse Varga, prize-winning novelist, dead at 91"),
+        ("Ilse Varga resigns as mayor over harbour bribes", "Mayor Ilse Varga steps down over harbour bribes"),
+        ("Halden Bank breach exposes 665,000 customers", "Halden Bank says breach exposes 665k customers"),
         ("Central bank raises interest rates to 5.5%", "Central bank hikes interest rate to 5.5 percent"),
         (
             "Vláda schválila zvýšení důchodů o 500 korun",

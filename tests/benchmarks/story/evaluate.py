@@ -68,10 +68,11 @@ def report_read(rows, pairs):
 def main(data):
     for language in ("en", "pl"):
         rows = load(data / "streams" / f"{language}.jsonl.gz")
-        test, tuning = labelled(LABELS / f"test-{language}.tsv"), labelled(data / "pairs" / f"stream-{language}.tsv")
+        test = labelled(LABELS / f"test-{language}.tsv")
         report(f"{language} test", around(rows, test), test)
         report_read(around(rows, test), labelled(LABELS / f"hidden-{language}.tsv"))
-        report(f"{language} tuning", around(rows, tuning), tuning)
+        fitted = labelled(data / "pairs" / f"stream-{language}.tsv")
+        report(f"{language} fitted", around(rows, fitted), fitted)
     report("STS headlines", *headline_pairs(data / "pairs" / "sts-headlines.tsv"))
 
 

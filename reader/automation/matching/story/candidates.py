@@ -7,15 +7,16 @@ The choice depends on the whole Timeline and never on who asks.
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, spread
-from reader.automation.matching.story.corpus import Corpus, sums
+from reader.automation.matching.story.corpus import Corpus
 from reader.automation.matching.story.lexicon import STEM_BITS
-from reader.automation.matching.story.overlap import MOST_PAIRS, shared_tokens
+from reader.automation.matching.story.overlap import title_cosines
 from reader.automation.matching.story.sketch import Field
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY, HOUR
 
 _MOST_KEY_WORDS = 10
 _LEAST_KEY_WEIGHT = 0.1
+_WEIGHT_BITS = 12
 # Less alike than this, titles hardly ever score well: by the hours between them, and within one feed.
 _HOURS, _LEAST_COSINES = (6, 24, 48), (0.2, 0.27, 0.38)
 _LEAST_COSINE_IN_FEED = 0.38
@@ -67,8 +68,7 @@ class Candidates:
 
     def _close(self, by_field: Ints, by_words: Ints) -> Pairs:
         by_words = np.setdiff1d(by_words, by_field, assume_unique=True)
-        chunks = np.array_split(by_words, len(by_words) // MOST_PAIRS + 1)
-        return parted(np.concatenate([by_field, *(pairs[self._titles_are_close(pairs)] for pairs in chunks)]))
+        return parted(np.concatenate([by_field, by_words[self._titles_are_close(by_words)]]))
 
     def _unpacked(self, packed: Ints) -> Pairs:
         rows = packed & ((1 << len(self._corpus).bit_length()) - 1)
@@ -79,8 +79,8 @@ class Candidates:
         rows, stems = self._key_words
         is_useful = np.zeros(1 << STEM_BITS, np.bool_)
         is_useful[stems[is_wanted[rows]]] = True
-        useful = is_useful[stems]
-        rows, stems = rows[useful], stems[useful]
+        useful = np.flatnonzero(is_useful.take(stems))
+        rows, stems = rows.take(useful), stems.take(useful)
         following = np.arange(1, len(rows) + 1)
         counts = np.cumsum(np.bincount(rows))[rows] - following
         firsts, seconds = np.repeat(stems, counts), stems[spread(following, counts)]
@@ -103,23 +103,21 @@ class Candidates:
 
     def _titles_are_close(self, pairs: Ints) -> Flags:
         later, earlier = parted(pairs)
-        mine = self._corpus.title_tokens(later)
-        shared, _ = shared_tokens(mine, self._corpus.title_tokens(earlier))
-        weights = sums(mine.owners[shared], self._corpus.weights(mine.stems[shared]), len(pairs))
-        totals, times, feeds = self._corpus.title_weights, self._corpus.times, self._corpus.feeds
+        times, feeds = self._corpus.times, self._corpus.feeds
         by_time = np.interp((times[later] - times[earlier]) / HOUR, _HOURS, _LEAST_COSINES)
         least = np.where(feeds[later] == feeds[earlier], _LEAST_COSINE_IN_FEED, by_time) + self._margin
-        return weights >= least * np.sqrt(totals[later] * totals[earlier])
+        return title_cosines(self._corpus, later, earlier) >= least
 
 
 def _key_words(corpus: Corpus) -> Pairs:
     """(row, stem) for each title's rarest words among those that another article has too."""
     rows, stems, weights = corpus.title_words
-    telling = (weights >= _LEAST_KEY_WEIGHT) & (corpus.counts(stems) > 1)
-    rows, stems, weights = rows[telling], stems[telling], weights[telling]
+    telling = np.flatnonzero((weights >= _LEAST_KEY_WEIGHT) & (corpus.counts(stems) > 1))
+    rows, stems = rows.take(telling), stems.take(telling)
     counts = np.bincount(rows)
-    long = np.flatnonzero(counts[rows] > _MOST_KEY_WORDS)
-    by_rarity = long[np.argsort(rows[long] - weights[long] / 2, kind="stable")]
-    counts = counts[counts > _MOST_KEY_WORDS]
-    surplus = by_rarity[spread(np.zeros_like(counts), counts) >= _MOST_KEY_WORDS]
-    return np.delete(rows, surplus), np.delete(stems, surplus)
+    long = np.flatnonzero(np.repeat(counts > _MOST_KEY_WORDS, counts))
+    commonness = ((1 - weights[telling[long]]) * 2**_WEIGHT_BITS).astype(np.int64)
+    # Sorting one packed number is faster than argsort.
+    stems[long] = np.sort((rows[long] << _WEIGHT_BITS | commonness) << STEM_BITS | stems[long]) & ((1 << STEM_BITS) - 1)
+    kept = spread(np.cumsum(counts) - counts, np.minimum(counts, _MOST_KEY_WORDS))
+    return rows.take(kept), stems.take(kept)

@@ -18,6 +18,8 @@ Floats = NDArray[np.float64]
 # What is known of words in general counts as this many articles, so it decides in a small library.
 PRIOR_ARTICLES = 3000
 RAREST = 1 / 4000
+_HEADER = 8 * len(Field)  # bytes before the tokens
+USUAL_PERSISTENCE = 0.65
 
 
 class Background(NamedTuple):
@@ -25,16 +27,21 @@ class Background(NamedTuple):
 
     shares: NDArray[np.float32]  # of the articles that have it
     is_ordinary: Flags  # it is usually written in lower case
+    weights: NDArray[np.float32]  # which ignore what the library's own feeds write about
+    persistence: NDArray[np.float32]  # the chance that a retelling has this word of a title too
 
 
 @cache
 def background() -> Background:
     with files("resources").joinpath("story", "background.npz").open("rb") as file:
         stored = dict(np.load(file))
-    found = Background(np.zeros(1 << STEM_BITS, np.float32), np.zeros(1 << STEM_BITS, np.bool_))
-    found.shares[stored["stems"]] = stored["shares"]
-    found.is_ordinary[stored["ordinary"]] = True
-    return found
+    stems = stored["stems"]
+    shares, weights, persistence = (np.full(1 << STEM_BITS, unseen, np.float32) for unseen in (0, 1, USUAL_PERSISTENCE))
+    shares[stems], persistence[stems] = stored["shares"], stored["persistence"]
+    weights[stems] = _rarity(shares[stems].astype(np.float64))
+    is_ordinary = np.zeros(1 << STEM_BITS, np.bool_)
+    is_ordinary[stored["ordinary"]] = True
+    return Background(shares, is_ordinary, weights, persistence)
 
 
 class Tokens(NamedTuple):
@@ -49,16 +56,19 @@ class Tokens(NamedTuple):
 class Corpus:
     def __init__(self, sketches: Sequence[bytes], times: Ints, feeds: Ints) -> None:
         self.times, self.feeds = times, feeds
-        numbers = np.frombuffer(b"".join(sketches), "<u4")
-        sizes = np.fromiter(map(len, sketches), np.int64, len(sketches)) // 4
-        header = np.arange(2 * len(Field))
-        starts = np.cumsum(sizes) - sizes
-        fields = (starts[:, None] + header).ravel()
-        self.fields: Ints = numbers[fields].view("<i8").reshape(-1, len(Field)).T
+        headers = b"".join([sketch[:_HEADER] for sketch in sketches])
+        self.fields: Ints = np.frombuffer(headers, "<i8").reshape(-1, len(Field)).T
         self.title_lengths = self.fields[Field.TITLE_LENGTH]
-        self.lengths = sizes - len(header)
-        self._numbers, self._starts = numbers, starts + len(header)
-        self._counts = np.bincount(np.delete(numbers, fields) >> FLAG_BITS)
+        self.lengths = (np.fromiter(map(len, sketches), np.int64, len(sketches)) - _HEADER) // 4
+        self._numbers = np.frombuffer(b"".join([sketch[_HEADER:] for sketch in sketches]), "<u4")
+        self._starts = np.cumsum(self.lengths) - self.lengths
+        self._counts = np.zeros(1 << STEM_BITS, np.int32)
+        np.add.at(self._counts, self._numbers >> FLAG_BITS, np.int32(1))
+        stems = np.flatnonzero(self._counts > 0)
+        self._weights = np.zeros(1 << STEM_BITS)
+        self._weights[stems] = _rarity(
+            (self._counts[stems] + PRIOR_ARTICLES * background().shares[stems]) / (len(self) + PRIOR_ARTICLES)
+        )
         self._repeats: dict[Field, Ints] = {}
 
     def __len__(self) -> int:
@@ -76,7 +86,7 @@ class Corpus:
     @cached_property
     def title_words(self) -> tuple[Ints, Ints, Floats]:
         """The row, stem and weight of every title's tokens."""
-        stems = (self._numbers[spread(self._starts, self.title_lengths)] >> FLAG_BITS).astype(np.int64)
+        stems = (self._numbers.take(spread(self._starts, self.title_lengths)) >> FLAG_BITS).astype(np.int64)
         return np.repeat(np.arange(len(self)), self.title_lengths), stems, self.weights(stems)
 
     @cached_property
@@ -84,15 +94,13 @@ class Corpus:
         rows, _, weights = self.title_words
         return sums(rows, weights, len(self))
 
-    def counts(self, stems: Ints) -> Ints:
+    def counts(self, stems: Ints) -> NDArray[np.int32]:
         """How many of these articles have each stem."""
-        return self._counts[stems]
+        return self._counts.take(stems)
 
     def weights(self, stems: Ints) -> Floats:
         """Near 0 for a word that most articles have, and 1 for one that hardly any has."""
-        return _rarity(
-            (self._counts[stems] + PRIOR_ARTICLES * background().shares[stems]) / (len(self) + PRIOR_ARTICLES)
-        )
+        return self._weights.take(stems)
 
     def repeats(self, field: Field, rows: Ints) -> Ints:
         """How many articles of each row's own feed have its value of this field."""
@@ -100,7 +108,8 @@ class Corpus:
             self._repeats[field] = np.sort(self.fields[field] ^ self.feeds)
         ordered, values = self._repeats[field], self.fields[field, rows]
         wanted = values ^ self.feeds[rows]
-        return np.where(values, np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted), 1)
+        counts: Ints = np.where(values, np.searchsorted(ordered, wanted, "right") - np.searchsorted(ordered, wanted), 1)
+        return counts
 
     def share(self, field: Field, these: Ints, those: Ints) -> Flags:
         """Which pairs have this field, and the same value in it."""
@@ -110,7 +119,7 @@ class Corpus:
     def _tokens(self, rows: Ints, lengths: Ints) -> Tokens:
         owners = np.repeat(np.arange(len(rows)), lengths)
         places = spread(np.zeros_like(lengths), lengths)
-        tokens = self._numbers[self._starts[rows][owners] + places].astype(np.int64)
+        tokens = self._numbers.take(np.repeat(self._starts[rows], lengths) + places).astype(np.int64)
         return Tokens(owners, places, tokens >> FLAG_BITS, tokens & ((1 << FLAG_BITS) - 1))
 
 
@@ -119,8 +128,7 @@ def sums(owners: Ints, values: Floats | Flags, count: int) -> Floats:
 
 
 def general_weights(stems: Ints) -> Floats:
-    """Weights that ignore what the library's own feeds write about."""
-    return _rarity(background().shares[stems].astype(np.float64))
+    return background().weights[stems].astype(np.float64)
 
 
 def _rarity(shares: Floats) -> Floats:

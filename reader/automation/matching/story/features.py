@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from reader.automation.matching.story.corpus import Floats
-from reader.automation.matching.story.lexicon import AFFIX, DEVELOPMENTS, IN_TEXT, KINDS
+from reader.automation.matching.story.conflicts import is_decided
+from reader.automation.matching.story.corpus import Floats, background
+from reader.automation.matching.story.lexicon import AFFIX, DEVELOPMENTS, IN_TEXT, KINDS, NUMBER, OUTCOMES
 from reader.automation.matching.story.overlap import Overlap, Side
 from reader.automation.matching.story.sketch import Field
 
@@ -18,7 +19,7 @@ def features(pairs: Overlap) -> dict[str, Floats]:
     for name in earlier:
         found[f"least {name}"] = np.minimum(earlier[name], later[name])
         found[f"most {name}"] = np.maximum(earlier[name], later[name])
-    found["news in the later title"] = later["weight unknown to the other"] - earlier["weight unknown to the other"]
+        found[f"later {name}"] = later[name] - earlier[name]
     # Without texts, nothing can show that two names belong to one story.
     for name in ("least names unknown", "least rarest word unknown", "least figures unknown"):
         found[f"{name}, without texts"] = found[name] * (1 - found["have texts"])
@@ -34,7 +35,15 @@ def _of_side(side: Side) -> dict[str, Floats]:
     whole = side.total(weights) + _TINY
     unknown = weights * ~side.in_other
     ordinary = ~side.is_name & ~side.is_figure
+    remaining = side.length[side.pairs] - side.places * 1.0
+    # A retelling drops "says" more readily than "arrested", however rare each is.
+    persistence = background().persistence[side.stems].astype(np.float64)
     return {
+        "persistence": side.total(persistence) / (side.length + _TINY),
+        "share of persistent words known": side.total(persistence**2 * side.in_other)
+        / (side.total(persistence**2) + _TINY),
+        "surprise at the unknown words": np.log1p(side.total(-np.log1p(-persistence) * ~side.in_other)),
+        "most persistent word unknown": side.most(persistence * ~side.in_other),
         "title weight": np.log1p(whole),
         "share in the other title": side.total(weights * side.in_other_title) / whole,
         "share in the other article": side.total(weights * side.in_other) / whole,
@@ -42,6 +51,9 @@ def _of_side(side: Side) -> dict[str, Floats]:
         / (side.total(weights * ordinary) + 0.2),
         "share of the first words known": side.total(weights * (side.in_other & (side.places < 5)))
         / (side.total(weights * (side.places < 5)) + _TINY),
+        "opening words known": side.total(side.in_other & (side.places < 2)),
+        "words before a shared one": np.log1p(side.length - side.most(side.in_other_title * remaining)),
+        "length": np.log1p(side.length),
         "weight unknown to the other": np.log1p(side.total(unknown)),
         "rarest word unknown": side.most(unknown),
         "names unknown": np.log1p(side.total(unknown * side.is_name)),
@@ -68,6 +80,7 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
         "rarest shared word": earlier.most(earlier.weights * shared),
         "shared ordinary words": np.log1p(earlier.total(earlier.weights * ordinary)),
         "shared names": np.log1p(earlier.total(earlier.weights * (shared & earlier.is_name))),
+        "shared figures": np.minimum(earlier.total(shared & earlier.has(NUMBER)), 2),
         # A name of several words is one piece of evidence.
         "shared phrases": np.log1p(earlier.total(earlier.weights * (shared & ~continues))),
         "share in phrases": earlier.total(continues) / (earlier.total(shared) + _TINY),
@@ -99,17 +112,14 @@ def _of_texts(pairs: Overlap) -> dict[str, Floats]:
 
 def _of_marks(pairs: Overlap) -> dict[str, Floats]:
     earlier, later = pairs.earlier.marks, pairs.later.marks
-    found = {f"{kind} in one": ((earlier ^ later) & bit > 0) * 1.0 for kind, bit in KINDS.items()}
-    found |= {f"{kind} in both": (earlier & later & KINDS[kind] > 0) * 1.0 for kind in KINDS}
-    return found | {
-        "expected, then done": (earlier & ~later & KINDS["future"] > 0) * 1.0,
-        "to do, then done": (earlier & ~later & KINDS["infinitive"] > 0) * 1.0,
-        "then explained": (later & ~earlier & (KINDS["question"] | KINDS["guide"] | KINDS["review"]) > 0) * 1.0,
-        "then a sequel": (later & ~earlier & (KINDS["sequel"] | KINDS["reaction"]) > 0) * 1.0,
-        "new development": (later & ~earlier & DEVELOPMENTS > 0) * 1.0,
-        "dropped development": (earlier & ~later & DEVELOPMENTS > 0) * 1.0,
-        "shared development": (earlier & later & DEVELOPMENTS > 0) * 1.0,
+    places = {"in one": earlier ^ later, "in the later only": later & ~earlier, "in both": earlier & later}
+    found: dict[str, Floats] = {
+        f"{kind} {place}": (marks & bits > 0) * 1.0
+        for kind, bits in (KINDS | {"outcome": OUTCOMES, "development": DEVELOPMENTS}).items()
+        for place, marks in places.items()
     }
+    found["pending, then decided"] = is_decided(pairs).astype(np.float64)
+    return found
 
 
 def _of_circumstances(pairs: Overlap) -> dict[str, Floats]:

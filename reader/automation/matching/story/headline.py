@@ -13,13 +13,13 @@ from reader.automation.matching.story.lexicon import (
     CASELESS,
     COUNTER,
     DATE,
-    KINDS,
     LABEL,
     NUMBER,
     PROPER,
     instalment,
     marks_of,
     token_of,
+    without_phrases,
 )
 from reader.text import UNSPACED, without_accents, words
 
@@ -34,6 +34,7 @@ _DIGIT_GROUPS = re.compile(r"[0-9][0-9]*(?:[,. \u00a0][0-9]{3}\b|[.,][0-9]+)+")
 _THOUSANDS = re.compile(r"\D(?=\d{3}\b)")
 _ABBREVIATION_POINT = re.compile(r"\.(?<=\b[A-Z]\.)(?=[A-Z]\b)")
 _ORDINAL = re.compile("第([一二三四五六七八九十百]+)")
+_SCORE = re.compile(r"[-:/](?<=\d.)(?<!\d{3}.)(?=\d\d?\b)")
 _FIRST_PART = re.compile(r"art (?<=\b[Pp]art )(?:[Oo]ne|I)\b")
 _WORD_OR_STOP = re.compile(r"\w+|[.?!\"„']")
 
@@ -62,17 +63,17 @@ def read_headline(title: str, site: str) -> Headline:
             del parts[end]
     last = len(parts) - (_is_affix(parts, -1) and parts[-1].separator not in (":", "："))
     first = int(_is_affix(parts[:last], 0))
-    tokens = []
+    tokens, meant = [], [without_phrases(part.terms) for part in parts]
     for index, part in enumerate(parts):
         affix = 0 if first <= index < last else AFFIX
         capitals = _capitals(part.text)
-        tokens += [token_of(term) | capitals.get(term, 0) | affix for term in part.terms]
+        tokens += [token_of(term) | capitals.get(term, 0) | affix for term in meant[index]]
     for index, (token, following) in enumerate(pairwise(tokens)):
         if token & COUNTER and following & NUMBER:
             tokens[index] = instalment(token, following)
     worded = [part.terms for part in parts]
-    marked = chain(*worded, () if title.isascii() else UNSPACED.findall(title))
-    marks = reduce(or_, map(marks_of, marked), KINDS["question"] if "?" in title or "？" in title else 0)
+    marked = chain(*meant, () if title.isascii() else UNSPACED.findall(title))
+    marks = reduce(or_, map(marks_of, marked), 0)
     return Headline(tokens, marks, " ".join(chain(*worded[:last])), " ".join(chain(*worded[first:last])))
 
 
@@ -94,8 +95,8 @@ def _as_one_word(number: re.Match[str]) -> str:
 
 
 def _with_digits(title: str) -> str:
-    """Instalments numbered in words that are too common to count as numbers everywhere."""
-    title = _FIRST_PART.sub("art 1", title)
+    """Makes one number of a score or of "2/3", and of words that are too common to count as numbers everywhere."""
+    title = _FIRST_PART.sub("art 1", _SCORE.sub("x", title))
     return _ORDINAL.sub(lambda found: "第" + "".join(f"{unicodedata.numeric(d):.0f}" for d in found[1]), title)
 
 

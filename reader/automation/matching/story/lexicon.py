@@ -6,7 +6,7 @@ A token is a hashed stem above a few flags. One light stemmer serves every langu
 import re
 import tomllib
 from collections import defaultdict
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from zlib import crc32
 
@@ -38,8 +38,10 @@ _MARKING = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].value
 
 # Bits of a headline's marks.
 OPPOSITES = [sum(1 << _OUTCOMES.index(side) for side in sides) for sides in _LISTS["opposites"].values()]
+OUTCOMES = (1 << len(_OUTCOMES)) - 1
 DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
-KINDS = {kind: 1 << bit for bit, kind in enumerate(_LISTS["kinds"], len(_MARKING) - len(_LISTS["kinds"]))}
+_KINDS = _LISTS["kinds"] | _LISTS["punctuation"] | _LISTS["sections"]
+KINDS = {kind: 1 << bit for bit, kind in enumerate(_KINDS, len(_OUTCOMES) + len(_LISTS["developments"]))}
 
 
 def _by_entry(groups: dict[str, int]) -> dict[str, int]:
@@ -54,11 +56,15 @@ _MARKS = _by_entry({group: 1 << bit for bit, group in enumerate(_MARKING)})
 _FLAGS = _by_entry(
     {_LISTS["dates"]: DATE, _LISTS["directed"]: DIRECTED, _LISTS["labels"]: LABEL, _LISTS["instalments"]: COUNTER}
 )
+_FORMS = _by_entry({forms: KINDS[kind] for kind, forms in (_LISTS["punctuation"] | _LISTS["sections"]).items()})
+_SIGN = re.compile(f"[{''.join(_LISTS['punctuation'].values()).replace(' ', '')}]")
 _SYNONYMS = {
     entry: f"={group.split()[0]}"
     for group in [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["synonyms"]]
     for entry in group.split()
 } | {entry: str(number) for number, group in enumerate(_LISTS["numbers"], 2) for entry in group.split()}
+_PHRASES = {tuple(phrase.split()): word for word, group in _LISTS["phrases"].items() for phrase in group.split(",")}
+_PHRASE_ENDS = {last for _, last in _PHRASES}
 _PREFIXES = {entry[:-1] for entry in (*_MARKS, *_FLAGS, *_SYNONYMS) if entry.endswith("*")}
 _PREFIX = re.compile("|".join(sorted(_PREFIXES, reverse=True)))
 
@@ -77,7 +83,7 @@ def token_of(word: str) -> int:
         flags |= _FLAGS.get(entry, 0)
         stem = stem or _SYNONYMS.get(entry, "")
     if quantity := _QUANTITY.match(stem or word):
-        flags, stem = NUMBER, quantity[1]
+        flags, stem = NUMBER, quantity[1] + "000" * (word == f"{quantity[1]}k")
     elif word[-1:].isdigit():
         flags, stem = flags | NUMBER, word
     elif not stem:
@@ -88,6 +94,19 @@ def token_of(word: str) -> int:
     return _token(stem, flags)
 
 
+def without_phrases(words: list[str]) -> list[str]:
+    """With "resigns" in the place of "steps down"."""
+    if _PHRASE_ENDS.isdisjoint(words):
+        return words
+    plain = words[:1]
+    for word in words[1:]:
+        if meaning := _PHRASES.get((plain[-1], word)):
+            plain[-1] = meaning
+        else:
+            plain.append(word)
+    return plain
+
+
 def instalment(counter: int, number: int) -> int:
     """One token for a counter and its number, so that "season 2 episode 3" is not "season 3 episode 2"."""
     return _token(f"{counter >> FLAG_BITS} {number >> FLAG_BITS}", INSTALMENT)
@@ -95,6 +114,22 @@ def instalment(counter: int, number: int) -> int:
 
 def _token(stem: str, flags: int) -> int:
     return crc32(stem.encode()) % (1 << STEM_BITS) << FLAG_BITS | flags
+
+
+@cache
+def contrasts() -> list[list[list[int]]]:
+    """The stems of each alternative of each contrast."""
+    return [
+        [[token_of(word) >> FLAG_BITS for word in group.split()] for group in groups] for groups in _LISTS["contrasts"]
+    ]
+
+
+def marks_of_form(title: str, address: str) -> int:
+    """What punctuation and the site's section say about the kind of piece."""
+    marks = 0
+    for part in _SIGN.findall(title) + address.partition("?")[0].split("/"):
+        marks |= _FORMS.get(part, 0)
+    return marks
 
 
 @lru_cache(1 << 16)

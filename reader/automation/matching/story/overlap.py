@@ -30,6 +30,18 @@ def shared_tokens(mine: Tokens, theirs: Tokens) -> tuple[Ints, Ints]:
     return packed[firsts] & _INDEX_MASK, (packed[firsts + 1] & _INDEX_MASK) - len(mine.stems)
 
 
+def title_cosines(corpus: Corpus, these: Ints, those: Ints) -> Floats:
+    """How alike the titles of pairs are, far more cheaply than by an Overlap."""
+    cosines = np.zeros(len(these))
+    for start in range(0, len(these), MOST_PAIRS):
+        part = slice(start, start + MOST_PAIRS)
+        mine = corpus.title_tokens(these[part])
+        shared, _ = shared_tokens(mine, corpus.title_tokens(those[part]))
+        cosines[part] = sums(mine.owners[shared], corpus.weights(mine.stems[shared]), len(these[part]))
+    cosines /= np.sqrt(corpus.title_weights[these] * corpus.title_weights[those]) + 1e-9
+    return cosines
+
+
 class Side:
     """One article of each pair. Its arrays have an item for each token of the title."""
 
@@ -41,9 +53,11 @@ class Side:
         self.all_weight = sums(tokens.owners, self.all_weights, len(rows))
         self.text_weight = sums(tokens.owners, self.all_weights * (tokens.flags & IN_TEXT), len(rows))
 
-        titles = np.flatnonzero(tokens.places < self.length[tokens.owners])
+        in_title = tokens.places < self.length[tokens.owners]
+        titles = np.flatnonzero(in_title)
         self.pairs, self.places, self.stems, self.flags = (column[titles] for column in tokens)
         self.weights, self.general_weights = self.all_weights[titles], general_weights(self.stems)
+        self.text_words = tokens.owners[~in_title], tokens.stems[~in_title]
         partners = partners[titles]
         self.in_other = partners >= 0
         self.other_places = np.append(other.places, 0)[partners]

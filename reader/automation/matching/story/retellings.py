@@ -13,13 +13,15 @@ from reader.automation.matching.story.conflicts import in_conflict
 from reader.automation.matching.story.copies import same_headline, same_text
 from reader.automation.matching.story.corpus import Corpus, Floats
 from reader.automation.matching.story.model import fitted_model
-from reader.automation.matching.story.overlap import MOST_PAIRS, Overlap
+from reader.automation.matching.story.overlap import MOST_PAIRS, Overlap, title_cosines
 from reader.model.automation import Precision
 
 # Log-odds: what the closest report must score, and what every report along the way must.
-THRESHOLDS = {Precision.LOOSE: (0.4, -2.0), Precision.MODERATE: (1.8, -0.5), Precision.STRICT: (4.7, 4.0)}
+THRESHOLDS = {Precision.LOOSE: (0.5, -2.0), Precision.MODERATE: (1.8, 1.0), Precision.STRICT: (4.6, 4.6)}
 _CERTAIN = THRESHOLDS[Precision.STRICT][0]
 _NEARLY = 0.3
+# Of reports that all score well, the one with the likest title is the one that a reader would take for the original.
+_TITLE_PULL = 6
 _MOST_STEPS = 6
 # Working out this many rows takes no longer than finding which of them matter.
 _FEW_ROWS = 1000
@@ -77,13 +79,15 @@ class Retellings:
         self._is_followed[rows] = True
         self._score(rows)
         rows = rows[self._closest[rows] >= 0]
-        reached = self._closest[rows]
+        reached, steps = self._closest[rows], []
         for _ in range(_MOST_STEPS - 1):
             self._score(np.unique(reached))
             goes_on = self._closest[reached] >= self._timeline.first[rows]
             rows, reached = rows[goes_on], self._closest[reached[goes_on]]
-            is_alike = scores(self._corpus, rows, reached) >= self._floor
-            self._add(rows[is_alike], reached[is_alike])
+            steps.append(joined(rows, reached))
+        later, earlier = parted(np.concatenate(steps))
+        is_alike = scores(self._corpus, later, earlier) >= self._floor
+        self._add(later[is_alike], earlier[is_alike])
 
     def _score(self, rows: Ints) -> None:
         rows = rows[~self._is_scored[rows]]
@@ -93,11 +97,13 @@ class Retellings:
         later, earlier = self._candidates.before(rows)
         found = scores(self._corpus, later, earlier)
         good = np.flatnonzero(found >= self._threshold)
-        good = good[np.lexsort((earlier[good], -found[good], later[good]))]
         later, earlier, found = later[good], earlier[good], found[good]
+        closeness = found + _TITLE_PULL * title_cosines(self._corpus, later, earlier)
+        order = np.lexsort((earlier, -closeness, later))
+        later, earlier, found, closeness = later[order], earlier[order], found[order], closeness[order]
         best = np.searchsorted(later, later)
         self._closest[later] = earlier[best]
-        is_match = found >= np.minimum(found[best] - _NEARLY, _CERTAIN)
+        is_match = (closeness >= closeness[best] - _NEARLY) | (found >= _CERTAIN)
         self._add(later[is_match], earlier[is_match])
 
     def _add(self, later: Ints, earlier: Ints) -> None:

@@ -13,10 +13,10 @@ import numpy as np
 
 from reader.automation.matching.pairs import Ints, spread
 from reader.automation.matching.story.headline import read_headline, terms
-from reader.automation.matching.story.lexicon import FLAG_BITS, IN_TEXT, STEM_BITS, token_of
+from reader.automation.matching.story.lexicon import FLAG_BITS, IN_TEXT, STEM_BITS, marks_of_form, token_of
 from reader.automation.matching.urls import page_address, site_of
 
-SKETCH_VERSION = 4
+SKETCH_VERSION = 5
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
@@ -68,6 +68,7 @@ def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
     fields = np.empty((len(Field), len(rows)), np.int64)
     fields[Field.TITLE_LENGTH] = np.bincount(title_keys >> STEM_BITS, minlength=len(rows))
     fields[Field.MARKS] = [headline.marks for headline in headlines]
+    fields[Field.MARKS] |= list(map(marks_of_form, titles, addresses))
     fields[Field.PAGE] = _hashes(url and address for url, address in zip(urls, addresses, strict=True))
     fields[Field.HEADLINE] = _hashes(headline.wording for headline in headlines)
     fields[Field.CORE] = _hashes(headline.core for headline in headlines)
