@@ -61,7 +61,7 @@ def _subscription(request: Request, answer: Answer, body: bytes) -> Subscription
         if not error.remains:
             raise
         feed = error.remains
-    return Subscription(request.url, feed.title, feed.site_url)
+    return Subscription(request.url, feed.title, feed.site_url, moved_to=answer.moved_to)
 
 
 def _first_feed(web: Web, page: Request, guesses: list[str]) -> Subscription:

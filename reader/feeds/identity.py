@@ -54,6 +54,8 @@ class _Matching:
 
     def pair_changed(self) -> None:
         telling = [self._telling(kind) for kind in KINDS]
+        if len(telling[GUID]) > 1 and all(self._is_unrelated(*pair) for pair in telling[GUID]):
+            telling[GUID] = set()  # they number the places in the file
         candidates = {pair for kind in (GUID, LINK, TITLE, CONTENT) for pair in telling[kind]} | self.known.items()
         steady_guids = not telling[GUID].isdisjoint({*telling[TITLE], *telling[CONTENT], *self.known.items()})
         against = list(_AGAINST)
@@ -97,6 +99,11 @@ class _Matching:
     def _pair(self, position: int, id: int) -> None:
         self.known[position] = id
         del self.entries[position], self.articles[id]
+
+    def _is_unrelated(self, position: int, id: int) -> bool:
+        """Whether title and content both differ, and nothing but the GUID agrees."""
+        both = [kind for kind in (LINK, TITLE, DATE, CONTENT) if self._fetched[position][kind] and self._held[id][kind]]
+        return {TITLE, CONTENT} <= set(both) and all(self._fetched[position][k] != self._held[id][k] for k in both)
 
     def _telling(self, kind: int) -> set[tuple[int, int]]:
         """The (position, id) pairs that have a value of this mark to themselves."""

@@ -46,7 +46,7 @@ class Polling:
                 return self._answered(feed, state, answer, body)
         except _HostPausedError as pause:
             until = self._paused_hosts[pause.host]
-            error = Message("{host} asked for a pause, so it is left alone for now.", host=pause.host)
+            error = schedule.host_is_paused(pause.host)
             return Polled(feed.id, replace(state, not_before=until), error=error)
         except StatusError as refusal:
             return self._refused(feed, state, refusal)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from reader.feeds.dates import read_date
+from reader.messages import Message
 from reader.model.fetching import ParsedFeed, PollState
 from reader.model.subscriptions import DAY, HOUR
 
@@ -64,6 +65,10 @@ def end_of_pause(status: int, retry_after: str, now: int) -> int:
     if until is None:
         return now + FIRST_BACK_OFF if status == 429 else 0
     return min(until, now + LONGEST_WAIT) if until > now else 0
+
+
+def host_is_paused(host: str) -> Message:
+    return Message("{host} asked for a pause, so it is left alone for now.", host=host)
 
 
 def _freshness(headers: Mapping[str, str], now: int) -> int:

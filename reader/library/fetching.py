@@ -8,6 +8,8 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
+from reader.feeds.addresses import host_of, normalize_address
+from reader.feeds.schedule import host_is_paused, next_due
 from reader.library.home import Part
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
@@ -47,8 +49,6 @@ class Fetching(Part):
             return Refresh(self._db, known, self._clock, on_progress).run(feeds, cancelled)
 
     def pollable(self, known: Catalog, due_only: bool) -> list[int]:
-        from reader.feeds.schedule import next_due
-
         active = {feed.id: feed.interval or known.settings.interval for feed in known.feeds.values() if not feed.paused}
         with self._db.reading():
             states = intake.poll_states(self._db, active, with_memo=False)
@@ -64,6 +64,9 @@ class Fetching(Part):
         from reader.feeds.discover import discover
         from reader.feeds.web import LoginRequiredError
 
+        with self._db.reading():
+            if (host := host_of(normalize_address(address))) in intake.paused_hosts(self._db, self._clock()):
+                raise WinnowError(host_is_paused(host))
         try:
             with self._web() as web:
                 return discover(web, address, username, password)

@@ -21,9 +21,13 @@ def _already_subscribed(feed: Feed) -> WinnowError:
     return WinnowError(Message("You already follow this feed, as “{title}”.", title=feed.title))
 
 
+def _keys(feed: Feed) -> set[str]:
+    return {address_key(url) for url in (feed.url, feed.former_url) if url}
+
+
 def feed_at(catalog: Catalog, address: str) -> Feed | None:
     key = address_key(split_credentials(normalize_address(address))[0])
-    return next((feed for feed in catalog.feeds.values() if address_key(feed.url) == key), None)
+    return next((feed for feed in catalog.feeds.values() if key in _keys(feed)), None)
 
 
 class _Adding:
@@ -33,7 +37,7 @@ class _Adding:
         self._db = db
         known = catalog.load(db)
         self._folders: dict[tuple[str, ...], int | None] = {(): None} | {known.path(id): id for id in known.folders}
-        self._subscribed = {address_key(feed.url) for feed in known.feeds.values()}
+        self._subscribed = {key for feed in known.feeds.values() for key in _keys(feed)}
         self._removed = {address_key(url): id for id, url in removal.removed_feeds(db).items()}
         self._positions = count(catalog.next_position(db))
 
@@ -80,7 +84,8 @@ def forget_unused_passwords(known: Catalog, logins: Iterable[tuple[str, str]]) -
 class Subscriptions(Part):
     def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
         with self._db.writing():
-            if existing := feed_at(catalog.load(self._db), new.url):
+            known = catalog.load(self._db)
+            if existing := feed_at(known, new.url) or feed_at(known, new.moved_to or new.url):
                 raise _already_subscribed(existing)
             check_depth(len(new.folder))
             folder = tuple(clean_name(name) for name in new.folder)
@@ -134,7 +139,7 @@ class Subscriptions(Part):
                 raise _already_subscribed(existing)
             if username and password:
                 credentials.set_password(url, username, password)
-            catalog.update_feed(self._db, feed_id, url=url, username=username)
+            catalog.update_feed(self._db, feed_id, url=url, former_url="", username=username)
             intake.reset_poll(self._db, feed_id)
         if (old := known.feeds[feed_id]).username:
             forget_unused_passwords(self._catalog(), [(old.url, old.username)])

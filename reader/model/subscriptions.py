@@ -63,6 +63,7 @@ class Feed:
     error: Message | None = None
     last_success: int | None = None
     last_article: int | None = None
+    former_url: str = ""  # as subscribed, if it has moved since
 
     @property
     def source(self) -> Source:
@@ -99,6 +100,7 @@ class Subscription:
     title: str = ""
     site_url: str = ""
     folder: tuple[str, ...] = ()
+    moved_to: str = ""  # where the address redirects for good
 
 
 @dataclass(frozen=True, slots=True)

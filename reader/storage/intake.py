@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields
 
+from reader.messages import Message
 from reader.model.fetching import Entry, Item, Marks, ParsedFeed, Polled, PollState
 from reader.storage import search
 from reader.storage.database import EACH, Database, each
@@ -44,10 +45,16 @@ def record_poll(db: Database, polled: Polled, now: int) -> None:
         db.run("UPDATE feed SET error = ? WHERE id = ?", polled.error.to_json(), polled.feed_id)
     else:
         db.run("UPDATE feed SET error = NULL, last_success = ? WHERE id = ?", now, polled.feed_id)
-    if polled.moved_to:  # unless that would make two subscriptions of one address
-        sql = """UPDATE feed SET url = ?1 WHERE id = ?2
-            AND NOT EXISTS (SELECT 1 FROM feed WHERE url = ?1 AND removed IS NULL)"""
-        db.run(sql, polled.moved_to, polled.feed_id)
+    if polled.moved_to:
+        _move(db, polled.feed_id, polled.moved_to)
+
+
+def _move(db: Database, feed_id: int, url: str) -> None:
+    if db.value("SELECT 1 FROM feed WHERE url = ? AND removed IS NULL", url):
+        twin = Message("This feed has moved to {address}, which you also follow.", address=url)
+        db.run("UPDATE feed SET error = ? WHERE id = ?", twin.to_json(), feed_id)
+    else:
+        db.run("UPDATE feed SET url = ?, former_url = coalesce(nullif(former_url, ''), url) WHERE id = ?", url, feed_id)
 
 
 def held(db: Database, feed_id: int, fetched: Sequence[Marks]) -> tuple[dict[int, Marks], set[int]]:
@@ -93,6 +100,9 @@ def set_marks(db: Database, feed_id: int, marks: Mapping[int, Marks]) -> None:
 
 def update(db: Database, entries: Mapping[int, Entry]) -> None:
     """Apply the publisher's edits. The time and all that the user set stay, and a tombstone stays one."""
+    # An entry that was not parsed again may have come to share its link with newer ones.
+    sharing = each(id for id, entry in entries.items() if not (entry.item or entry.own_link))
+    _note_edits(db, db.column(f"UPDATE article SET own_link = 0 WHERE own_link AND id IN {EACH} RETURNING id", sharing))
     fetched = {id: _editable(entry, entry.item) for id, entry in entries.items() if entry.item}
     if not fetched:
         return
@@ -110,8 +120,13 @@ def update(db: Database, entries: Mapping[int, Entry]) -> None:
         ((*values[4:], id) for id, values in changed.items()),
     )
     search.add(db, ((id, values[1], values[3], values[6]) for id, values in changed.items()))
-    db.run(f"DELETE FROM sketch WHERE article_id IN {EACH}", each(changed))
-    db.run("INSERT OR IGNORE INTO edited SELECT value FROM json_each(?)", each(changed))
+    _note_edits(db, changed)
+
+
+def _note_edits(db: Database, ids: Collection[int]) -> None:
+    if ids:
+        db.run(f"DELETE FROM sketch WHERE article_id IN {EACH}", each(ids))
+        db.run("INSERT OR IGNORE INTO edited SELECT value FROM json_each(?)", each(ids))
 
 
 def record_listing(db: Database, polled: Polled, parsed: ParsedFeed, article_ids: Collection[int]) -> None:

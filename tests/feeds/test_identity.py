@@ -70,6 +70,12 @@ def test_entries_that_differ_only_in_lasting_guids_are_all_kept():
     assert history.fetch([post(n, "ld", shared="tc") for n in (2, 1)]).new == [0]
 
 
+def test_guids_that_all_turn_up_on_other_items_are_places_not_names():
+    history = History()
+    history.fetch([post(n, "ld") for n in range(2)])
+    assert history.fetch([post(n, "ld", "tc") for n in range(2)]).new == [0, 1]
+
+
 def test_a_rerun_with_a_new_date_is_new_once_the_first_has_left_the_feed():
     history = History()
     history.fetch([post(0, "g"), post(1, "g")])

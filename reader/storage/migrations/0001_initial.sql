@@ -14,6 +14,7 @@ CREATE TABLE folder (
 CREATE TABLE feed (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     url TEXT NOT NULL,
+    former_url TEXT NOT NULL DEFAULT '',
     own_title TEXT NOT NULL DEFAULT '',
     custom_title TEXT NOT NULL DEFAULT '',
     site_url TEXT NOT NULL DEFAULT '',
