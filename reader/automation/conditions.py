@@ -23,6 +23,7 @@ MAX_DEPTH = 8
 _EXPRESSION_MEMORY = 1 << 20
 _MAX_COUNTING_PROGRAM = 1500  # instructions; a repeated dot takes eight
 _SET_MEMORY = 64 << 20
+_RANGE_BEYOND_ASCII = re.compile(r"\[[^]]*-[^\0-\x7f]")
 _NAMED_IN_A_REASON = 3
 
 _TEXTS = {
@@ -44,12 +45,19 @@ def _options(memory: int) -> Any:
     return options
 
 
+def _minds_accents(condition: Condition) -> bool:
+    """Without its accents, a range such as [á-ž] would be another range."""
+    return condition.exact or (
+        condition.operator is Operator.REGEX and bool(_RANGE_BEYOND_ASCII.search(condition.value))
+    )
+
+
 def _expression(condition: Condition) -> str:
     value = unicodedata.normalize("NFC", condition.value)
     if condition.operator is not Operator.REGEX:
         value = re2.escape(" ".join(value.split()) if condition.exact else without_accents(" ".join(value.split())))
         value = _SHAPES.get(condition.operator, "{}").format(value)
-    elif not condition.exact:
+    elif not _minds_accents(condition):
         # A character may turn into syntax ("…" into dots), which must stay literal.
         value = "".join(c if c.isascii() else re2.escape(without_accents(c)) for c in value)
     return f"(?m{'' if condition.exact else 'i'}){value}"
@@ -151,7 +159,7 @@ class Findings:
         by_text: defaultdict[tuple[str, bool], list[Condition]] = defaultdict(list)
         for leaf in self._found:
             for name in _TEXTS[leaf.field]:
-                by_text[name, leaf.exact].append(leaf)
+                by_text[name, _minds_accents(leaf)].append(leaf)
         for (name, exact), leaves in by_text.items():
             expressions = re2.Set.SearchSet(_options(_SET_MEMORY))
             for leaf in leaves:

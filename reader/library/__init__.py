@@ -35,9 +35,13 @@ def system_clock() -> int:
 
 
 def in_turn(commands: Sequence[Callable[[], Change]]) -> Change:
-    """Several commands as one call, which stops at the first failure."""
+    """Several commands as one call, which stops at the first failure. At most one of them can be undone."""
     changes = [command() for command in commands]
-    return Change(hidden=sum(change.hidden for change in changes), released=sum(change.released for change in changes))
+    return Change(
+        hidden=sum(change.hidden for change in changes),
+        released=sum(change.released for change in changes),
+        undo=next((change.undo for change in changes if change.undo), None),
+    )
 
 
 class Library:

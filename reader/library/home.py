@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reader.feeds.limits import FOLDER_DEPTH
 from reader.messages import Message, WinnowError
+from reader.model.automation import Hiding
 from reader.model.catalog import Catalog
+from reader.model.changes import Change, Undo
 from reader.model.days import midnight
 from reader.model.subscriptions import Source
 from reader.storage import catalog
@@ -56,6 +58,13 @@ class Part:
         from reader.judging import Hearing
 
         return Hearing(self._db, self._clock())
+
+    def _reviewed(self, hidings: list[Hiding], undo: Undo) -> Change:
+        if not hidings:
+            return Change(undo=undo)
+        hearing = self._hearing()
+        hearing.judge.review(hidings, compare=False)
+        return replace(hearing.commit(), undo=replace(undo, hidings=tuple(hearing.judge.before.values())))
 
     @contextmanager
     def _restructuring(self) -> Iterator[Catalog]:

@@ -4,7 +4,7 @@ from reader.feeds.addresses import split_credentials
 from reader.library.subscriptions import feed_at
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
-from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.model.subscriptions import NEWSFEED, Folder, Source, SourceKind
 
 
 def source_name(catalog: Catalog, source: Source) -> str:
@@ -19,8 +19,18 @@ def source_name(catalog: Catalog, source: Source) -> str:
             return source.kind.value
 
 
-def folder_path(text: str) -> tuple[str, ...]:
+def _names(text: str) -> tuple[str, ...]:
     return tuple(" ".join(name.split()) for name in text.split("/") if name.strip())
+
+
+def _folder_at(catalog: Catalog, text: str) -> Folder | None:
+    """A folder's own name may hold a slash."""
+    return next((f for f in catalog.folders.values() if _names("/".join(catalog.path(f.id))) == _names(text)), None)
+
+
+def folder_path(catalog: Catalog, text: str) -> tuple[str, ...]:
+    folder = _folder_at(catalog, text)
+    return catalog.path(folder.id) if folder else _names(text)
 
 
 def named_source(catalog: Catalog, text: str) -> Source:
@@ -29,9 +39,8 @@ def named_source(catalog: Catalog, text: str) -> Source:
         case SourceKind.NEWSFEED if not name:
             return NEWSFEED
         case SourceKind.FOLDER:
-            for folder in catalog.folders.values():
-                if folder_path("/".join(catalog.path(folder.id))) == folder_path(name):
-                    return folder.source
+            if folder := _folder_at(catalog, name):
+                return folder.source
             raise WinnowError(Message("There is no folder “{name}”.", name=name))
         case SourceKind.FEED:
             if feed := feed_at(catalog, name):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain, count
 
 from reader.library.home import Part, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
@@ -52,6 +53,17 @@ class Tree(Part):
             feeds = [feed.id for source in sources for feed in known.feeds_in(source)]
             return self._reviewed(Evidence(self._db).hidings_touching(feeds), Undo(positions=old))
 
+    def shift(self, source: Source, by: int) -> Change:
+        """One place up (-1) or down (1) within its folder."""
+        known = self._catalog()
+        require(known, source)
+        parent_id = _position(known, source).parent_id
+        siblings = [node.source for node in known.children[parent_id]]
+        index = siblings.index(source) + by
+        if not 0 <= index < len(siblings):
+            return Change()
+        return self.move([source], parent_id, [*siblings, None][index + (by > 0)])
+
     def save_monitor(self, monitor: Monitor) -> Change:
         with self._restructuring() as known:
             source = Source(SourceKind.MONITOR, catalog.save_monitor(self._db, checked_monitor(known, monitor)))
@@ -93,7 +105,7 @@ class Tree(Part):
                 marking.add_tag(self._db, article_ids, name)
             catalog.place(self._db, undo.positions)
             catalog.rescue_strays(self._db)
-            known = catalog.load(self._db)
+            known = self._with_distinct_folder_names()
             feeds = [feed.id for position in undo.positions for feed in known.feeds_in(position.source)]
             restored = {hiding.article_id for hiding in undo.hidings}
             since = [h for h in Evidence(self._db).hidings_touching(feeds) if h.article_id not in restored]
@@ -104,15 +116,19 @@ class Tree(Part):
             hearing.judge.review([h for h in since if h.article_id not in hearing.judge.verdicts], compare=False)
             return hearing.commit()
 
+    def _with_distinct_folder_names(self) -> Catalog:
+        """A folder that comes back may find its name taken."""
+        taken = set()
+        for folder in sorted(catalog.load(self._db).folders.values(), key=lambda folder: folder.id):
+            names = chain([folder.name], (f"{folder.name} ({number})" for number in count(2)))
+            name = next(name for name in names if (folder.parent_id, name) not in taken)
+            taken.add((folder.parent_id, name))
+            if name != folder.name:
+                catalog.rename_folder(self._db, folder.id, name)
+        return catalog.load(self._db)
+
     def _hidden_by(self, filter_ids: Collection[int]) -> list[Hiding]:
         return [hiding for id in filter_ids for hiding in Evidence(self._db).hidden_by(id)]
-
-    def _reviewed(self, hidings: list[Hiding], undo: Undo) -> Change:
-        if not hidings:
-            return Change(undo=undo)
-        hearing = self._hearing()
-        hearing.judge.review(hidings, compare=False)
-        return replace(hearing.commit(), undo=replace(undo, hidings=tuple(hearing.judge.before.values())))
 
 
 def _position(known: Catalog, source: Source) -> Position:

@@ -6,10 +6,11 @@ from pathlib import Path
 from reader.library.home import Part
 from reader.library.subscriptions import forget_unused_passwords
 from reader.messages import Message, WinnowError
-from reader.model.changes import Change
+from reader.model.changes import Change, Undo
 from reader.model.subscriptions import DAY
 from reader.storage import backups, catalog, removal, schema
 from reader.storage.database import Database, damaged, using
+from reader.storage.evidence import Evidence
 from reader.storage.locks import turn
 
 FILE_NAME = "library.db"
@@ -58,6 +59,10 @@ class Upkeep(Part):
         with using(self._directory), turn(self._directory, "backup"):
             backups.make_daily(self._db.path, now)
         with turn(self._directory, "judge"):
+            with self._db.writing():
+                if feed_ids := removal.no_longer_kept(self._db):
+                    removal.drop_articles(self._db, feed_ids)
+                    self._reviewed(Evidence(self._db).hidings_touching(feed_ids), Undo())
             with self._db.reading():
                 expired = removal.expired_groups(self._db, catalog.settings(self._db).retention_days, now)
                 abandoned = removal.abandoned_articles(self._db, now - UNDO_LASTS)

@@ -20,13 +20,17 @@ def _by_table(removal: Removal) -> dict[str, tuple[int, ...]]:
 
 
 def remove(db: Database, removal: Removal, now: int) -> None:
-    """Starred and tagged articles stay. Those that were hidden lose their hidings."""
     for table, ids in _by_table(removal).items():
         db.run(f"UPDATE {table} SET removed = ? WHERE id IN {EACH}", now, each(ids))
+    drop_articles(db, removal.feeds)
+
+
+def drop_articles(db: Database, feed_ids: Collection[int]) -> None:
+    """Starred and tagged articles stay. Those that were hidden lose their hidings."""
     in_feeds = f"a.feed_id IN {EACH}"
     sql = f"DELETE FROM hidden WHERE article_id IN (SELECT id FROM article AS a WHERE {in_feeds} AND {HIDDEN})"
-    db.run(sql, each(removal.feeds))
-    db.run(f"UPDATE article AS a SET state = 3 WHERE {in_feeds} AND {VISIBLE} AND NOT {KEPT}", each(removal.feeds))
+    db.run(sql, each(feed_ids))
+    db.run(f"UPDATE article AS a SET state = 3 WHERE {in_feeds} AND {VISIBLE} AND NOT {KEPT}", each(feed_ids))
 
 
 def can_bring_back(db: Database, removal: Removal) -> bool:
@@ -46,6 +50,13 @@ def bring_back(db: Database, removal: Removal, as_new: bool = False) -> None:
 
 def removed_feeds(db: Database) -> dict[int, str]:
     return dict(db.run("SELECT id, url FROM feed WHERE removed IS NOT NULL").fetchall())
+
+
+def no_longer_kept(db: Database) -> list[int]:
+    """Removed feeds with articles that have lost the star or tag that they stayed for."""
+    sql = f"""SELECT id FROM feed WHERE removed IS NOT NULL AND EXISTS
+        (SELECT 1 FROM article AS a WHERE feed_id = feed.id AND ({VISIBLE} OR {HIDDEN}) AND NOT {KEPT})"""
+    return db.column(sql)
 
 
 def abandoned_articles(db: Database, before: int) -> list[int]:
@@ -77,7 +88,7 @@ def expired_groups(db: Database, default_days: int, now: int) -> list[list[int]]
         f"""SELECT a.id, original_id, (SELECT count(*) FROM hidden AS copy WHERE copy.original_id = a.id)
         FROM feed CROSS JOIN article AS a ON a.feed_id = feed.id LEFT JOIN hidden ON hidden.article_id = a.id
         WHERE coalesce(retention_days, ?1) > 0 AND a.time < ?2 - coalesce(retention_days, ?1) * {DAY}
-            AND ({HIDDEN} OR {VISIBLE} AND a.read = 1) AND NOT {KEPT}""",
+            AND (original_id IS NOT NULL OR a.read = 1 AND ({VISIBLE} OR {HIDDEN})) AND NOT {KEPT}""",
         default_days,
         now,
     ).fetchall()

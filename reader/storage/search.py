@@ -13,7 +13,9 @@ MAX_QUERY_LENGTH = 500
 # FTS5 can only subtract from a match, so every article holds this word for "-sport" to subtract from.
 _EVERY_ARTICLE = "ǁǁ"
 _NOTHING = '""'
-_NO_MEANING = re.compile("[\0(){}\ud800-\udfff]")
+_NO_MEANING = re.compile("[\0{}\ud800-\udfff]")
+_MOST_GROUPS = 8  # FTS5's parser has a short stack
+_PHRASE_OR_EXCLUSION = re.compile(r""""[^"]*"?|(?<!\S)(-(?:"[^"]*"?|[^\s"])+)""")
 
 
 def _searchable(text: str) -> str:
@@ -27,6 +29,11 @@ def match_expression(query: str) -> str:
         raise WinnowError(Message("A search can be at most {limit} characters long.", limit=MAX_QUERY_LENGTH))
     query = _NO_MEANING.sub(" ", _searchable(query))
     query = re.sub(r"(?i)\b(title|author|text):", lambda column: column[0].lower(), query)
+    if query.count("(") > _MOST_GROUPS:
+        query = re.sub("[()]", " ", query)
+    if "(" not in query:  # an exclusion applies to the whole query, not only to its side of an OR
+        wanted = _PHRASE_OR_EXCLUSION.sub(lambda part: "" if part[1] else part[0], query).replace(")", " ")
+        query = " ".join([*_PHRASE_OR_EXCLUSION.findall(query), f"( {wanted}"])
     columns = ["title", "author", "text"]
     expression: str = fts_parser.parse(query, columns)
     if expression == _NOTHING and " NOT " in (subtracting := fts_parser.parse(f"{_EVERY_ARTICLE} {query}", columns)):

@@ -30,6 +30,8 @@ def meets(wanted, article=ARTICLE):
         ("title", "regex", "Łodz…", False, False),
         ("content", "contains", "it's 5 €", False, True),
         ("content", "contains", "(or a+b)", False, True),
+        ("title", "regex", "[Á-Ž]{2}", False, True),
+        ("url", "regex", "[á-ž]", False, False),
         ("content", "contains", "kůň", False, False),
         ("title_or_content", "contains", "a+b", False, True),
         ("title_or_content", "not_contains", "a+b", False, False),

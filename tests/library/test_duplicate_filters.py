@@ -231,3 +231,12 @@ def test_an_edit_never_hides_an_article_already_shown(library, stand):
     stand.publish("one", story(B, 1, guid="b"), story(A, 2))
     stand.refresh()
     assert stand.titles() == [A, B]
+
+
+def test_a_link_stops_counting_once_a_fifth_title_shares_it(library, stand):
+    save(library, DuplicateFilter())
+    episodes = [story(f"Episode {n}", 9 - n, "https://show.example/listen") for n in range(5)]
+    for published, visible in ((4, 1), (5, 5)):
+        stand.publish("show", *episodes[:published])
+        stand.refresh()
+        assert len(stand.titles()) == visible

@@ -4,10 +4,10 @@ import pytest
 
 from reader.messages import WinnowError
 from reader.model.articles import Query
-from reader.model.automation import DuplicateFilter, Method
-from reader.model.subscriptions import DAY, NEWSFEED, Settings, Source, SourceKind, Subscription
+from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method
+from reader.model.subscriptions import DAY, NEWSFEED, Outline, Settings, Source, SourceKind, Subscription
 from tests.support.library import NOW
-from tests.support.server import item
+from tests.support.server import item, rss
 
 
 def post(title, days_ago=0):
@@ -103,7 +103,60 @@ def test_a_password_is_forgotten_with_the_last_feed_that_uses_it(library, clock,
     assert "s3cret" not in keyring_file.read_text()
 
 
+def test_a_feed_that_moved_is_still_known_by_its_first_address(library, stand, server):
+    old = server.put("/old", b"", 301, {"Location": server.put("/new", rss(post("A")))})
+    library.subscriptions.add(Subscription(old))
+    stand.refresh()
+    assert library.subscriptions.import_outline(Outline((Subscription(old),))).added == 0
+    other = server.put("/other", b"", 308, {"Location": "/new"})
+    with pytest.raises(WinnowError, match="already follow"):
+        library.subscriptions.add(*library.fetching.discover(other))
+    library.subscriptions.add(Subscription(other))
+    stand.refresh()
+    assert [(feed.url, bool(feed.error)) for feed in library.catalog().feeds.values()] == [
+        (server.url("/new"), False),
+        (other, True),
+    ]
+
+
+def test_looking_for_a_feed_respects_a_paused_host(library, server):
+    library.subscriptions.add(Subscription(server.put("/busy", b"", 429, {"Retry-After": 600})))
+    library.fetching.refresh()
+    with pytest.raises(WinnowError, match="asked for a pause"):
+        library.fetching.discover(server.url("/another"))
+    assert len(server.requests) == 1
+
+
+def test_a_folder_that_comes_back_does_not_share_its_name(library, stand):
+    stand.publish("a", folder=("F",))
+    change = library.tree.remove([stand.folder("F")])
+    library.tree.add_folder("F")
+    library.tree.undo(change.undo)
+    assert sorted(order(library)) == ["F", "F (2)", "a"]
+
+
+def test_an_article_of_a_removed_feed_goes_once_it_is_unstarred(library, stand):
+    library.automation.save_filter(DuplicateFilter(method=Method.TITLE))
+    gone, _ = stand.publish("a", post("Same", 1)), stand.publish("b", post("Same"))
+    stand.refresh()
+    original = stand.id_of("Same")
+    library.articles.set_starred([original], True)
+    library.tree.remove([gone])
+    library.articles.set_starred([original], False)
+    library.upkeep.tidy()
+    assert [article.feed_title for article in stand.articles()] == ["b"]
+
+
 class TestRetention:
+    def test_a_content_filter_does_not_expose_unread_articles(self, library, stand):
+        stand.publish("a", post("unread", 40))
+        stand.refresh()
+        library.save_settings(Settings(retention_days=30))
+        change = library.automation.save_filter(ContentFilter(conditions=Group((Condition(value="typo"),)), keep=True))
+        library.upkeep.tidy()
+        library.tree.remove(filters=[change.id])
+        assert stand.titles() == ["unread"]
+
     def test_by_default_nothing_is_purged_even_when_it_leaves_the_feed(self, library, stand, clock):
         stand.publish("a", post("read", 2), post("unread", 1))
         stand.refresh()
