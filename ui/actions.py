@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from reader.messages import tr
 from ui.preferences import Preferences
@@ -142,6 +142,13 @@ class Actions:
     def bind(self, **handlers: Callable[[], object]) -> None:
         for name, handler in handlers.items():
             self._actions[name].triggered.connect(lambda _=False, handler=handler: handler())
+
+    def lend(self, window: QWidget, **handlers: Callable[[], object]) -> None:
+        """Give these commands' keys a meaning in another window."""
+        for name, handler in handlers.items():
+            shortcut = QShortcut(window)
+            shortcut.setKeys(self._actions[name].shortcuts())
+            shortcut.activated.connect(handler)
 
     def enable(self, enabled: bool, *names: str) -> None:
         for name in names:

@@ -102,11 +102,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _with_attached_values(arguments: Sequence[str]) -> list[str]:
-    """argparse takes the search “-sport” for an option, unless it is joined to its own."""
+    """argparse takes the search “-sport” for an option, unless it is joined to its own or follows “--”."""
     attached: list[str] = []
     for argument in arguments:
         if attached and attached[-1] in ("--search", "--remove", "--keep", "--contains") and argument[:2] != "--":
             attached[-1] += f"={argument}"
+        elif attached[-3:-1] == ["monitor", "add"] and argument[:1] == "-" and "--" not in (argument[:2], attached[-1]):
+            attached += ["--", argument]
         else:
             attached.append(argument)
     return attached

@@ -61,7 +61,7 @@ def _print(options: Namespace, records: Iterable[Record], as_text: Callable[[Rec
 
 
 def _write(path: Path | None, data: bytes) -> None:
-    if path:
+    if path and str(path) != "-":
         write_file(path, data)
     else:
         sys.stdout.write(data.decode())
@@ -85,7 +85,9 @@ def add(library: Library, options: Namespace) -> None:
         addresses = ", ".join(feed.url for feed in found)
         raise WinnowError(Message("The page offers several feeds; add one of {addresses}.", addresses=addresses))
     login = login_for(found[0].url, options.url)
-    change = library.subscriptions.add(replace(found[0], title="", folder=folder_path(options.folder)), *login)
+    change = library.subscriptions.add(
+        replace(found[0], title="", folder=folder_path(library.catalog(), options.folder)), *login
+    )
     _report_refresh(library.fetching.refresh([change.id]))
 
 

@@ -178,6 +178,9 @@ class MainWindow(QMainWindow):
         if preference == "theme":
             self._apply_theme()
         elif preference == "keys":
+            if self.log:  # it has the old keys
+                self.log.deleteLater()
+                self.log = None
             key = self.commands.key
             hint = tr(
                 "Pick one from the list, or press {next} for the next unread. {keys} lists all keys.",
@@ -217,16 +220,22 @@ class MainWindow(QMainWindow):
         """A log opened from a dialog belongs to it; otherwise the dialog would block it."""
         dialog = application().activeModalWidget()
         if dialog:
-            window = LogWindow(dialog, self.state)
+            window = LogWindow(dialog, self.state, self.commands)
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         else:
-            window = self.log = self.log or LogWindow(self, self.state)
+            window = self.log = self.log or LogWindow(self, self.state, self.commands)
         window.show_log(query)
 
     def _add_monitor(self, name: str, query: str) -> None:
-        existing = next((m.id for m in self.state.catalog.monitors.values() if m.query == query), 0)
-        save = partial(self.state.library.tree.save_monitor, Monitor(existing, name, query))
-        self.state.command(save, lambda change: self.tree.select(Source(SourceKind.MONITOR, change.id)))
+        def show(id: int) -> None:
+            self.tree.select(Source(SourceKind.MONITOR, id))
+
+        if existing := next((m.id for m in self.state.catalog.monitors.values() if m.query == query), 0):
+            show(existing)
+        else:
+            self.state.command(
+                partial(self.state.library.tree.save_monitor, Monitor(0, name, query)), lambda c: show(c.id)
+            )
 
     def _refreshed(self, result: Refreshed) -> None:
         self.tray.announce(result.notices)
@@ -237,6 +246,7 @@ class MainWindow(QMainWindow):
 
     def _offer_backups(self, problem: str = "") -> None:
         dialog = BackupsDialog(self, self.state.library.directory, problem, self.state.tasks.commands)
+        dialog.begun.connect(self.refresher.cancel)
         dialog.accepted.connect(self.state.start_afresh)
         dialog.open()
 

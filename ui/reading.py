@@ -37,8 +37,8 @@ class Reading(QObject):
             QMenu(middle), "toggle_read", "toggle_star", "tag", "", "open", "copy_link", "", "mark_above", "mark_older"
         )
         actions.bind(
-            next=lambda: self._step(1),
-            previous=lambda: self._step(-1),
+            next=lambda: self._list.step(1),
+            previous=lambda: self._list.step(-1),
             next_unread=self._next_unread,
             advance=self._advance,
             toggle_read=lambda: state.set_read(self._targets(), not all(a.read for a in self._targets())),
@@ -68,7 +68,7 @@ class Reading(QObject):
 
     def _reopen_last_article(self) -> None:
         article_id = self._state.preferences.article
-        self._model.find_article(article_id, self._list.pick_quietly)
+        self._list.return_to(article_id)
         self._pane.show_article(article_id)
 
     def _open(self, article: Article) -> None:
@@ -79,9 +79,6 @@ class Reading(QObject):
         """The selection, unless the pane shows a copy opened from it."""
         selected, shown = self._list.selected(), self._pane.articles()
         return shown if not selected or (len(selected) == 1 and shown and shown[0].hidden) else selected
-
-    def _step(self, by: int) -> None:
-        self._list.pick(self._list.currentIndex().row() + by if self._list.current() else 0)
 
     def _advance(self) -> None:
         focused = QApplication.focusWidget()
@@ -108,7 +105,8 @@ class Reading(QObject):
             else:
                 self._list.pick(number)
 
-        self._model.find_unread(current.place if current else None, found_below)
+        has_left = not self._list.currentIndex().isValid()
+        self._model.find_unread(self._list.bookmark if current or has_left else None, found_below)
 
     def _next_unread_feed(self) -> None:
         feeds = (source for source in self._tree.after_current() if source.kind is SourceKind.FEED)

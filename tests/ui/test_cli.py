@@ -94,11 +94,12 @@ def test_import_fetches_nothing_and_refresh_reports_failing_feeds(winnow, feeds,
     assert report.startswith("3 new\n") and "/missing: " in report and "404" in report
     assert (winnow("refresh", "--due"), len(server.requests)) == ("No new articles\n", 3)
     winnow("export", tmp_path / "in.opml")
-    assert winnow("export") == (tmp_path / "in.opml").read_text()
+    assert winnow("export") == winnow("export", "-") == (tmp_path / "in.opml").read_text()
     assert winnow("import", tmp_path / "in.opml") == "0 added, 3 already there\n"
 
 
 def test_monitors_rules_and_content_filters(winnow, feeds, tmp_path):
+    winnow("monitor", "add", "Other", "-bridge")
     winnow("monitor", "add", "Bridges", "bridge*")
     winnow("rule", "add", "--source", "monitor:Bridges", "--contains", "OPENS", "--action", "tag:civic")
     winnow("add", feeds[0])
@@ -108,7 +109,16 @@ def test_monitors_rules_and_content_filters(winnow, feeds, tmp_path):
     assert titles(winnow) == ["Bridge opens"]
     assert winnow("log", "--json")[0]["original"] is None
     winnow("automation", "export", tmp_path / "a.json")
-    assert winnow("automation", "import", tmp_path / "a.json") == "0 added, 3 already there\n"
+    assert winnow("automation", "import", tmp_path / "a.json") == "0 added, 4 already there\n"
+
+
+def test_a_folder_with_a_slash_in_its_name_is_found(winnow, feeds, tmp_path):
+    (tmp_path / "in.opml").write_text(
+        f'<opml><body><outline text="A/B"><outline xmlUrl="{feeds[0]}"/></outline></body></opml>'
+    )
+    winnow("import", tmp_path / "in.opml")
+    winnow("add", feeds[1], "--folder", "A/B")
+    assert titles(winnow, "--source", "folder:A/B") == ["Bridge opens"]
 
 
 def test_a_password_goes_to_the_keyring_only(winnow, server, tmp_path, keyring_file):

@@ -1,6 +1,7 @@
 """The main job, clicked through."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QListWidget, QPushButton
 
 from reader.model.automation import DuplicateFilter, Method, Precision
@@ -143,6 +144,17 @@ def test_the_log_opens_from_the_tree_searches_and_releases(launch, filtered, qtm
     assert (logged(log), user.unread()) == ([], [COPY, ORIGINAL])
 
 
+def test_the_reading_keys_work_in_the_log(launch, filtered):
+    user = launch()
+    user.press("Ctrl+L")
+    log = user.window.log
+    user.wait(log.isActiveWindow)
+    for key in "jjs":
+        user.qtbot.keyClick(log.list, key)
+        user.settle()
+    assert [article.title for article in user.list.articles.rows if article.starred] == [COPY]
+
+
 def test_an_original_lists_its_copies_and_opens_them(launch, filtered):
     user = launch()
     user.click_row(user.list, 0)
@@ -168,7 +180,13 @@ def test_properties_list_the_filters_that_cover_a_feed(launch, filtered, library
         [NEWSFEED, stand.folder("News")],
         False,
     )
-    user.confirm(user.dialog())
+    properties = user.dialog()
+    tab.others.table.setCurrentCell(0, 0)
+    user.qtbot.keyClick(tab.others.table, Qt.Key.Key_Return)
+    user.settle()
+    assert user.dialog().windowTitle() == "Edit filter"
+    user.dialog().reject()
+    user.confirm(properties)
     assert len(library.catalog().filters) == 3
 
 

@@ -1,5 +1,7 @@
 """Adding, arranging and looking after feeds."""
 
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QLineEdit
@@ -153,3 +155,32 @@ def test_feed_health_explains_retries_edits_pauses_and_removes(user, stand, serv
     user.click(health.remove)
     user.settle()
     assert health.empty.isVisible() and len(user.titles()) == 2
+
+
+def test_a_move_in_properties_is_undone_and_quick_shifts_all_count(user, stand):
+    user.click_source(stand.source("a"))
+    user.press("Ctrl+I")
+    user.dialog().settings.folder.choose(stand.folder("F").id)
+    user.confirm(user.dialog())
+    assert tree_rows(user) == ["F", "-b", "-a", "c"]
+    user.press("Ctrl+Z")
+    for _ in range(2):
+        user.window.commands["move_down"].trigger()
+    user.settle()
+    assert tree_rows(user) == ["F", "-b", "c", "a"]
+
+
+def test_a_restore_ends_the_refresh_and_keeps_its_dialog_until_done(user, library, server):
+    library.upkeep.tidy()
+    user.press("Shift+A")
+    finish = threading.Event()
+    server.put("/a", lambda handler: finish.wait(60))
+    user.menu("Feeds", "Refresh all")
+    user.menu("File", "Restore a backup…")
+    dialog = user.dialog()
+    user.click(dialog.confirm)
+    dialog.reject()
+    assert dialog.isVisible()
+    user.settle()
+    finish.set()
+    assert (len(user.unread()), user.state.can_undo) == (2, False)

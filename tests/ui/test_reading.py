@@ -5,7 +5,9 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
 
+from reader.model.automation import Condition, ContentFilter, Field, Group
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from tests.support import program
 from tests.support.server import rss
@@ -158,6 +160,9 @@ def test_the_timer_refreshes_only_what_is_due(user, stand, server):
 
 def test_keys_are_listed_and_remapped(user):
     user.press("?")
+    user.qtbot.keyClick(user.dialog().keys.edits["next"], Qt.Key.Key_Escape)
+    assert QApplication.activeModalWidget() is None
+    user.press("?")
     dialog = user.dialog()
     dialog.keys.edits["next"].setKeySequence(QKeySequence("K"))
     user.click(dialog.confirm)
@@ -178,3 +183,25 @@ def test_layout_and_selection_come_back(user, launch, stand):
     again = launch()
     assert (again.window.height(), again.window.tree.current()) == (500, stand.source("two"))
     assert (again.list.current().title, again.reading(), again.unread()) == ("D", "D", ["D"])
+
+
+def test_select_all_takes_the_rows_not_yet_loaded(long_list):
+    long_list.press("Ctrl+A", "M")
+    assert long_list.state.counts[NEWSFEED] == 0
+
+
+def test_a_right_click_does_not_mark_the_article(user):
+    viewport, place = user.list.viewport(), user.list.visualRect(user.list.articles.index(1)).center()
+    user.qtbot.mouseClick(viewport, Qt.MouseButton.RightButton, pos=place)
+    assert (user.list.current().title, user.unread()) == ("B", list("ABCD"))
+    user.click_row(user.list, 1)
+    assert user.unread() == list("ACD")
+
+
+@pytest.mark.parametrize(("key", "title"), [("J", "D"), ("K", "B"), ("N", "D")])
+def test_keys_go_on_from_an_article_that_has_left_the_list(user, library, key, title):
+    user.click_row(user.list, 2)
+    library.automation.save_filter(ContentFilter(conditions=Group((Condition(Field.TITLE, value="C"),))))
+    user.settle()
+    user.press(key)
+    assert (user.titles(), user.reading()) == (list("ABD"), title)

@@ -16,7 +16,6 @@ from ui.style.widgets import tooltip
 
 FIRST_PAGE = 60
 PAGE = 300
-RESTORED_WITHIN = 2000
 
 
 def _reread(library: Library, query: Query, old: list[Article], anchored: bool) -> tuple[list[Article], bool]:
@@ -97,7 +96,7 @@ class ArticleModel(QAbstractListModel):
 
     def find_unread(self, after: Place | None, then: Callable[[int | None], object]) -> None:
         """Calls back with the row of the next unread article, loading the list as far as that."""
-        start = self._numbers.get(after.id, -1) + 1 if after else 0
+        start = self.number_after(after) if after else 0
         number = next((number for number in range(start, len(self.rows)) if not self.rows[number].read), None)
         if number is not None or self._is_whole:
             then(number)
@@ -114,20 +113,23 @@ class ArticleModel(QAbstractListModel):
 
         self._load(through_next_unread, take)
 
-    def find_article(self, article_id: int, then: Callable[[int], object]) -> None:
-        """Calls back with an article's row, if it is among the first few pages."""
+    def load_up_to(self, count: int, then: Callable[[bool], object]) -> None:
+        """Calls back with whether the list is then whole."""
+        missing = count - len(self.rows)
 
         def take(rows: list[Article]) -> None:
-            self._append(rows, len(rows) < RESTORED_WITHIN)
-            if article_id in self._numbers:
-                then(self._numbers[article_id])
+            self._append(rows, len(rows) < missing)
+            then(self._is_whole)
 
-        if article_id in self._numbers:
-            then(self._numbers[article_id])
-        elif article_id and not self._is_whole:
-            self._load(
-                partial(self._state.library.articles.page, self.query, self.rows[-1].place, RESTORED_WITHIN), take
-            )
+        if self._is_whole or missing <= 0:
+            then(self._is_whole)
+        elif not self.is_switching:
+            self._load(partial(self._state.library.articles.page, self.query, self.rows[-1].place, missing), take)
+
+    def number_after(self, place: Place) -> int:
+        """The first row that follows a place, whether or not an article still stands there."""
+        follows = (a.place != place and (a.place > place) == self.query.oldest_first for a in self.rows)
+        return next((number for number, it_does in enumerate(follows) if it_does), len(self.rows))
 
     def _load(self, call: Callable[[], list[Article]], then: Callable[[list[Article]], object]) -> None:
         def take(rows: list[Article]) -> None:

@@ -148,7 +148,7 @@ class LogList(QTableView):
     def show_lines(self, lines: Sequence[Line], keep_place: bool = False) -> None:
         if lines == self.log.lines:
             return
-        current, top = self.current(), self.rowAt(0)
+        current, row, top = self.current(), self.currentIndex().row(), self.rowAt(0)
         is_placed = keep_place and top >= 0 and (current or self.verticalScrollBar().value())
         anchor = (self.log.lines[top].article.id, self.rowViewportPosition(top)) if is_placed else (0, 0)
         self.log.beginResetModel()
@@ -158,7 +158,7 @@ class LogList(QTableView):
         for number, line in enumerate(lines):
             self.setRowHeight(number, self._delegate.height_of(line))
             numbers[line.article.id] = number
-        if keep_place and current and current.article.id in numbers:
-            self.selectRow(numbers[current.article.id])
+        if keep_place and current:
+            self.selectRow(numbers.get(current.article.id, min(row, len(lines) - 1)))
         self.updateGeometries()
         self.verticalScrollBar().setValue(self.verticalHeader().sectionPosition(numbers.get(anchor[0], 0)) - anchor[1])

@@ -3,11 +3,12 @@
 from functools import partial
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QAbstractButton, QDialog, QWidget
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
 from reader.model.articles import LogGroup
+from ui.actions import Actions
 from ui.article_list.pane import as_typed
 from ui.article_view.browser import open_link
 from ui.article_view.pane import ArticlePane
@@ -26,7 +27,7 @@ Ids = tuple[int, ...] | None
 
 
 class LogWindow(QDialog):
-    def __init__(self, parent: QWidget, state: AppState) -> None:
+    def __init__(self, parent: QWidget, state: AppState, actions: Actions) -> None:
         super().__init__(parent)
         self._state = state
         self._rules = False
@@ -61,6 +62,14 @@ class LogWindow(QDialog):
         self.list.doubleClicked.connect(lambda index: open_link(self.list.log.lines[index.row()].article.url))
         self.list.verticalScrollBar().valueChanged.connect(self._scrolled)
         state.articles_changed.connect(self._load)
+        actions.lend(
+            self,
+            next=lambda: self.list.selectRow(self.list.currentIndex().row() + 1),
+            previous=lambda: self.list.selectRow(self.list.currentIndex().row() - 1),
+            search=self.search.setFocus,
+            toggle_star=partial(self._press, self.article.star),
+            open=partial(self._press, self.article.open),
+        )
 
     def show_log(self, query: LogQuery) -> None:
         catalog, ids = self._state.catalog, None if query.ids is None else tuple(query.ids)
@@ -80,6 +89,10 @@ class LogWindow(QDialog):
         self.activateWindow()
         self.list.setFocus()
         self._load_afresh()
+
+    def _press(self, tool: QAbstractButton) -> None:
+        if self.article.story:
+            tool.click()
 
     def _query(self) -> LogQuery:
         return LogQuery(self.which.value(), self._rules, self.today.value(), as_typed(self.search.text()))

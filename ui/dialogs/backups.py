@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from reader.library import system_clock
@@ -26,11 +27,14 @@ def _described(backup: Path) -> str:
 
 
 class BackupsDialog(Dialog):
+    begun = Signal()
+
     def __init__(self, parent: QWidget | None, directory: Path, problem: str, lane: Lane) -> None:
         super().__init__(parent, tr("Restore a backup"), tr("Restore"))
         self._directory, self._lane = directory, lane
         self._backups = list_backups(directory)
         self.list = named(QListWidget(), tr("Backups"))
+        self.list.ensurePolished()  # or the rows are measured without their padding
         self.list.addItems([_described(backup) for backup in self._backups])
         self.list.setCurrentRow(0)
         self.confirm.setEnabled(bool(self._backups))
@@ -41,7 +45,13 @@ class BackupsDialog(Dialog):
         )
         self.fill(*([label(problem, "error", wrap=True)] if problem else []), hint, self.list, width=500, height=320)
 
+    def reject(self) -> None:
+        """A restore that has begun cannot be called off, so the dialog stays until it ends."""
+        if not self.is_busy:
+            super().reject()
+
     def submit(self) -> None:
         self.show_busy()
+        self.begun.emit()
         restore = partial(restore_backup, self._directory, self._backups[self.list.currentRow()], system_clock())
         self._lane.run(restore, lambda _: self.accept(), failed=self.show_error, owner=self)

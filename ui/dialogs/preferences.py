@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTabWidget, QWidget
 
 from reader.messages import LANGUAGES, tr
@@ -16,6 +17,14 @@ from ui.state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, check_box, form, label, scrolling
+
+
+class _KeyEdit(QKeySequenceEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            event.ignore()  # it closes the dialog
+        else:
+            super().keyPressEvent(event)
 
 
 class KeysTab(QWidget):
@@ -29,9 +38,7 @@ class KeysTab(QWidget):
         self.edits: dict[str, QKeySequenceEdit] = {}
         lines = []
         for command in self._commands:
-            edit = self.edits[command.name] = QKeySequenceEdit(
-                QKeySequence(keys.get(command.name, default_key(command)))
-            )
+            edit = self.edits[command.name] = _KeyEdit(QKeySequence(keys.get(command.name, default_key(command))))
             edit.setMaximumSequenceLength(1)
             edit.setClearButtonEnabled(True)
             edit.setAccessibleName(command.text)

@@ -48,6 +48,10 @@ class Dialog(QDialog):
     def submit(self) -> None:
         self.accept()
 
+    @property
+    def is_busy(self) -> bool:
+        return not self._busy.isHidden()
+
     def show_busy(self) -> None:
         self.show_error("")
         self.confirm.setEnabled(False)
@@ -61,7 +65,11 @@ class Dialog(QDialog):
         self.resize(self.width(), max(self.height(), self.minimumSizeHint().height()))
 
     def carry_out(
-        self, state: AppState, call: Callable[[], Change], then: Callable[[Change], object] | None = None
+        self,
+        state: AppState,
+        call: Callable[[], Change],
+        then: Callable[[Change], object] | None = None,
+        undo: str = "",
     ) -> None:
         """Run a command, and close once it has succeeded."""
 
@@ -72,7 +80,9 @@ class Dialog(QDialog):
                 then(change)
 
         self.show_busy()
-        state.command(call, done, failed=lambda e: (self.show_error if isValid(self) else state.tasks.failed.emit)(e))
+        state.command(
+            call, done, undo, failed=lambda e: (self.show_error if isValid(self) else state.tasks.failed.emit)(e)
+        )
 
 
 def tell(parent: QWidget | None, sentence: str, details: Sequence[str] = ()) -> Dialog:

@@ -78,4 +78,4 @@ class PropertiesDialog(Dialog):
             if retry:
                 self._refresh([source.id])
 
-        self.carry_out(self._state, partial(in_turn, commands), saved)
+        self.carry_out(self._state, partial(in_turn, commands), saved, undo=tr("Moved"))

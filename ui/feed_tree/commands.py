@@ -114,12 +114,7 @@ class TreeCommands(QObject):
         self._state.command(partial(self._library.tree.move, outermost, folder_id, before), undo=tr("Moved"))
 
     def _shift(self, by: int) -> None:
-        source, catalog = self._movable()[0], self._state.catalog
-        parent_id = catalog.enclosing(source)[-2].id or None
-        siblings = [node.source for node in catalog.children[parent_id]]
-        index = siblings.index(source) + by
-        if 0 <= index < len(siblings):
-            self._move([source], parent_id, [*siblings, None][index + (by > 0)])
+        self._state.command(partial(self._library.tree.shift, self._movable()[0], by), undo=tr("Moved"))
 
     def _remove(self) -> None:
         sources = [source for source in self._tree.selected() if source.id]

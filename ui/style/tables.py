@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -17,8 +18,15 @@ Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 
 
+class _Table(QTableWidget):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # it opens the row, and must not also press the dialog's button
+
+
 def table(name: str, headers: list[str], stretching: Iterable[int]) -> QTableWidget:
-    made = named(QTableWidget(0, len(headers)), name)
+    made = named(_Table(0, len(headers)), name)
     made.setHorizontalHeaderLabels(headers)
     made.setShowGrid(False)
     made.setWordWrap(False)
