@@ -114,7 +114,9 @@ class Automation(Part):
         """Run a rule on existing articles, announcing none. Returns how many it ran on."""
         with turn(self._directory, "judge"):
             with self._db.reading():
-                hearing, rule = self._hearing(), catalog.rules(self._db)[rule_id]
+                hearing, rule = self._hearing(), catalog.rules(self._db).get(rule_id)
+                if rule is None:  # deleted while this waited for its turn
+                    return 0
                 matches = self._existing_matches(hearing, rule)
             with self._db.writing():
                 return len(hearing.carry_out(rule, matches))
