@@ -17,6 +17,7 @@ from reader.model.subscriptions import DAY, HOUR
 _MOST_KEY_WORDS = 10
 _LEAST_KEY_WEIGHT = 0.1
 _WEIGHT_BITS = 12
+_STEM_MASK = (1 << STEM_BITS) - 1
 # Less alike than this, titles hardly ever score well: by the hours between them, and within one feed.
 _HOURS, _LEAST_COSINES = (6, 24, 48), (0.2, 0.27, 0.38)
 _LEAST_COSINE_IN_FEED = 0.38
@@ -85,7 +86,13 @@ class Candidates:
         counts = np.cumsum(np.bincount(rows))[rows] - following
         firsts, seconds = np.repeat(stems, counts), stems[spread(following, counts)]
         values = np.minimum(firsts, seconds) << STEM_BITS | np.maximum(firsts, seconds)
-        return Keys(values, np.repeat(rows, counts)).packed()
+        rows = np.repeat(rows, counts)
+        # Most of these pair the words of two different wanted rows, and need no sorting.
+        buckets = (firsts + seconds) & _STEM_MASK
+        is_useful[:] = False
+        is_useful[buckets[is_wanted.take(rows)]] = True
+        useful = np.flatnonzero(is_useful.take(buckets))
+        return Keys(values.take(useful), rows.take(useful)).packed()
 
     def _neighbours(self, packed: Ints, is_wanted: Flags) -> Ints:
         """Joined pairs, ascending, of a wanted row and an earlier one with the same key."""
@@ -118,6 +125,6 @@ def _key_words(corpus: Corpus) -> Pairs:
     long = np.flatnonzero(np.repeat(counts > _MOST_KEY_WORDS, counts))
     commonness = ((1 - weights[telling[long]]) * 2**_WEIGHT_BITS).astype(np.int64)
     # Sorting one packed number is faster than argsort.
-    stems[long] = np.sort((rows[long] << _WEIGHT_BITS | commonness) << STEM_BITS | stems[long]) & ((1 << STEM_BITS) - 1)
+    stems[long] = np.sort((rows[long] << _WEIGHT_BITS | commonness) << STEM_BITS | stems[long]) & _STEM_MASK
     kept = spread(np.cumsum(counts) - counts, np.minimum(counts, _MOST_KEY_WORDS))
     return rows.take(kept), stems.take(kept)

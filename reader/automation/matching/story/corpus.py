@@ -18,7 +18,7 @@ Floats = NDArray[np.float64]
 # What is known of words in general counts as this many articles, so it decides in a small library.
 PRIOR_ARTICLES = 3000
 RAREST = 1 / 4000
-_HEADER = 8 * len(Field)  # bytes before the tokens
+_HEADER = 2 * len(Field)  # 32-bit numbers before the tokens
 USUAL_PERSISTENCE = 0.65
 
 
@@ -56,14 +56,19 @@ class Tokens(NamedTuple):
 class Corpus:
     def __init__(self, sketches: Sequence[bytes], times: Ints, feeds: Ints) -> None:
         self.times, self.feeds = times, feeds
-        headers = b"".join([sketch[:_HEADER] for sketch in sketches])
-        self.fields: Ints = np.frombuffer(headers, "<i8").reshape(-1, len(Field)).T
+        # The spare header keeps an empty corpus long enough for the window.
+        self._numbers = np.frombuffer(bytearray().join([*sketches, bytes(4 * _HEADER)]), "<u4")
+        sizes = np.fromiter(map(len, sketches), np.int64, len(sketches)) // 4
+        starts = np.cumsum(sizes) - sizes
+        windows = np.lib.stride_tricks.sliding_window_view(self._numbers, _HEADER, writeable=True)
+        self.fields: Ints = windows[starts].view("<i8").T.copy()
         self.title_lengths = self.fields[Field.TITLE_LENGTH]
-        self.lengths = (np.fromiter(map(len, sketches), np.int64, len(sketches)) - _HEADER) // 4
-        self._numbers = np.frombuffer(b"".join([sketch[_HEADER:] for sketch in sketches]), "<u4")
-        self._starts = np.cumsum(self.lengths) - self.lengths
+        self.lengths, self._starts = sizes - _HEADER, starts + _HEADER
+        # Blanking the headers and taking them off stem 0 is faster than cutting them out.
+        windows[starts] = 0
         self._counts = np.zeros(1 << STEM_BITS, np.int32)
         np.add.at(self._counts, self._numbers >> FLAG_BITS, np.int32(1))
+        self._counts[0] -= _HEADER * (len(sketches) + 1)
         stems = np.flatnonzero(self._counts > 0)
         self._weights = np.zeros(1 << STEM_BITS)
         self._weights[stems] = _rarity(

@@ -76,6 +76,8 @@ class Retellings:
 
     def _follow(self, rows: Ints) -> None:
         rows = np.unique(rows[~self._is_followed[rows]])
+        if not len(rows):
+            return
         self._is_followed[rows] = True
         self._score(rows)
         rows = rows[self._closest[rows] >= 0]
