@@ -71,8 +71,6 @@ def main(data):
         test = labelled(LABELS / f"test-{language}.tsv")
         report(f"{language} test", around(rows, test), test)
         report_read(around(rows, test), labelled(LABELS / f"hidden-{language}.tsv"))
-        fitted = labelled(data / "pairs" / f"stream-{language}.tsv")
-        report(f"{language} fitted", around(rows, fitted), fitted)
     report("STS headlines", *headline_pairs(data / "pairs" / "sts-headlines.tsv"))
 
 
