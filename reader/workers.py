@@ -18,7 +18,7 @@ from reader.messages import Message, WinnowError
 
 T = TypeVar("T")
 _CANCEL = "cancel"
-_YIELDING_PRIORITY = 10
+_YIELDING = 7  # nice levels
 
 
 class WorkerLostError(WinnowError):
@@ -29,7 +29,7 @@ class Worker:
     """One process. Functions, arguments and results travel as pickles over its standard streams."""
 
     def __init__(self, yielding: bool = False) -> None:
-        """A yielding worker, and those that it starts, leave the processor to the window when it needs it."""
+        """A yielding worker, and those that it starts, leave the processor to its parent when that needs it."""
         # -P and the parent's own path: a folder named "reader" in the working directory must not shadow ours.
         environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
         self._process = subprocess.Popen(
@@ -41,8 +41,8 @@ class Worker:
             | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * yielding,
         )
         if yielding and sys.platform != "win32":
-            with contextlib.suppress(OSError):  # it is already lower
-                os.setpriority(os.PRIO_PROCESS, self._process.pid, _YIELDING_PRIORITY)
+            with contextlib.suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _YIELDING)
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
         self._sending = threading.Lock()
@@ -95,15 +95,13 @@ class Worker:
             self._requests.flush()
 
 
-def tune_interpreter() -> None:
-    """For a process that does Winnow's work."""
+def collect_garbage_rarely() -> None:
     gc.set_threshold(100_000)  # rows and entries come by the ten thousand, and form no cycles
-    sys.setswitchinterval(0.0003)  # a thread that paints, or feeds a worker, must not wait long for a busy one
 
 
 def serve() -> None:
     """The child's main loop."""
-    tune_interpreter()
+    collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from reader.library import Library, default_directory
 from reader.messages import LANGUAGES, Message, WinnowError, set_language, tr
 from reader.model.automation import PERIODS, Method, Precision
-from reader.workers import tune_interpreter
+from reader.workers import collect_garbage_rarely
 from ui import commands
 from ui.desktop.system_libraries import check_qt
 
@@ -133,7 +133,7 @@ def _run(options: argparse.Namespace) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost start-up time
-    tune_interpreter()
+    collect_garbage_rarely()
     language = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")[:2]
     set_language(language if language in LANGUAGES else "en")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -5,6 +5,7 @@ Python threads share one interpreter lock, so fetching, parsing or judging on a 
 
 import gc
 import queue
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -155,6 +156,7 @@ class Tasks(QObject):
         self.web = ProcessLane(self)
         self.icons = ProcessLane(self)
 
+        sys.setswitchinterval(0.0003)  # painting asks for the interpreter lock hundreds of times a frame
         # A collection on another thread would destroy Qt objects there.
         gc.disable()
         self._collector = every(self, 1000, lambda: gc.get_count()[0] > GARBAGE_THRESHOLD and gc.collect())

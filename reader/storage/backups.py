@@ -1,6 +1,8 @@
 """Whole copies of the library file, and going back to one."""
 
 import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
@@ -18,12 +20,13 @@ def listed(library: Path, kind: str = "*") -> list[Path]:
     return sorted((library.parent / "backups").glob(f"*-{kind}.db"), reverse=True)
 
 
-def make(library: Path, kind: str, now: int) -> Path:
+def make(library: Path, kind: str, now: int, unless_this_raises: Callable[[], object] = lambda: None) -> Path:
     target = _name(library, kind, now)
     unfinished = target.with_name("unfinished")
     try:
         unfinished.unlink(missing_ok=True)
         _copy(library, unfinished, keep_log=False)
+        unless_this_raises()
         return unfinished.replace(target)
     finally:
         unfinished.unlink(missing_ok=True)
@@ -33,8 +36,9 @@ def make_daily(library: Path, now: int) -> None:
     """At most one a day. A damaged library raises before it can push out a good backup."""
     today = f"{datetime.fromtimestamp(now):%Y-%m-%d}"
     if not any(path.name.startswith(today) for path in listed(library, "daily")):
-        schema.version_of(library, len(schema.migrations()), thorough=True)
-        make(library, "daily", now)
+        with ThreadPoolExecutor(1) as beside:
+            checked = beside.submit(schema.version_of, library, len(schema.migrations()), thorough=True)
+            make(library, "daily", now, unless_this_raises=checked.result)
         for old in listed(library, "daily")[DAILY_KEPT:]:
             old.unlink()
 

@@ -7,7 +7,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from reader.workers import tune_interpreter
+from reader.workers import collect_garbage_rarely
 from tests.benchmarks import automation, features, matching, refresh, window
 from tests.benchmarks.corpus import Corpus
 from tests.benchmarks.peers import Peers
@@ -23,7 +23,7 @@ def main():
     parser.add_argument("--work", type=Path, help="keep the peers' environment and the large libraries here")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
-    tune_interpreter()
+    collect_garbage_rarely()
     for package in ("reader", "ui", "tests"):  # as pip would have
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
@@ -32,6 +32,8 @@ def main():
         work.mkdir(parents=True, exist_ok=True)
         corpus = Corpus(options.stream, options.month)
         peers = None if options.no_peers else Peers(work / "peers")
+        if peers:
+            print(peers.versions())
         for name in options.parts or PARTS:
             print(f"\n{name.upper()}")
             PARTS[name].run(corpus, work, peers)

@@ -1,5 +1,6 @@
 """Timing and printing."""
 
+import os
 import statistics
 import subprocess
 import time
@@ -18,6 +19,7 @@ def median_seconds(call, runs=3):
 
 
 def process_seconds(command, **options):
+    getattr(os, "sync", lambda: None)()  # so that no program pays for what the one before it wrote
     return seconds(subprocess.run, command, check=True, stdout=subprocess.DEVNULL, **options)
 
 

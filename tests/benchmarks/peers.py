@@ -32,16 +32,19 @@ class Peers:
     def job(self, *arguments):
         return json.loads(subprocess.check_output(self._command(*arguments)))
 
+    def versions(self):
+        newsboat = (
+            shutil.which("newsboat") and subprocess.check_output(["newsboat", "-v"], text=True).partition(" - ")[0]
+        )
+        return f"{self.job('versions', *PACKAGES)}, {newsboat or 'newsboat is not installed and is left out'}"
+
     def readers(self, folder, urls):
         """For each feed reader, a call that refreshes these feeds and returns its seconds."""
         (folder / "urls").write_text("\n".join(urls) + "\n")
-        print(f"  peers: {self.job('versions', *PACKAGES)}")
         self.job("subscribe", folder / "reader.db", folder / "urls")
         refreshes = {"reader": lambda: process_seconds(self._command("update", folder / "reader.db", str(THREADS)))}
         if not shutil.which("newsboat"):
-            print("  newsboat is not installed, so it is left out")
             return refreshes
-        print("  " + subprocess.check_output(["newsboat", "-v"], text=True).partition(" - ")[0])
         (folder / "config").write_text(f"reload-threads {THREADS}\n")
         newsboat = [
             "newsboat",

@@ -15,28 +15,35 @@ RUNS = 3
 NEAR_IDENTICAL = DuplicateFilter(method=Method.SIMILAR, period=PERIODS["1mo"])
 
 
+def subscribed(folder, publishers, peers):
+    """For each reader, with an empty store, a call that refreshes it and returns the seconds."""
+    with Library(folder / "winnow") as library:
+        library.subscriptions.import_outline(publishers.outline)
+        library.automation.save_filter(NEAR_IDENTICAL)
+    ours = {"winnow": lambda: winnow_seconds(folder / "winnow", "refresh")}
+    return ours | (peers.readers(folder, publishers.urls) if peers else {})
+
+
 def run(corpus, work, peers):
+    def compare(title, rounds):
+        medians = {name: statistics.median(times[name] for times in rounds) for name in rounds[0]}
+        report(title, medians.pop("winnow"), **medians)
+
+    def one_round(new_items=0):
+        publishers.publish(new_items)
+        return {name: refresh() for name, refresh in readers.items()}
+
     with tempfile.TemporaryDirectory(dir=work) as scratch, publishing(corpus, FEEDS) as publishers:
-        directory = Path(scratch) / "winnow"
-        with Library(directory) as library:
-            library.subscriptions.import_outline(publishers.outline)
-            library.automation.save_filter(NEAR_IDENTICAL)
-        readers = {"winnow": lambda: winnow_seconds(directory, "refresh")}
-        readers |= peers.readers(Path(scratch), publishers.urls) if peers else {}
-
-        def compare(work, new_items, runs):
-            rounds = []
-            for _ in range(runs):
-                publishers.publish(new_items)
-                rounds.append({name: refresh() for name, refresh in readers.items()})
-            medians = {name: statistics.median(times[name] for times in rounds) for name in readers}
-            report(work, medians.pop("winnow"), **medians)
-
-        compare(f"First refresh, {FEEDS} feeds of {ITEMS} items", ITEMS, 1)
-        compare("Routine refresh, 2 new items in each", 2, RUNS)
+        publishers.publish(ITEMS)
+        rounds = []
+        for number in range(RUNS):
+            readers = subscribed(folder := Path(scratch, str(number)), publishers, peers)
+            rounds.append(one_round())
+        compare(f"First refresh, {FEEDS} feeds of {ITEMS} items", rounds)
+        compare("Routine refresh, 2 new items in each", [one_round(2) for _ in range(RUNS)])
         publishers.latency = 0.1
-        compare("Nothing changed, 100 ms latency", 0, RUNS)
-        with Library(directory) as library:
+        compare("Nothing changed, 100 ms latency", [one_round() for _ in range(RUNS)])
+        with Library(folder / "winnow") as library:
             found = len(library.articles.page(Query(None, "author:desk")))
             hidden = sum(library.log.counts_today(library.catalog())[0].values())
         assert found + hidden == FEEDS * (ITEMS + 2 * RUNS), "every article is searchable or hidden"

@@ -17,7 +17,6 @@ from PySide6.QtWidgets import QApplication
 from reader.model.automation import Precision
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from reader.text import words
-from reader.workers import tune_interpreter
 from tests.benchmarks.measuring import report, shown
 from ui import app
 from ui.main_window import MainWindow
@@ -133,7 +132,6 @@ def probe():
 
 
 if __name__ == "__main__":
-    tune_interpreter()
     application = QApplication([])
     QTimer.singleShot(0, probe)
     app.run(Path(sys.argv[1]))

@@ -194,6 +194,17 @@ def test_backups_roll_and_restore_a_damaged_library(used, clock):
     assert len(list((used.directory / "backups").glob("*-damaged.bad"))) == 1
 
 
+def test_a_damaged_library_pushes_out_no_backup(used, clock):
+    used.upkeep.tidy()
+    used.close()
+    good = list_backups(used.directory)
+    overwritten(used.directory / "library.db")
+    clock.now += DAY
+    with pytest.raises(WinnowError, match="damaged"):
+        used.upkeep.tidy()
+    assert list((used.directory / "backups").iterdir()) == good
+
+
 def test_an_emptied_library_is_not_started_anew_over_its_backups(used):
     used.upkeep.tidy()
     used.close()
