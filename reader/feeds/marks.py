@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
-from hashlib import blake2b
+from hashlib import sha256
 
 from reader.model.fetching import Entry, Item, Marks
 
@@ -14,7 +14,7 @@ _PER_VISIT = re.compile(r"[?&;](?:utm_\w+|phpsessid|jsessionid|fbclid|gclid)=[^&
 
 
 def _mark(text: str) -> int:
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), signed=True) if text else 0
+    return int.from_bytes(sha256(text.encode()).digest()[:8], signed=True) if text else 0
 
 
 def link_mark(url: str) -> int:

@@ -56,7 +56,7 @@ class Parsers:
                 raise WinnowError(Message("The refresh was cancelled."))
             if self._idle:
                 return self._idle.pop()
-            self._workers.append(Worker())
+            self._workers.append(Worker(yielding=True))  # storing is one thread's job, and must keep up
             return self._workers[-1]
 
 

@@ -116,7 +116,8 @@ def _image(attributes: dict[str, str], base: str) -> str:
 
 def _flattened(markup: str, deepest: int) -> str:
     """Drop the tags, but not the text, of elements nested too deep."""
-    if markup.count("<") + markup.count("<table") * _TABLE_DEPTH <= deepest:
+    tags = markup.count("<")
+    if tags <= deepest and ("<table" not in markup or tags + markup.count("<table") * _TABLE_DEPTH <= deepest):
         return markup
     open_elements = [("", 0)]  # (name, depth)
 

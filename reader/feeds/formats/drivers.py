@@ -37,6 +37,9 @@ class _Text(dict[str, Any]):
     def __deepcopy__(self, _: object) -> Fields:
         return dict(self)
 
+    def __delitem__(self, key: str) -> None:
+        self.pop(key, None)  # feedparser deletes two absent keys for every element, and exceptions are slow
+
 
 class _Handlers:
     """Where we read a feed differently from feedparser."""
