@@ -128,9 +128,12 @@ def counts(db: Database, catalog: Catalog, today: int) -> dict[Source, int]:
                 found[source] = found.get(source, 0) + unread
     found[Source(SourceKind.UNREAD)] = found[NEWSFEED]
     others = [Source(SourceKind.TODAY), Source(SourceKind.STARRED)]
-    others += [Source(SourceKind.MONITOR, id) for id in catalog.monitors]
     others += [Source(SourceKind.TAG, id) for id in catalog.tags]
     for source in others:
         query = Query(source, unread_only=source.kind is not SourceKind.STARRED)
         found[source] = _count(db, listed(db, query, today))
+    for id, monitor in catalog.monitors.items():  # from the matches, which are usually far fewer than the unread
+        found[Source(SourceKind.MONITOR, id)] = _count(
+            db, Clause(UNREAD) & scope.matching(monitor.query, column="a.id")
+        )
     return found
