@@ -7,8 +7,8 @@ import numpy as np
 from reader.automation.matching.pairs import Timeline
 from reader.automation.matching.story.matcher import StoryMatcher
 from reader.automation.matching.story.sketch import sketches
-from reader.automation.originals import Comparison, Pool, find_duplicates
-from reader.model.automation import DuplicateFilter, Method, Precision
+from reader.automation.originals import Comparison, find_duplicates
+from reader.model.automation import DuplicateFilter, Method, Pool, Precision
 from reader.model.subscriptions import DAY, HOUR
 
 
