@@ -126,8 +126,8 @@ def test_the_same_news_in_other_words(first, second):
 def test_summaries_settle_what_titles_leave_open():
     other = "Inspectors found cracks in the main cables of the harbour bridge on Monday. Extra ferries and the tunnel"
     titles = HEADLINE, "Commuters face weeks of delays without harbour bridge"
-    assert hidden(titles, Precision.LOOSE) == {}
-    assert hidden([Article(titles[0], TEXT), Article(titles[1], other)], Precision.LOOSE) == {1: 0}
+    assert hidden(titles) == {}
+    assert hidden([Article(titles[0], TEXT), Article(titles[1], other)]) == {1: 0}
 
 
 def test_strict_leaves_a_rewording_that_moderate_hides():

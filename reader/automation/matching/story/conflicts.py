@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags
+from reader.automation.matching.story.copies import is_column
 from reader.automation.matching.story.corpus import Floats, background
 from reader.automation.matching.story.lexicon import (
     AFFIX,
@@ -59,6 +60,7 @@ def conflicts(pairs: Overlap) -> dict[str, Flags]:
         "another number": (is_series | is_close) & other_figures | is_template & _fill_one_slot(pairs, figures),
         "another date": _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides]),
         "another instalment": np.logical_and(*instalments) | is_close & np.logical_or(*instalments),
+        "another edition": is_later & is_column(pairs),
         "opposite outcome": np.asarray(np.any(opposite, axis=0)),
         "contrast": (fixed >= _LEAST_FIXED) & _contrast(pairs),
         "one word changed": is_close & _change_one_word(pairs),

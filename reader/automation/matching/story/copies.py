@@ -41,17 +41,25 @@ def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
     earlier, later = earlier[same], later[same]
     is_soon = corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
     is_copy = is_soon & (corpus.feeds[earlier] != corpus.feeds[later])
-    is_copy |= corpus.share(Field.OPENING, earlier, later) & _text_follows_title(corpus, later)
+    is_copy |= _repeats_its_own_text(corpus, earlier, later)
     same[same] = is_copy & has_own_headline(corpus, earlier) & has_own_headline(corpus, later)
     return same
 
 
-def _text_follows_title(corpus: Corpus, rows: Ints) -> Flags:
-    """A column's standard text does not."""
-    tokens = corpus.title_tokens(rows)
+def is_column(pairs: Overlap) -> Flags:
+    """A headline that one feed keeps using, other than by posting one article again."""
+    recurs = pairs.same_feed & pairs.share(Field.HEADLINE) & (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
+    recurs[recurs] = ~_repeats_its_own_text(pairs.corpus, pairs.earlier.rows[recurs], pairs.later.rows[recurs])
+    return recurs
+
+
+def _repeats_its_own_text(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
+    """A column's standard text is not about its title."""
+    tokens = corpus.title_tokens(later)
     weights = general_weights(tokens.stems)
-    in_text = sums(tokens.owners, weights * (tokens.flags & IN_TEXT), len(rows))
-    return in_text >= _LEAST_RELEVANCE * sums(tokens.owners, weights, len(rows))
+    in_text = sums(tokens.owners, weights * (tokens.flags & IN_TEXT), len(later))
+    is_relevant = in_text >= _LEAST_RELEVANCE * sums(tokens.owners, weights, len(later))
+    return corpus.share(Field.OPENING, earlier, later) & is_relevant
 
 
 def same_text(pairs: Overlap) -> Flags:
@@ -59,6 +67,8 @@ def same_text(pairs: Overlap) -> Flags:
     shorter = np.minimum(*(side.text_weight for side in pairs.sides))
     least = np.where(pairs.share(Field.OPENING), _LEAST_TEXT_WEIGHT / 3, _LEAST_TEXT_WEIGHT)
     same = (shorter >= least) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
+    # A short text may share its few rare words with any report of its subject.
+    same &= pairs.corpus.share_a_phrase(pairs.earlier.rows, pairs.later.rows)
     same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
     # A title must say something of the text that the other title does not: a show's name is in all of them.
     relevance = np.maximum(

@@ -121,6 +121,10 @@ class Corpus:
         values = self.fields[field, these]
         return np.asarray((values == self.fields[field, those]) & (values != 0))
 
+    def share_a_phrase(self, these: Ints, those: Ints) -> Flags:
+        mine, theirs = self.fields[Field.OPENING :, these], self.fields[Field.OPENING :, those]
+        return np.asarray(((mine[:, None] == theirs) & (theirs != 0)).any(axis=(0, 1)))
+
     def _tokens(self, rows: Ints, lengths: Ints) -> Tokens:
         owners = np.repeat(np.arange(len(rows)), lengths)
         places = spread(np.zeros_like(lengths), lengths)

@@ -55,6 +55,8 @@ def _of_side(side: Side) -> dict[str, Floats]:
         "words before a shared one": np.log1p(side.length - side.most(side.in_other_title * remaining)),
         "length": np.log1p(side.length),
         "weight unknown to the other": np.log1p(side.total(unknown)),
+        # What a title and its text both tell is the article's point, not decoration.
+        "main point unknown": np.log1p(side.total(unknown * side.has(IN_TEXT))),
         "rarest word unknown": side.most(unknown),
         "names unknown": np.log1p(side.total(unknown * side.is_name)),
         "figures unknown": np.minimum(side.total(side.is_figure & ~side.in_other), 2),

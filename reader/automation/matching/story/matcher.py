@@ -42,8 +42,9 @@ class StoryMatcher:
             return Message("The same page")
         if mine[Field.CORE] == theirs[Field.CORE] != 0:
             return Message("The same headline")
-        share_a_phrase = any(set(mine[Field.OPENING :]).intersection(theirs[Field.OPENING :]))
-        if share_a_phrase and same_text(Overlap(self._corpus, *np.sort([[copy], [original]], axis=0)))[0]:
+        rows = np.sort([[copy], [original]], axis=0)
+        # The first test only spares most pairs an Overlap.
+        if self._corpus.share_a_phrase(*rows)[0] and same_text(Overlap(self._corpus, *rows))[0]:
             return Message("The same text under another headline")
         return Message("The same news in other words")
 

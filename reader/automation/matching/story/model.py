@@ -14,8 +14,8 @@ from reader.automation.matching.story.features import features
 from reader.automation.matching.story.lexicon import STEM_BITS
 from reader.automation.matching.story.overlap import Overlap
 
-# Every feature counts differently within one feed, and between titles that are close.
-MODIFIERS = ("same feed", "title cosine")
+# Every feature counts differently within one feed, between titles that are close, and as time passes.
+MODIFIERS = ("same feed", "title cosine", "hours")
 
 
 class Use(IntEnum):

@@ -2,7 +2,7 @@
 
 Ten reports of one event resemble each other unevenly, and if each took the oldest that scores well they would fall
 into several groups. So an article follows its closest earlier report, and the one that that report follows, a few
-steps back. It matches those of them that it resembles itself, and any that score nearly as well as the closest.
+steps back. It matches one of them if it resembles it, and so does every report between them.
 """
 
 import numpy as np
@@ -17,9 +17,8 @@ from reader.automation.matching.story.overlap import MOST_PAIRS, Overlap, title_
 from reader.model.automation import Precision
 
 # Log-odds: what the closest report must score, and what every report along the way must.
-THRESHOLDS = {Precision.LOOSE: (0.5, -2.0), Precision.MODERATE: (1.8, 1.0), Precision.STRICT: (4.6, 4.6)}
+THRESHOLDS = {Precision.LOOSE: (0.4, -2.5), Precision.MODERATE: (1.9, 0.5), Precision.STRICT: (4.2, 4.2)}
 _CERTAIN = THRESHOLDS[Precision.STRICT][0]
-_NEARLY = 0.3
 # Of reports that all score well, the one with the likest title is the one that a reader would take for the original.
 _TITLE_PULL = 6
 _MOST_STEPS = 6
@@ -81,15 +80,17 @@ class Retellings:
         self._is_followed[rows] = True
         self._score(rows)
         rows = rows[self._closest[rows] >= 0]
-        reached, steps = self._closest[rows], []
+        paths, steps = np.array([rows, self._closest[rows]]), []
         for _ in range(_MOST_STEPS - 1):
-            self._score(np.unique(reached))
-            goes_on = self._closest[reached] >= self._timeline.first[rows]
-            rows, reached = rows[goes_on], self._closest[reached[goes_on]]
-            steps.append(joined(rows, reached))
-        later, earlier = parted(np.concatenate(steps))
-        is_alike = scores(self._corpus, later, earlier) >= self._floor
-        self._add(later[is_alike], earlier[is_alike])
+            self._score(np.unique(paths[-1]))
+            paths = np.vstack([paths, self._closest[paths[-1]]])
+            paths = paths[:, paths[-1] >= self._timeline.first[paths[0]]]
+            steps.append(joined(paths[:-2], paths[-1]))
+        pairs = np.unique(np.concatenate(steps, axis=None))
+        found, share_words = scores(self._corpus, *parted(pairs)), title_cosines(self._corpus, *parted(pairs)) > 0
+        # The model has seen few pairs without a common word, so its low scores mean little for them.
+        is_alike = found >= np.where(share_words, self._floor, self._threshold)
+        self._add(np.concatenate([step[0, is_alike[np.searchsorted(pairs, step)].all(axis=0)] for step in steps]))
 
     def _score(self, rows: Ints) -> None:
         rows = rows[~self._is_scored[rows]]
@@ -102,12 +103,10 @@ class Retellings:
         later, earlier, found = later[good], earlier[good], found[good]
         closeness = found + _TITLE_PULL * title_cosines(self._corpus, later, earlier)
         order = np.lexsort((earlier, -closeness, later))
-        later, earlier, found, closeness = later[order], earlier[order], found[order], closeness[order]
-        best = np.searchsorted(later, later)
-        self._closest[later] = earlier[best]
-        is_match = (closeness >= closeness[best] - _NEARLY) | (found >= _CERTAIN)
-        self._add(later[is_match], earlier[is_match])
+        later, earlier, found = later[order], earlier[order], found[order]
+        self._closest[later] = earlier[np.searchsorted(later, later)]
+        self._add(joined(later, earlier)[(earlier == self._closest[later]) | (found >= _CERTAIN)])
 
-    def _add(self, later: Ints, earlier: Ints) -> None:
-        if len(later):
-            self._matches = np.sort(np.concatenate([self._matches, joined(later, earlier)]), kind="stable")
+    def _add(self, pairs: Ints) -> None:
+        if len(pairs):
+            self._matches = np.sort(np.concatenate([self._matches, pairs]), kind="stable")
