@@ -14,8 +14,8 @@ from reader.automation.matching.story.features import features
 from reader.automation.matching.story.lexicon import STEM_BITS
 from reader.automation.matching.story.overlap import Overlap
 
-# Every feature counts differently within one feed, between titles that are close, and as time passes.
-MODIFIERS = ("same feed", "title cosine", "hours")
+# Every feature counts differently within one feed, between close titles, as time passes, and without texts.
+MODIFIERS = ("same feed", "title cosine", "hours", "have texts")
 
 
 class Use(IntEnum):

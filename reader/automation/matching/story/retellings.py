@@ -17,7 +17,7 @@ from reader.automation.matching.story.overlap import MOST_PAIRS, Overlap, title_
 from reader.model.automation import Precision
 
 # Log-odds: what the closest report must score, and what every report along the way must.
-THRESHOLDS = {Precision.LOOSE: (0.4, -2.5), Precision.MODERATE: (1.9, 0.5), Precision.STRICT: (4.2, 4.2)}
+THRESHOLDS = {Precision.LOOSE: (0.3, -3.0), Precision.MODERATE: (1.8, 0.5), Precision.STRICT: (4.2, 4.2)}
 _CERTAIN = THRESHOLDS[Precision.STRICT][0]
 # Of reports that all score well, the one with the likest title is the one that a reader would take for the original.
 _TITLE_PULL = 6
