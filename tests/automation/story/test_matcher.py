@@ -84,6 +84,19 @@ def test_an_article_unlike_the_original_stays():
     assert 2 not in hidden(titles, Precision.LOOSE)
 
 
+def test_a_short_text_inside_a_longer_one_needs_a_shared_phrase():
+    short = (
+        "Varga, Northgate mayor since 2011, quit amid harbour bribery allegations involving Halden Shipping executives "
+        "and dredging contracts."
+    )
+    longer = (
+        "Dredging contracts won by Halden Shipping face review. Its executives deny allegations of bribery, which made "
+        "the harbour city's mayor quit. Varga led Northgate since 2011, amid rows involving the port."
+    )
+    articles = [Article("Varga quits", short), Article("Dredging contracts face review", longer)]
+    assert hidden(articles, Precision.STRICT) == {}
+
+
 def test_a_crowd_of_copies_ends_behind_the_first():
     articles = [Article(HEADLINE, hours=row / 100) for row in range(1500)]
     assert hidden(articles) == dict.fromkeys(range(1, 1500), 0)

@@ -6,6 +6,7 @@ DATA holds streams/ and pairs/. A pair is merged when both of its articles end i
 """
 
 import sys
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,11 +29,14 @@ def originals(rows, filter):
         return {number: original for number, (original, _) in hidden_rows(library).items()}
 
 
-def report(name, rows, pairs):
+def report(name, libraries, pairs):
+    """Each library is a list of rows, and a pair counts if one library has both."""
+    homes = {row.number: home for home, rows in enumerate(libraries) for row in rows}
+    pairs = [pair for pair in pairs if homes.get(pair.earlier, -1) == homes.get(pair.later)]
     same = sum(pair.is_same for pair in pairs)
-    print(f"\n{name}: {len(pairs)} pairs, {same} the same, among {len(rows)} articles")
+    print(f"\n{name}: {len(pairs)} pairs, {same} the same, among {len(homes)} articles")
     for filter in FILTERS:
-        group = originals(rows, filter)
+        group = {copy: original for rows in libraries for copy, original in originals(rows, filter).items()}
         merged = [p.is_same for p in pairs if group.get(p.earlier, p.earlier) == group.get(p.later, p.later)]
         print(
             f"  {filter.method:8}{filter.precision:9} right {sum(merged) / len(merged):6.1%} of {len(merged):4}"
@@ -46,6 +50,12 @@ def around(rows, pairs):
     return [row for row in rows if start <= row.time <= end]
 
 
+def small_libraries(rows):
+    """The thirty busiest feeds, dealt out five to a library."""
+    busiest = [source for source, _ in Counter(row.source for row in rows).most_common(30)]
+    return [[row for row in rows if row.source in busiest[first::6]] for first in range(6)]
+
+
 def headline_pairs(path):
     """Each pair in two feeds, an hour apart, and days from any other pair. Scores from 3 to under 4 are left out."""
     rows, pairs = [], []
@@ -55,7 +65,7 @@ def headline_pairs(path):
             pairs.append(Pair(len(rows), len(rows) + 1, float(line["score"]) >= 4))
             for feed, time in (("a", start), ("b", start + HOUR)):
                 rows.append(Row(len(rows), line[feed], f"https://{feed}.example/{len(rows)}", feed, time, ""))
-    return rows, pairs
+    return [rows], pairs
 
 
 def report_read(rows, pairs):
@@ -67,10 +77,12 @@ def report_read(rows, pairs):
 
 def main(data):
     for language in ("en", "pl"):
-        rows = load(data / "streams" / f"{language}.jsonl.gz")
         test = labelled(LABELS / f"test-{language}.tsv")
-        report(f"{language} test", around(rows, test), test)
-        report_read(around(rows, test), labelled(LABELS / f"hidden-{language}.tsv"))
+        rows = around(load(data / "streams" / f"{language}.jsonl.gz"), test)
+        report(language, [rows], test)
+        report_read(rows, labelled(LABELS / f"hidden-{language}.tsv"))
+        report(f"{language}, titles only", [[row._replace(summary="") for row in rows]], test)
+        report(f"{language}, five feeds", small_libraries(rows), test)
     report("STS headlines", *headline_pairs(data / "pairs" / "sts-headlines.tsv"))
 
 
