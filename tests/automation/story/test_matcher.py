@@ -93,7 +93,7 @@ def test_a_short_text_inside_a_longer_one_needs_a_shared_phrase():
         "Dredging contracts won by Halden Shipping face review. Its executives deny allegations of bribery, which made "
         "the harbour city's mayor quit. Varga led Northgate since 2011, amid rows involving the port."
     )
-    articles = [Article("Varga quits", short), Article("Dredging contracts face review", longer)]
+    articles = [Article("Varga, Halden, dredging", short), Article("Halden dredging contracts under review", longer)]
     assert hidden(articles, Precision.STRICT) == {}
 
 

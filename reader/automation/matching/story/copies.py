@@ -50,7 +50,7 @@ def is_column(pairs: Overlap) -> Flags:
     """A headline that one feed keeps using, or puts over an unrelated text, other than by posting an article again."""
     shorter = np.minimum(*(side.text_weight for side in pairs.sides))
     is_unrelated = (shorter >= _LEAST_TEXT_WEIGHT / 3) & (pairs.shared_text_weight < _LEAST_RELEVANCE / 3 * shorter)
-    recurs = pairs.same_feed & pairs.share(Field.HEADLINE)
+    recurs: Flags = pairs.same_feed & pairs.share(Field.HEADLINE)
     recurs &= is_unrelated | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
     recurs[recurs] = ~_repeats_its_own_text(pairs.corpus, pairs.earlier.rows[recurs], pairs.later.rows[recurs])
     return recurs
