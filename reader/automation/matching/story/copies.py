@@ -16,7 +16,9 @@ _HEADLINE_LIFE = 3 * DAY
 # A feed that repeats a headline or an opening more often has a column, or a standard text.
 _MOST_REPEATS = 2
 _LEAST_TEXT_WEIGHT = 3.0
+_LEAST_SHORT_TEXT_WEIGHT = 1.0
 _LEAST_TEXT_SHARE = 0.85
+_LEAST_RELATED_SHARE = 0.05
 _RETITLING_HOURS = 24
 # The share of a title that its text must have, to be about it.
 _LEAST_RELEVANCE = 0.15
@@ -48,8 +50,8 @@ def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
 
 def is_column(pairs: Overlap) -> Flags:
     """A headline that one feed keeps using, or puts over an unrelated text, other than by posting an article again."""
-    shorter = np.minimum(*(side.text_weight for side in pairs.sides))
-    is_unrelated = (shorter >= _LEAST_TEXT_WEIGHT / 3) & (pairs.shared_text_weight < _LEAST_RELEVANCE / 3 * shorter)
+    shorter = pairs.shorter_text_weight
+    is_unrelated = (shorter >= _LEAST_SHORT_TEXT_WEIGHT) & (pairs.shared_text_weight < _LEAST_RELATED_SHARE * shorter)
     recurs: Flags = pairs.same_feed & pairs.share(Field.HEADLINE)
     recurs &= is_unrelated | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
     recurs[recurs] = ~_repeats_its_own_text(pairs.corpus, pairs.earlier.rows[recurs], pairs.later.rows[recurs])
@@ -67,8 +69,8 @@ def _repeats_its_own_text(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
 
 def same_text(pairs: Overlap) -> Flags:
     """One text is the other, or its beginning, and it is about what the titles say."""
-    shorter = np.minimum(*(side.text_weight for side in pairs.sides))
-    least = np.where(pairs.share(Field.OPENING), _LEAST_TEXT_WEIGHT / 3, _LEAST_TEXT_WEIGHT)
+    shorter = pairs.shorter_text_weight
+    least = np.where(pairs.share(Field.OPENING), _LEAST_SHORT_TEXT_WEIGHT, _LEAST_TEXT_WEIGHT)
     same = (shorter >= least) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
     # A short text may share its few rare words with any report of its subject.
     same &= pairs.corpus.share_a_phrase(pairs.earlier.rows, pairs.later.rows)

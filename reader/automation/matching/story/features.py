@@ -98,7 +98,7 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
 
 def _of_texts(pairs: Overlap) -> dict[str, Floats]:
     earlier, later = pairs.sides
-    have_texts = np.minimum(earlier.text_weight, later.text_weight) >= LEAST_TEXT
+    have_texts = pairs.shorter_text_weight >= LEAST_TEXT
     text_cosine = _cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight)
     beyond_titles = pairs.shared_weight - earlier.total(earlier.weights * earlier.in_other_title)
     return {

@@ -108,6 +108,7 @@ class Overlap:
         in_texts = first.flags[mine] & second.flags[theirs] & IN_TEXT
         self.shared_weight = sums(pairs, weights, len(earlier))
         self.shared_text_weight = sums(pairs, weights * in_texts, len(earlier))
+        self.shorter_text_weight = np.minimum(self.earlier.text_weight, self.later.text_weight)
         self.shared_numbers = sums(pairs, weights * (first.flags[mine] & NUMBER > 0), len(earlier))
         self.same_feed = corpus.feeds[earlier] == corpus.feeds[later]
         self.hours = (corpus.times[later] - corpus.times[earlier]) / HOUR
