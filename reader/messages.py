@@ -1,7 +1,6 @@
 """Sentences for people: translation, and errors that carry one."""
 
 import gettext
-import io
 import json
 from importlib.resources import files
 from typing import Any
@@ -17,10 +16,8 @@ def set_language(code: str) -> None:
     if code == "en":
         _catalog = gettext.NullTranslations()
         return
-    import polib
-
-    source = files("resources").joinpath("translations", f"{code}.po").read_text(encoding="utf-8")
-    _catalog = gettext.GNUTranslations(io.BytesIO(polib.pofile(source).to_binary()))
+    with files("resources").joinpath("translations", f"{code}.mo").open("rb") as compiled:
+        _catalog = gettext.GNUTranslations(compiled)
 
 
 def tr(template: str, /, **values: object) -> str:

@@ -10,6 +10,7 @@ from reader.library import Library
 from reader.messages import WinnowError
 from tests.support.library import Clock, Newsstand
 from tests.support.server import Server
+from tools import translations
 from ui.desktop.system_libraries import check_qt
 
 ROOT = Path(__file__).parent.parent
@@ -25,6 +26,8 @@ os.environ.pop("LANGUAGE", None)
 os.environ["LC_ALL"] = "C.UTF-8"
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[name]
+
+translations.compile_all()
 
 try:
     check_qt()

@@ -12,10 +12,10 @@ from reader.library import Library
 from reader.library.demo import fill_demo
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Operator, Rule
 from ui.automation.editors import edit
-from ui.language import apply_language
-from ui.main_window import MainWindow
-from ui.preferences import Preferences
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.preferences import Preferences
+from ui.text.language import apply_language
+from ui.window.main_window import MainWindow
 
 
 def settle(state):

@@ -4,13 +4,13 @@ import ast
 import re
 from pathlib import Path
 
-import polib
 import pytest
 
 from reader.messages import Message, set_language, trn
+from tools.translations import catalogue
 
 ROOT = Path(__file__).parent.parent
-CZECH = polib.pofile(str(ROOT / "resources" / "translations" / "cs.po"))
+CZECH = catalogue("cs")
 # Calls whose first argument is shown to the user.
 SHOWING = {"label", "heading", "button", "check_box", "line_edit", "search_box", "addAction", "addMenu", "WinnowError"}
 SHOWING |= {"setText", "setToolTip", "setWindowTitle", "setAccessibleName", "setPlaceholderText", "Choice", "Switch"}

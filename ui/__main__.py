@@ -1,3 +1,3 @@
-from ui.cli import main
+from ui.cli.main import main
 
 raise SystemExit(main())

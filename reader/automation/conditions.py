@@ -14,7 +14,7 @@ from typing import Any
 import re2
 
 from reader.messages import Message
-from reader.model.automation import Condition, Field, Group, Operator, Wording
+from reader.model.automation import ArticleText, Condition, Field, Group, Operator
 from reader.text import without_accents
 
 MAX_VALUE_LENGTH = 2000
@@ -116,7 +116,7 @@ def needs_body(groups: Iterable[Group]) -> bool:
 class Findings:
     """The result of trying some groups of conditions on some articles."""
 
-    def __init__(self, groups: Sequence[Group], articles: Iterable[Wording]) -> None:
+    def __init__(self, groups: Sequence[Group], articles: Iterable[ArticleText]) -> None:
         self._found: dict[Condition, set[int]] = {leaf: set() for group in groups for leaf in group.leaves()}
         self._all: set[int] = set()
         scanners = list(self._scanners())

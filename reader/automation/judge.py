@@ -13,7 +13,7 @@ import numpy as np
 from reader.automation.conditions import Findings, needs_body
 from reader.automation.originals import Comparison, find_duplicates
 from reader.messages import Message
-from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Hiding, Method, Pool, Rule, Wording
+from reader.model.automation import ArticleText, ContentFilter, DuplicateFilter, Filter, Hiding, Method, Pool, Rule
 
 Span = tuple[int, int]
 
@@ -23,7 +23,7 @@ class Archive(Protocol):
     def protected(self, as_duplicates: bool) -> set[int]:
         """Articles that no filter of this kind hides: starred, tagged, or released by the user."""
 
-    def wordings(self, ids: Collection[int], with_body: bool) -> Iterable[Wording]: ...
+    def article_texts(self, ids: Collection[int], with_body: bool) -> Iterable[ArticleText]: ...
     def covered(self, by: Filter | Rule, ids: Collection[int]) -> set[int]: ...
     def visible(self, ids: Collection[int]) -> set[int]: ...
     def visible_since(self, by: Filter | Rule, time: int | None) -> list[int]: ...
@@ -140,8 +140,8 @@ class Judge:
         by_source = {user.source: user for user in users}
         covered = {source: self._archive.covered(user, ids) for source, user in by_source.items()}
         groups = [user.conditions for user in users]
-        wordings = self._archive.wordings(set().union(*covered.values()), needs_body(groups))
-        return Findings(groups, wordings), [covered[user.source] for user in users]
+        article_texts = self._archive.article_texts(set().union(*covered.values()), needs_body(groups))
+        return Findings(groups, article_texts), [covered[user.source] for user in users]
 
     def _removed(self, filters: Sequence[ContentFilter], ids: Collection[int]) -> dict[int, tuple[int, Message]]:
         """The first content filter that removes each article, and why."""

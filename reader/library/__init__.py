@@ -15,8 +15,8 @@ from reader.library.articles import Articles
 from reader.library.automation import Automation
 from reader.library.exchange import Exchange
 from reader.library.fetching import Fetching
-from reader.library.home import Home
 from reader.library.log import Log
+from reader.library.service import LibraryContext
 from reader.library.subscriptions import Subscriptions
 from reader.library.tree import Tree
 from reader.library.upkeep import Upkeep, open_database
@@ -34,7 +34,7 @@ def system_clock() -> int:
     return int(time.time())
 
 
-def in_turn(commands: Sequence[Callable[[], Change]]) -> Change:
+def in_sequence(commands: Sequence[Callable[[], Change]]) -> Change:
     """Several commands as one call, which stops at the first failure. At most one of them can be undone."""
     changes = [command() for command in commands]
     return Change(
@@ -49,15 +49,15 @@ class Library:
         self.directory = directory.absolute()
         self.clock = clock
         self._db = open_database(self.directory, clock())
-        home = Home(self._db, clock, (_opened, (self.directory,)))
-        self.articles = Articles(home, "articles")
-        self.automation = Automation(home, "automation")
-        self.exchange = Exchange(home, "exchange")
-        self.fetching = Fetching(home, "fetching")
-        self.log = Log(home, "log")
-        self.subscriptions = Subscriptions(home, "subscriptions")
-        self.tree = Tree(home, "tree")
-        self.upkeep = Upkeep(home, "upkeep")
+        context = LibraryContext(self._db, clock, (_opened, (self.directory,)))
+        self.articles = Articles(context, "articles")
+        self.automation = Automation(context, "automation")
+        self.exchange = Exchange(context, "exchange")
+        self.fetching = Fetching(context, "fetching")
+        self.log = Log(context, "log")
+        self.subscriptions = Subscriptions(context, "subscriptions")
+        self.tree = Tree(context, "tree")
+        self.upkeep = Upkeep(context, "upkeep")
 
     def catalog(self) -> Catalog:
         with self._db.reading():

@@ -3,16 +3,16 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from reader.library.home import Part, clean_name
+from reader.library.service import Service, clean_name
 from reader.messages import Message, WinnowError
-from reader.model.articles import Article, Place, Query, Story
+from reader.model.articles import Article, ArticleDetail, Place, Query
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Undo
 from reader.model.subscriptions import Source
 from reader.storage import articles, marking
 
 
-class Articles(Part):
+class Articles(Service):
     def page(
         self, query: Query, after: Place | None = None, limit: int | None = None, until: Place | None = None
     ) -> list[Article]:
@@ -25,9 +25,9 @@ class Articles(Part):
         with self._db.reading():
             return articles.by_ids(self._db, ids)
 
-    def story(self, article_id: int) -> Story | None:
+    def detail(self, article_id: int) -> ArticleDetail | None:
         with self._db.reading():
-            return articles.story(self._db, article_id)
+            return articles.detail(self._db, article_id)
 
     def counts(self, catalog: Catalog) -> dict[Source, int]:
         with self._db.reading():

@@ -7,16 +7,16 @@ from itertools import takewhile
 from threading import Event
 from typing import TYPE_CHECKING
 
-from reader.library.home import Part, clean_name, require
+from reader.library.service import Service, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.articles import Preview
 from reader.model.automation import Condition, DuplicateFilter, Filter, Hiding, Rule
 from reader.model.changes import Change
-from reader.storage import articles, catalog, evidence, log, marking
-from reader.storage.locks import turn
+from reader.storage import articles, catalog, judge_queries, log, marking
+from reader.storage.locks import job_lock
 
 if TYPE_CHECKING:
-    from reader.judging import Hearing
+    from reader.pipeline.judging import JudgeSession
 
 PREVIEW_SAMPLE = 200
 
@@ -33,7 +33,7 @@ def check(automation: Filter | Rule) -> None:
         raise WinnowError(Message("Choose at least one action."))
 
 
-class Automation(Part):
+class Automation(Service):
     check = staticmethod(check)
 
     @staticmethod
@@ -44,30 +44,30 @@ class Automation(Part):
 
     def save_filter(self, filter: Filter, whole_history: bool = False) -> Change:
         """Judges on a snapshot and commits briefly, so that marking articles never waits."""
-        with turn(self._directory, "judge"):
+        with job_lock(self._directory, "judge"):
             with self._db.reading():
-                filter, hearing = self._heard(filter, whole_history)
+                filter, session = self._judged(filter, whole_history)
             with self._db.writing():
                 catalog.save_filter(self._db, filter)
-                return replace(hearing.commit(), id=filter.id)
+                return replace(session.commit(), id=filter.id)
 
     def preview_filter(self, filter: Filter, whole_history: bool = False) -> Preview:
         with self._db.reading():
-            filter, hearing = self._heard(replace(filter, enabled=True), whole_history)
-            judge = hearing.judge
+            filter, session = self._judged(replace(filter, enabled=True), whole_history)
+            judge = session.judge
             hidden, released = judge.newly_hidden(), judge.released()
-            after = {h.article_id: h for h in hearing.archive.hidden_by(filter.id)} | judge.verdicts
+            after = {h.article_id: h for h in session.archive.hidden_by(filter.id)} | judge.verdicts
             kept = [hiding for hiding in after.values() if hiding and hiding.filter_id == filter.id]
             preview = Preview(
                 hide_count=len(hidden),
                 release_count=len(released),
                 hidden_after=len(kept),
-                hide=tuple(log.grouped(self._db, _sample(hearing, hidden if hidden or released else kept))),
-                release=tuple(articles.in_order(self._db, _newest(hearing, released))),
+                hide=tuple(log.grouped(self._db, _sample(session, hidden if hidden or released else kept))),
+                release=tuple(articles.in_order(self._db, _newest(session, released))),
             )
-        if hearing.archive.new_sketches:
+        if session.archive.new_sketches:
             with self._db.writing():
-                hearing.save_sketches()
+                session.save_sketches()
         return preview
 
     def preview_each(
@@ -84,12 +84,12 @@ class Automation(Part):
     def release(self, article_id: int) -> Change:
         """Not a duplicate, or Restore: no filter of the kind that hid the article hides it again."""
         with self._restructuring():
-            hearing = self._hearing()
-            hidings = hearing.archive.hidings_of([article_id])
+            session = self._judge_session()
+            hidings = session.archive.hidings_of([article_id])
             for hiding in hidings:
                 marking.exempt(self._db, article_id, from_duplicate_filters=hiding.original_id is not None)
-            hearing.judge.release(hidings)
-            return hearing.commit()
+            session.judge.release(hidings)
+            return session.commit()
 
     def save_rule(self, rule: Rule) -> Change:
         check(rule)
@@ -105,43 +105,43 @@ class Automation(Part):
     def preview_rule(self, rule: Rule) -> Preview:
         """The existing articles that it would run on."""
         with self._db.reading():
-            hearing = self._hearing()
-            matches = self._existing_matches(hearing, rule)
-            sample = _sample(hearing, [Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items()])
+            session = self._judge_session()
+            matches = self._existing_matches(session, rule)
+            sample = _sample(session, [Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items()])
             return Preview(len(matches), 0, len(matches), tuple(log.grouped(self._db, sample)), ())
 
     def run_rule(self, rule_id: int) -> int:
         """Run a rule on existing articles, announcing none. Returns how many it ran on."""
-        with turn(self._directory, "judge"):
+        with job_lock(self._directory, "judge"):
             with self._db.reading():
-                hearing, rule = self._hearing(), catalog.rules(self._db).get(rule_id)
+                session, rule = self._judge_session(), catalog.rules(self._db).get(rule_id)
                 if rule is None:  # deleted while this waited for its turn
                     return 0
-                matches = self._existing_matches(hearing, rule)
+                matches = self._existing_matches(session, rule)
             with self._db.writing():
-                return len(hearing.carry_out(rule, matches))
+                return len(session.carry_out(rule, matches))
 
-    def _existing_matches(self, hearing: "Hearing", rule: Rule) -> dict[int, Message]:
-        ids = evidence.not_yet_matched(self._db, rule.id, hearing.archive.visible_since(rule, None))
-        return hearing.judge.matches([rule], ids)[0][1]
+    def _existing_matches(self, session: "JudgeSession", rule: Rule) -> dict[int, Message]:
+        ids = judge_queries.not_yet_matched(self._db, rule.id, session.archive.visible_since(rule, None))
+        return session.judge.matches([rule], ids)[0][1]
 
-    def _heard(self, filter: Filter, whole_history: bool) -> tuple[Filter, "Hearing"]:
+    def _judged(self, filter: Filter, whole_history: bool) -> tuple[Filter, "JudgeSession"]:
         check(filter)
         known = catalog.load(self._db)
         require(known, filter.source)
         if filter.id and filter.id not in known.filters:
             raise WinnowError(Message("There is no filter {id}.", id=filter.id))
         filter = replace(filter, id=filter.id or catalog.next_filter_id(self._db))
-        hearing = self._hearing()
-        hearing.judge.save(filter, whole_history)
-        return filter, hearing
+        session = self._judge_session()
+        session.judge.save(filter, whole_history)
+        return filter, session
 
 
-def _newest(hearing: "Hearing", ids: Collection[int]) -> list[int]:
-    times = hearing.archive.times(ids)
+def _newest(session: "JudgeSession", ids: Collection[int]) -> list[int]:
+    times = session.archive.times(ids)
     return heapq.nlargest(PREVIEW_SAMPLE, times, key=times.__getitem__)
 
 
-def _sample(hearing: "Hearing", hidings: Sequence[Hiding]) -> list[Hiding]:
+def _sample(session: "JudgeSession", hidings: Sequence[Hiding]) -> list[Hiding]:
     by_id = {hiding.article_id: hiding for hiding in hidings}
-    return [by_id[id] for id in _newest(hearing, by_id)]
+    return [by_id[id] for id in _newest(session, by_id)]

@@ -18,7 +18,7 @@ from reader.model.subscriptions import Monitor, Settings
 
 def fill_demo(library: Library) -> None:
     """The articles come with the first refresh, through the same pipeline as any others."""
-    from reader.feeds.demo import demo_outline
+    from reader.accounts.local.demo import demo_outline
 
     library.save_settings(Settings(demo_started=library.clock()))
     library.subscriptions.import_outline(demo_outline())

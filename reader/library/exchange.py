@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from reader.library.automation import check
-from reader.library.home import Part, clean_name
+from reader.library.service import Service, clean_name
 from reader.library.sources import named_source, source_name
 from reader.library.tree import checked_monitor
 from reader.messages import Message, WinnowError
@@ -32,7 +32,7 @@ def as_record(known: Catalog, automation: Filter | Rule) -> Plain:
     return record
 
 
-class Exchange(Part):
+class Exchange(Service):
     def export_file(self) -> bytes:
         known = self._catalog()
         document = {
@@ -74,10 +74,10 @@ class Exchange(Part):
         if any(replace(other, id=0) == filter for other in known.filters.values()):
             return False
         filter = replace(filter, id=catalog.next_filter_id(self._db))
-        hearing = self._hearing()
-        hearing.judge.save(filter)
+        session = self._judge_session()
+        session.judge.save(filter)
         catalog.save_filter(self._db, filter)
-        hearing.commit()
+        session.commit()
         known.filters[filter.id] = filter
         return True
 

@@ -8,26 +8,26 @@ from pathlib import Path
 from threading import Event
 from typing import TYPE_CHECKING
 
-from reader.feeds.addresses import host_of, normalize_address
-from reader.feeds.schedule import host_is_paused, next_due
-from reader.library.home import Part
+from reader.accounts.local.schedule import host_is_paused, next_due
+from reader.library.service import Service
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Refreshed
 from reader.model.failures import LoginNeededError
 from reader.model.subscriptions import DAY, Feed, Subscription
 from reader.storage import articles, catalog, intake, marking
-from reader.storage.locks import turn
+from reader.storage.locks import job_lock
+from reader.web.addresses import host_of, normalize_address
 
 if TYPE_CHECKING:
-    from reader.feeds.images import ImageCache
-    from reader.feeds.web import Web
+    from reader.content.images import ImageCache
+    from reader.web.client import Web
 
 ICON_LIFETIME = 30 * DAY
 ICON_THREADS = 8
 
 
-class Fetching(Part):
+class Fetching(Service):
     def refresh(
         self,
         feed_ids: Collection[int] | None = None,
@@ -36,11 +36,11 @@ class Fetching(Part):
         cancelled: Event | None = None,
     ) -> Refreshed:
         """Feeds asked for by id are polled even if paused or gone. A second refresh waits for the first."""
-        from reader.refresh import Refresh
+        from reader.pipeline.refresh import Refresh
 
         cancelled = cancelled or Event()
-        with turn(self._directory, "refresh", cancelled) as has_turn:
-            if not has_turn:
+        with job_lock(self._directory, "refresh", cancelled) as has_lock:
+            if not has_lock:
                 return Refreshed()
             known = self._catalog()
             if feed_ids is None:
@@ -61,8 +61,8 @@ class Fetching(Part):
             return bool(self.pollable(known, due_only=True)) or intake.awaits_judge(self._db)
 
     def discover(self, address: str, username: str = "", password: str = "") -> list[Subscription]:
-        from reader.feeds.discover import discover
-        from reader.feeds.web import LoginRequiredError
+        from reader.accounts.local.discover import discover
+        from reader.web.client import LoginRequiredError
 
         with self._db.reading():
             if (host := host_of(normalize_address(address))) in intake.paused_hosts(self._db, self._clock()):
@@ -74,7 +74,7 @@ class Fetching(Part):
             raise LoginNeededError(error.message) from None
 
     def full_text(self, article_id: int) -> Change:
-        from reader.feeds.fulltext import full_text
+        from reader.content.fulltext import full_text
 
         with self._db.reading():
             article = articles.by_ids(self._db, [article_id]).get(article_id)
@@ -95,7 +95,7 @@ class Fetching(Part):
 
     def fetch_icons(self, on_progress: Callable[[int], None], cancelled: Event) -> None:
         """Fetch the icons that are missing or old, and report each feed that got one."""
-        from reader.feeds.images import fetch_icon
+        from reader.content.images import fetch_icon
 
         def is_stale(feed: Feed) -> bool:
             path = self.icon_path(feed.id)
@@ -117,7 +117,7 @@ class Fetching(Part):
                         on_progress(feed.id)
 
     def _web(self) -> "Web":
-        from reader.feeds.web import Web
+        from reader.web.client import Web
 
         with self._db.reading():
             return Web(catalog.settings(self._db).demo_started)
@@ -128,6 +128,6 @@ class Fetching(Part):
 
     @cached_property
     def _images(self) -> "ImageCache":
-        from reader.feeds.images import ImageCache
+        from reader.content.images import ImageCache
 
         return ImageCache(self._directory / "cache" / "images")

@@ -5,7 +5,7 @@ import io
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from reader.library.home import Part
+from reader.library.service import Service
 from reader.messages import tr
 from reader.model.articles import Article, LogGroup, Statistics
 from reader.model.catalog import Catalog
@@ -23,7 +23,7 @@ class LogQuery:
     search: str = ""
 
 
-class Log(Part):
+class Log(Service):
     def groups(self, query: LogQuery, limit: int = -1) -> list[LogGroup]:
         """`limit` counts hidden articles, the newest first."""
         since = self._today() if query.today else 0

@@ -1,10 +1,10 @@
 """Sources by name, as the command line and exported files write them."""
 
-from reader.feeds.addresses import split_credentials
 from reader.library.subscriptions import feed_at
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.subscriptions import NEWSFEED, Folder, Source, SourceKind
+from reader.web.addresses import split_credentials
 
 
 def source_name(catalog: Catalog, source: Source) -> str:

@@ -6,15 +6,15 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from reader.feeds import credentials
-from reader.feeds.addresses import address_key, host_of, normalize_address, origin_of, split_credentials
-from reader.library.home import Part, check_depth, clean_name, require
+from reader.library.service import Service, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Imported, Removal
 from reader.model.subscriptions import Feed, Folder, Outline, Source, SourceKind, Subscription
 from reader.storage import catalog, intake, removal
 from reader.storage.database import Database
+from reader.web import credentials
+from reader.web.addresses import address_key, host_of, normalize_address, origin_of, split_credentials
 
 
 def _already_subscribed(feed: Feed) -> WinnowError:
@@ -81,7 +81,7 @@ def forget_unused_passwords(known: Catalog, logins: Iterable[tuple[str, str]]) -
                 credentials.forget_password(url, username)
 
 
-class Subscriptions(Part):
+class Subscriptions(Service):
     def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
         with self._db.writing():
             known = catalog.load(self._db)
@@ -92,7 +92,7 @@ class Subscriptions(Part):
             return Change(id=_Adding(self._db).feed(replace(new, folder=folder), username, password) or 0)
 
     def import_opml(self, data: bytes) -> Imported:
-        from reader.feeds.opml import read_opml
+        from reader.content.opml import read_opml
 
         return self.import_outline(read_opml(data))
 
@@ -110,7 +110,7 @@ class Subscriptions(Part):
         return Imported(added.count(True), added.count(False), tuple(skipped))
 
     def export_opml(self) -> bytes:
-        from reader.feeds.opml import write_opml
+        from reader.content.opml import write_opml
 
         known = self._catalog()
         feeds = [node for node in known.below(None) if isinstance(node, Feed)]

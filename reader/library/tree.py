@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain, count
 
-from reader.library.home import Part, check_depth, clean_name, require
+from reader.library.service import Service, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.automation import Hiding
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Position, Removal, Undo
 from reader.model.subscriptions import Feed, Monitor, Source, SourceKind
 from reader.storage import catalog, marking, removal, search
-from reader.storage.evidence import Evidence
+from reader.storage.judge_queries import JudgeQueries
 
 
 def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
@@ -23,7 +23,7 @@ def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
     return Monitor(monitor.id, name, query)
 
 
-class Tree(Part):
+class Tree(Service):
     def add_folder(self, name: str, parent_id: int | None = None) -> Change:
         with self._db.writing():
             known = catalog.load(self._db)
@@ -51,7 +51,7 @@ class Tree(Part):
             old = tuple(_position(known, source) for source in order)
             catalog.place(self._db, (Position(source, parent_id, index) for index, source in enumerate(order)))
             feeds = [feed.id for source in sources for feed in known.feeds_in(source)]
-            return self._reviewed(Evidence(self._db).hidings_touching(feeds), Undo(positions=old))
+            return self._reviewed(JudgeQueries(self._db).hidings_touching(feeds), Undo(positions=old))
 
     def shift(self, source: Source, by: int) -> Change:
         """One place up (-1) or down (1) within its folder."""
@@ -87,12 +87,12 @@ class Tree(Part):
                 filters=tuple(f.id for f in known.filters.values() if f.id in filters or f.source in gone),
                 rules=tuple(r.id for r in known.rules.values() if r.id in rules or r.source in gone),
             )
-            evidence = Evidence(self._db)
-            touched = {h.article_id: h for h in evidence.hidings_touching(removed.feeds)}
+            queries = JudgeQueries(self._db)
+            touched = {h.article_id: h for h in queries.hidings_touching(removed.feeds)}
             touched |= {h.article_id: h for h in self._hidden_by(removed.filters)}
             removal.remove(self._db, removed, self._clock())
             tagged = tuple((known.tags[id].name, marking.delete_tag(self._db, id)) for id in ids[SourceKind.TAG])
-            change = self._reviewed(evidence.hidings_of(touched), Undo())
+            change = self._reviewed(queries.hidings_of(touched), Undo())
             return replace(change, undo=Undo(removal=removed, hidings=tuple(touched.values()), tagged=tagged))
 
     def undo(self, undo: Undo) -> Change:
@@ -108,13 +108,13 @@ class Tree(Part):
             known = self._with_distinct_folder_names()
             feeds = [feed.id for position in undo.positions for feed in known.feeds_in(position.source)]
             restored = {hiding.article_id for hiding in undo.hidings}
-            since = [h for h in Evidence(self._db).hidings_touching(feeds) if h.article_id not in restored]
+            since = [h for h in JudgeQueries(self._db).hidings_touching(feeds) if h.article_id not in restored]
             if not restored and not since:
                 return Change()
-            hearing = self._hearing()
-            hearing.judge.restore(undo.hidings)
-            hearing.judge.review([h for h in since if h.article_id not in hearing.judge.verdicts], compare=False)
-            return hearing.commit()
+            session = self._judge_session()
+            session.judge.restore(undo.hidings)
+            session.judge.review([h for h in since if h.article_id not in session.judge.verdicts], compare=False)
+            return session.commit()
 
     def _with_distinct_folder_names(self) -> Catalog:
         """A folder that comes back may find its name taken."""
@@ -128,7 +128,7 @@ class Tree(Part):
         return catalog.load(self._db)
 
     def _hidden_by(self, filter_ids: Collection[int]) -> list[Hiding]:
-        return [hiding for id in filter_ids for hiding in Evidence(self._db).hidden_by(id)]
+        return [hiding for id in filter_ids for hiding in JudgeQueries(self._db).hidden_by(id)]
 
 
 def _position(known: Catalog, source: Source) -> Position:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from reader.library.home import Part
+from reader.library.service import Service
 from reader.library.subscriptions import forget_unused_passwords
 from reader.messages import Message, WinnowError
 from reader.model.changes import Change, Undo
 from reader.model.subscriptions import DAY
 from reader.storage import backups, catalog, removal, schema
 from reader.storage.database import Database, damaged, using
-from reader.storage.evidence import Evidence
-from reader.storage.locks import turn
+from reader.storage.judge_queries import JudgeQueries
+from reader.storage.locks import job_lock
 
 FILE_NAME = "library.db"
 UNDO_LASTS = 7 * DAY
@@ -24,7 +24,7 @@ def open_database(directory: Path, now: int) -> Database:
     with using(directory):
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
         if schema.version_of(path, len(scripts)) < len(scripts):
-            with turn(directory, "judge"):
+            with job_lock(directory, "judge"):
                 version = schema.version_of(path, len(scripts))  # another process may have migrated it meanwhile
                 if not version and path.exists() and backups.listed(path):  # emptied, and not to be started anew
                     raise damaged(path)
@@ -46,23 +46,23 @@ def restore_backup(directory: Path, backup: Path | None, now: int) -> Path:
         raise WinnowError(Message("There is no backup in {path}.", path=str(directory)))
     with using(directory):
         directory.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with turn(directory, "refresh"), turn(directory, "judge"):
+        with job_lock(directory, "refresh"), job_lock(directory, "judge"):
             backups.restore(directory / FILE_NAME, backup, now)
     open_database(directory, now)  # an older format is migrated
     return backup
 
 
-class Upkeep(Part):
+class Upkeep(Service):
     def tidy(self) -> Change:
         """Make the daily backup, apply retention, and delete for good what is past undo."""
         now = self._clock()
-        with using(self._directory), turn(self._directory, "backup"):
+        with using(self._directory), job_lock(self._directory, "backup"):
             backups.make_daily(self._db.path, now)
-        with turn(self._directory, "judge"):
+        with job_lock(self._directory, "judge"):
             with self._db.writing():
                 if feed_ids := removal.no_longer_kept(self._db):
                     removal.drop_articles(self._db, feed_ids)
-                    self._reviewed(Evidence(self._db).hidings_touching(feed_ids), Undo())
+                    self._reviewed(JudgeQueries(self._db).hidings_touching(feed_ids), Undo())
             with self._db.reading():
                 expired = removal.expired_groups(self._db, catalog.settings(self._db).retention_days, now)
                 abandoned = removal.abandoned_articles(self._db, now - UNDO_LASTS)

@@ -46,7 +46,7 @@ class Article(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Story:
+class ArticleDetail:
     """An article with all that its pane shows."""
 
     article: Article

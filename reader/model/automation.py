@@ -149,7 +149,7 @@ class Pool(NamedTuple):
     keys: Sequence[str | bytes] = ()  # what the method compares: URLs, titles or story sketches
 
 
-class Wording(NamedTuple):
+class ArticleText(NamedTuple):
     """What conditions look at."""
 
     id: int

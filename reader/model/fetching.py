@@ -27,7 +27,7 @@ class Item(NamedTuple):
     enclosures: tuple[Enclosure, ...] = ()
 
 
-class Marks(NamedTuple):
+class Fingerprint(NamedTuple):
     """What an entry is recognised by: stable hashes that fit SQLite's integers, 0 for what it lacks."""
 
     guid: int
@@ -38,7 +38,7 @@ class Marks(NamedTuple):
 
 
 class Entry(NamedTuple):
-    marks: Marks
+    marks: Fingerprint
     item: Item | None  # None when the last fetch had the same bytes, so that it was not parsed again
     own_link: bool = True  # False when its link names no one article
 

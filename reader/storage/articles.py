@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from reader.model.articles import Article, Place, Query, Story
+from reader.model.articles import Article, ArticleDetail, Place, Query
 from reader.model.catalog import Catalog
 from reader.model.fetching import Enclosure
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
@@ -40,7 +40,7 @@ def in_order(db: Database, ids: list[int]) -> list[Article]:
     return [articles[id] for id in ids]
 
 
-def story(db: Database, article_id: int) -> Story | None:
+def detail(db: Database, article_id: int) -> ArticleDetail | None:
     article = by_ids(db, [article_id]).get(article_id)
     if article is None:
         return None
@@ -48,7 +48,9 @@ def story(db: Database, article_id: int) -> Story | None:
     [(html, full_html, enclosures)] = db.run(sql, article_id)
     copies = by_ids(db, db.column("SELECT article_id FROM hidden WHERE original_id = ?", article_id))
     attached = tuple(Enclosure(*fields) for fields in json.loads(enclosures))
-    return Story(article, html, full_html, attached, tuple(sorted(copies.values(), key=lambda copy: copy.place)))
+    return ArticleDetail(
+        article, html, full_html, attached, tuple(sorted(copies.values(), key=lambda copy: copy.place))
+    )
 
 
 def _without_search(db: Database, query: Query, today: int) -> tuple[Clause, list[str]]:

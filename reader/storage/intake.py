@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields
 
 from reader.messages import Message
-from reader.model.fetching import Entry, Item, Marks, ParsedFeed, Polled, PollState
+from reader.model.fetching import Entry, Fingerprint, Item, ParsedFeed, Polled, PollState
 from reader.storage import search
 from reader.storage.database import EACH, Database, each
 from reader.storage.scope import PENDING
@@ -57,7 +57,7 @@ def _move(db: Database, feed_id: int, url: str) -> None:
         db.run("UPDATE feed SET url = ?, former_url = coalesce(nullif(former_url, ''), url) WHERE id = ?", url, feed_id)
 
 
-def held(db: Database, feed_id: int, fetched: Sequence[Marks]) -> tuple[dict[int, Marks], set[int]]:
+def held(db: Database, feed_id: int, fetched: Sequence[Fingerprint]) -> tuple[dict[int, Fingerprint], set[int]]:
     """The articles and tombstones that share a mark with a fetch, and the ids in the fetch before."""
     marks = [each({getattr(m, name) for m in fetched} - {0}) for name in ("guid", "link", "title", "content")]
     listed = db.value("SELECT article_ids FROM listing WHERE feed_id = ?", feed_id) or "[]"
@@ -68,7 +68,7 @@ def held(db: Database, feed_id: int, fetched: Sequence[Marks]) -> tuple[dict[int
         listed,
         *marks,
     )
-    return {row[0]: Marks._make(row[1:]) for row in rows}, set(json.loads(listed))
+    return {row[0]: Fingerprint._make(row[1:]) for row in rows}, set(json.loads(listed))
 
 
 def _editable(entry: Entry, item: Item) -> tuple[bool, str, str, str, str, str, str, str]:
@@ -94,7 +94,7 @@ def add(db: Database, feed_id: int, entries: Sequence[Entry], now: int) -> list[
     return [id for id, _, _ in new]
 
 
-def set_marks(db: Database, feed_id: int, marks: Mapping[int, Marks]) -> None:
+def set_marks(db: Database, feed_id: int, marks: Mapping[int, Fingerprint]) -> None:
     db.run_many("REPLACE INTO marks VALUES (?,?,?,?,?,?,?)", ((feed_id, id, *m) for id, m in marks.items()))
 
 

@@ -9,7 +9,7 @@ from reader.storage.database import using
 
 
 @contextmanager
-def turn(directory: Path, job: str, cancelled: Event | None = None) -> Iterator[bool]:
+def job_lock(directory: Path, job: str, cancelled: Event | None = None) -> Iterator[bool]:
     """Wait for the turn. Yields False if the wait was cancelled."""
     from filelock import FileLock, Timeout
 

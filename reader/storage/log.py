@@ -8,7 +8,7 @@ from reader.model.articles import LogEntry, LogGroup, Repetition
 from reader.model.automation import Hiding
 from reader.storage import articles, scope
 from reader.storage.database import Database
-from reader.storage.evidence import read_hidings
+from reader.storage.judge_queries import read_hidings
 from reader.storage.scope import Clause
 
 _TELLING = 5  # fewer duplicates say little about a feed, whatever their share

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reader.automation.conditions import Findings, fault_of, fault_of_group
-from reader.model.automation import Condition, Field, Group, Operator, Wording
+from reader.model.automation import ArticleText, Condition, Field, Group, Operator
 
-ARTICLE = Wording(
+ARTICLE = ArticleText(
     1, "Žlutý kůň v Łodzi…", "It’s 5 € (or a+b)", "Café Desk", "https://a.example/x?y=1", "Sport\nWorld News", True
 )
 

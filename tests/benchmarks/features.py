@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from reader.feeds.opml import write_opml
+from reader.content.opml import write_opml
 from reader.library import Library
 from reader.model.articles import Query
 from reader.model.subscriptions import Outline, Settings, Subscription

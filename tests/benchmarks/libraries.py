@@ -4,10 +4,10 @@ import time
 from collections import defaultdict
 from html import escape
 
-from reader.judging import judge_arrivals
 from reader.library import Library
-from reader.model.fetching import Entry, Item, Marks
+from reader.model.fetching import Entry, Fingerprint, Item
 from reader.model.subscriptions import Outline, Subscription
+from reader.pipeline.judging import judge_arrivals
 from reader.storage import intake
 from reader.storage.database import Database
 from tests.benchmarks.corpus import MONTH
@@ -25,7 +25,7 @@ def add_rows(library, rows, feed_of, text_of):
         for row in rows[start : start + BATCH]:
             text = text_of(row)
             item = Item(" ".join(row.title.split()), row.url, row.time, "News Desk", f"<p>{escape(text)}</p>", text)
-            marks = Marks(*(hash((kind, row.number, row.time)) for kind in range(5)))
+            marks = Fingerprint(*(hash((kind, row.number, row.time)) for kind in range(5)))
             by_feed[feed_of(row)].insert(0, Entry(marks, item))
         with db.writing():
             for feed_id, entries in by_feed.items():

@@ -18,7 +18,7 @@ LARGE, SMALL = 500_000, 60_000
 # Says when the first article row is painted, and quits.
 LAUNCH = """
 import os, sys
-from ui.cli import main
+from ui.cli.main import main
 from ui.article_list.delegate import ArticleDelegate
 ArticleDelegate.paint = lambda *_: os._exit(0)
 main(sys.argv[1:])

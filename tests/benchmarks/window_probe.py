@@ -18,9 +18,9 @@ from reader.model.automation import Precision
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from reader.text import words
 from tests.benchmarks.measuring import report, shown
-from ui import app
-from ui.main_window import MainWindow
-from ui.tasks import WORKER_IDLE_SECONDS
+from ui.state.tasks import WORKER_IDLE_SECONDS
+from ui.window import app
+from ui.window.main_window import MainWindow
 
 FRAME_MILLISECONDS = 8
 
@@ -82,7 +82,7 @@ class Probe:
         self.worst(
             "Next article",
             [window.commands["next"].trigger] * 20,
-            lambda: window.article.story and window.article.story.article.id == self.list.current().id,
+            lambda: window.article.detail and window.article.detail.article.id == self.list.current().id,
         )
         self.search()
         self.worst("Open the log", [window.commands["log"].trigger], lambda: window.log.list.log.lines)

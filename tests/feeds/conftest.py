@@ -1,6 +1,6 @@
 import pytest
 
-from reader.feeds import web as web_module
+from reader.web import client as web_module
 from tests.support.server import Server
 
 

@@ -2,9 +2,9 @@ import keyring
 import pytest
 from keyring.backends import fail
 
-from reader.feeds.addresses import address_key, host_of, normalize_address, split_credentials
-from reader.feeds.credentials import forget_password, get_password, set_password
 from reader.messages import WinnowError
+from reader.web.addresses import address_key, host_of, normalize_address, split_credentials
+from reader.web.credentials import forget_password, get_password, set_password
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from reader.feeds.dates import read_date
+from reader.content.dates import read_date
 
 
 @pytest.mark.parametrize(

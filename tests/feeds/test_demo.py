@@ -3,14 +3,14 @@ import socket
 
 import pytest
 
-from reader.feeds.demo import demo_outline
-from reader.feeds.fulltext import full_text
-from reader.feeds.images import ImageCache
-from reader.feeds.parse import parse_feed
-from reader.feeds.web import Request, Web
+from reader.accounts.local.demo import demo_outline
+from reader.content.fulltext import full_text
+from reader.content.images import ImageCache
+from reader.content.parse import parse_feed
 from reader.messages import WinnowError
 from reader.model.automation import DuplicateFilter, Method
 from reader.model.subscriptions import DAY, Settings
+from reader.web.client import Request, Web
 
 STARTED = 1_700_000_000
 

@@ -1,9 +1,9 @@
 import pytest
 
-from reader.feeds.discover import discover
-from reader.feeds.web import LoginRequiredError
+from reader.accounts.local.discover import discover
 from reader.messages import WinnowError
 from reader.model.subscriptions import Subscription
+from reader.web.client import LoginRequiredError
 from tests.feeds.servers import locked
 from tests.support.server import rss
 

@@ -4,9 +4,9 @@ from email.utils import formatdate
 
 import pytest
 
-from reader.feeds import limits
 from reader.library import Library
 from reader.model.subscriptions import DAY, HOUR, Subscription
+from reader.web import limits
 from tests.feeds.servers import drip
 from tests.support.library import NOW
 from tests.support.server import item, rss

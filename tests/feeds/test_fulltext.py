@@ -1,6 +1,6 @@
 import pytest
 
-from reader.feeds.fulltext import full_text
+from reader.content.fulltext import full_text
 from reader.messages import WinnowError
 
 PROSE = "<p>" + "The ferry crosses the estuary twice a day, whatever the weather may be. " * 5 + "</p>"

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reader.feeds.identity import identify
-from reader.model.fetching import Marks
+from reader.accounts.local.identity import identify
+from reader.model.fetching import Fingerprint
 
-LETTERS = dict(zip("gltdc", Marks._fields, strict=True))
+LETTERS = dict(zip("gltdc", Fingerprint._fields, strict=True))
 
 
 class History:
@@ -25,9 +25,9 @@ class History:
 
 
 def post(n, missing="", changed="", shared=""):
-    """Marks are named by their first letters."""
+    """Fingerprint are named by their first letters."""
     values = {letter: 0 if letter in missing else 1 if letter in shared else 10 + n for letter in LETTERS}
-    return Marks(*(value + 1000 if value and letter in changed else value for letter, value in values.items()))
+    return Fingerprint(*(value + 1000 if value and letter in changed else value for letter, value in values.items()))
 
 
 def is_recognised(changed, missing, neighbours):
@@ -96,7 +96,7 @@ def test_only_an_exact_repeat_within_a_file_is_dropped():
     assert identify([post(0), post(0, changed="c"), post(0)], {}, set()) == ([0, 1], {})
 
 
-small_marks = st.builds(Marks, *[st.integers(0, 3)] * 5)
+small_marks = st.builds(Fingerprint, *[st.integers(0, 3)] * 5)
 
 
 @given(st.lists(st.lists(small_marks, max_size=8), min_size=1, max_size=4))

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from reader.feeds.images import ImageCache, fetch_icon
+from reader.content.images import ImageCache, fetch_icon
 from reader.messages import WinnowError
 from reader.model.subscriptions import Feed
 

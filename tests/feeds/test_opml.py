@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reader.feeds.opml import read_opml, write_opml
+from reader.content.opml import read_opml, write_opml
 from reader.messages import WinnowError
 from reader.model.subscriptions import Outline, Subscription
 

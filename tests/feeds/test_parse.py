@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reader.feeds import limits
-from reader.feeds.parse import parse_feed
+from reader.content.parse import parse_feed
 from reader.messages import WinnowError
 from reader.model.fetching import Enclosure, Item
+from reader.web import limits
 from tests.support.server import item, rss
 
 URL = "https://site.example/feed"

@@ -7,12 +7,14 @@ import time
 import psutil
 import pytest
 
-from reader.feeds import limits, parsers, poller
-from reader.feeds.credentials import set_password
-from reader.feeds.parse import parse_feed
-from reader.feeds.poller import CONNECTIONS_PER_HOST, Poller
+from reader.accounts.local import parser_pool as parsers
+from reader.accounts.local import poller
+from reader.accounts.local.poller import CONNECTIONS_PER_HOST, Poller
+from reader.content.parse import parse_feed
 from reader.model.fetching import PollState
 from reader.model.subscriptions import Feed
+from reader.web import limits
+from reader.web.credentials import set_password
 from tests.feeds.servers import drip, held_until, locked
 from tests.support.server import item, rss
 
@@ -118,12 +120,16 @@ def test_a_lost_parser_fails_only_its_feed(web, server, monkeypatch, body):
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
-        ("identity schedule addresses opml credentials images demo", "httpx2 feedparser keyring trafilatura nh3"),
-        ("poller", "feedparser keyring nh3"),
-        ("parse formats.xml_feed formats.json_feed", "httpx2"),
+        (
+            "accounts.local.identity accounts.local.schedule accounts.local.demo "
+            "web.addresses web.credentials content.opml content.images",
+            "httpx2 feedparser keyring trafilatura nh3",
+        ),
+        ("accounts.local.poller", "feedparser keyring nh3"),
+        ("content.parse content.formats.xml_feed content.formats.json_feed", "httpx2"),
     ],
 )
 def test_each_process_loads_only_what_it_needs(modules, unwanted):
-    imports = ", ".join(f"reader.feeds.{module}" for module in modules.split())
+    imports = ", ".join(f"reader.{module}" for module in modules.split())
     loaded = subprocess.check_output([sys.executable, "-c", f"import sys, {imports}; print(*sys.modules)"], text=True)
     assert not set(loaded.split()) & set(unwanted.split())

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reader.feeds import limits
-from reader.feeds.sanitize import sanitize
+from reader.content.sanitize import sanitize
 from reader.model.fetching import Enclosure
+from reader.web import limits
 
 BASE = "https://site.example/a/"
 

@@ -2,7 +2,7 @@ from email.utils import formatdate
 
 import pytest
 
-from reader.feeds import schedule
+from reader.accounts.local import schedule
 from reader.model.fetching import ParsedFeed, PollState
 from reader.model.subscriptions import DAY, HOUR
 

@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from reader.feeds import limits
-from reader.feeds.web import LoginRequiredError, Request, UnreachableError
 from reader.messages import WinnowError
+from reader.web import limits
+from reader.web.client import LoginRequiredError, Request, UnreachableError
 from tests.feeds.servers import drip, locked
 
 

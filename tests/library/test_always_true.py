@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from reader import refresh
-from reader.feeds.parse import parse_feed
+from reader.content.parse import parse_feed
 from reader.library.log import LogQuery
 from reader.model.articles import Query
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Method, Precision, Rule
 from reader.model.fetching import Polled
 from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Monitor, Source, SourceKind, Subscription
+from reader.pipeline import refresh
 from tests.support import reference
 from tests.support.server import item, rss
 

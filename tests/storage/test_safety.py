@@ -27,7 +27,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX sig
 # Kills the program as it begins the n-th statement that writes or commits.
 KILLER = """
 import os, sqlite3, sys
-from ui.cli import main
+from ui.cli.main import main
 connect, left = sqlite3.connect, [int(sys.argv[1])]
 def count(sql):
     if sql.lstrip().startswith(("INSERT INTO hidden", "INSERT INTO rule", "REPLACE", "UPDATE", "DELETE", "COMMIT")):

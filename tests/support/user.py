@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.support.server import item
-from ui.main_window import MainWindow
-from ui.preferences import Preferences
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.preferences import Preferences
+from ui.window.main_window import MainWindow
 
 PATIENCE = 30_000
 
@@ -100,7 +100,7 @@ class User:
         return [article.title for article in self.list.articles.rows if not article.read]
 
     def reading(self):
-        return self.window.article.story and self.window.article.story.article.title
+        return self.window.article.detail and self.window.article.detail.article.title
 
     def page(self):
         return self.window.article.browser.toPlainText()

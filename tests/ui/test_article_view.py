@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QTextDocument
 
 from tests.support.user import post
 from ui.article_view.browser import open_link
-from ui.pictures import decode
+from ui.style.pictures import decode
 
 MARKUP = "Use <b> & <script> tags"
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.support.server import item, rss
-from ui.cli import main
+from ui.cli.main import main
 from ui.desktop.system_libraries import debian_package
 
 
@@ -157,7 +157,7 @@ def test_a_mistake_prints_one_sentence(winnow, arguments, cause):
 
 
 def test_a_subcommand_loads_no_qt_and_nothing_that_only_a_refresh_needs(tmp_path):
-    script = "import sys; from ui.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    script = "import sys; from ui.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, "--data-dir", tmp_path, "feeds"], text=True).split()
     assert "peewee" in loaded and not {"PySide6", "numpy", "httpx2", "feedparser", "keyring"} & set(loaded)
 

@@ -25,12 +25,13 @@ from reader.model.automation import DuplicateFilter, Method
 from tests.screenshots import tour
 from tests.support import program
 from tests.support.user import post
-from ui import app, dates
 from ui.desktop import launcher
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
-from ui.language import apply_language
 from ui.style.theme import DARK, LIGHT, colours
+from ui.text import dates
+from ui.text.language import apply_language
+from ui.window import app
 
 
 def test_the_demo_has_copies_for_each_method(tmp_path):
@@ -47,7 +48,7 @@ def test_the_demo_opens_fetches_and_leaves_nothing_behind(tmp_path):
 import sys
 from PySide6.QtWidgets import QApplication
 from ui.article_list.model import ArticleModel
-from ui.cli import main
+from ui.cli.main import main
 reset = ArticleModel._reset
 def reset_and_quit(self, rows, is_whole):
     reset(self, rows, is_whole)

@@ -135,7 +135,7 @@ def test_the_log_opens_from_the_tree_searches_and_releases(launch, filtered, qtm
     user.wait(lambda: chosen_file.exists() and COPY in chosen_file.read_text(encoding="utf-8"))
     for number, title in enumerate([ORIGINAL, COPY]):
         user.click_row(log.list, number)
-        user.wait(lambda title=title: log.article.story and log.article.story.article.title == title)
+        user.wait(lambda title=title: log.article.detail and log.article.detail.article.title == title)
         user.click(log.article.open)
         assert log.release.isEnabled() == (title == COPY)
     assert opened_links == ["https://one.example/bridge", "https://two.example/bridge"]

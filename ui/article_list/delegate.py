@@ -5,13 +5,13 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QTextLayout
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from reader.model.articles import Article
-from ui import dates
 from ui.article_list.model import ArticleModel
 from ui.feed_tree.favicons import Favicons
 from ui.style.icons import paint_icon
 from ui.style.painting import CENTRE, RIGHT, paint_rounded, paint_row, paint_text, square
 from ui.style.tables import Index
 from ui.style.theme import Colours, colours, font
+from ui.text import dates
 
 GUTTER = 22
 PADDING = 9

@@ -10,7 +10,7 @@ from reader.library import Library
 from reader.messages import tr
 from reader.model.articles import Article, Place, Query
 from reader.model.subscriptions import SourceKind
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.tables import ROOT, Index
 from ui.style.widgets import tooltip
 

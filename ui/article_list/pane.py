@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QMenu, QWidget
 from reader.messages import tr
 from reader.model.articles import Query
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
-from ui.actions import Actions
 from ui.article_list.view import ArticleList
 from ui.automation.banner import CopiesBanner
 from ui.dialogs.prompts import search_syntax
 from ui.feed_tree.favicons import Favicons
-from ui.labels import source_label
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.timers import after
 from ui.style.controls import ElidedLabel, Segments
 from ui.style.empty_state import EmptyState
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, icon_button, search_box
-from ui.timers import after
+from ui.text.labels import source_label
+from ui.window.actions import Actions
 
 TYPING_PAUSE = 15
 SHORTEST_PREFIX = 3

@@ -11,7 +11,7 @@ from reader.model.articles import Article, Place
 from ui.article_list.delegate import ArticleDelegate
 from ui.article_list.model import ArticleModel
 from ui.feed_tree.favicons import Favicons
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.tables import Index, as_plain_list
 
 Select = QItemSelectionModel.SelectionFlag

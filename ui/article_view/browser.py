@@ -18,11 +18,11 @@ from PySide6.QtWidgets import QTextBrowser
 from reader.library import Library
 from reader.messages import tr
 from ui.article_view.page import ARTICLE_SCHEME, article_style
-from ui.pictures import decode
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.timers import after
+from ui.style.pictures import decode
 from ui.style.theme import font
 from ui.style.widgets import tooltip
-from ui.timers import after
 
 MEASURE = 40  # in ems
 MARGIN = 28

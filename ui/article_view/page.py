@@ -8,11 +8,11 @@ from PySide6.QtCore import QLocale
 from PySide6.QtGui import QFontDatabase
 
 from reader.messages import tr, trn
-from reader.model.articles import Article, Story
+from reader.model.articles import Article, ArticleDetail
 from reader.model.fetching import Enclosure
-from ui import dates
 from ui.article_view.markup import affordable, for_qt
 from ui.style.theme import style_sheet
+from ui.text import dates
 
 ARTICLE_SCHEME = "article"
 COPIES_SHOWN = 30
@@ -71,12 +71,12 @@ def _direction(text: str) -> str:
     return "ltr" if next(strong, "L") == "L" else "rtl"
 
 
-def page(story: Story, full_text: bool, with_images: bool, way_back: int | None) -> str:
+def page(detail: ArticleDetail, full_text: bool, with_images: bool, way_back: int | None) -> str:
     """`way_back` is the original from which the user opened this copy."""
-    article = story.article
-    body, is_whole = affordable((full_text and story.full_html) or story.html)
+    article = detail.article
+    body, is_whole = affordable((full_text and detail.full_html) or detail.html)
     rest = "" if is_whole else tr("This article is very long; open it in the browser for the rest.")
-    enclosures = [shown for each in story.enclosures if (shown := _enclosure(each, body, with_images))]
+    enclosures = [shown for each in detail.enclosures if (shown := _enclosure(each, body, with_images))]
     if not body and not enclosures:
         body = f"<p class=muted>{tr('The feed sends no text for this article.')}</p>"
     if not with_images:
@@ -90,7 +90,7 @@ def page(story: Story, full_text: bool, with_images: bool, way_back: int | None)
             f"<p class=feed>{escape(article.feed_title)}</p>",
             f"<p class=title>{_link(article.url, article.title)}</p>",
             f"<p class=note>{' · '.join(filter(None, facts))}</p>",
-            _box(f"{tr('A filter hides this article.')} {back}") if article.hidden else _copies(story.copies),
+            _box(f"{tr('A filter hides this article.')} {back}") if article.hidden else _copies(detail.copies),
             rest and _box(rest),
             *enclosures[:1],
             f"<div>{for_qt(body)}</div>",

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from reader.messages import WinnowError, tr
-from reader.model.articles import Article, Story
+from reader.model.articles import Article, ArticleDetail
 from ui.article_view.browser import ArticleBrowser, open_link
 from ui.article_view.find_bar import FindBar
 from ui.article_view.page import page
 from ui.article_view.tags import TagMenu
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel
 from ui.style.empty_state import EmptyState
 from ui.style.icons import set_icon
@@ -23,7 +23,7 @@ class ArticlePane(QStackedWidget):
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.story: Story | None = None
+        self.detail: ArticleDetail | None = None
         self._wanted = self._loading = self._extracting = 0
         self._way_back: int | None = None
         self.empty = EmptyState()
@@ -56,7 +56,7 @@ class ArticlePane(QStackedWidget):
         state.preferences.changed.connect(self._render)
 
     def articles(self) -> list[Article]:
-        return [self.story.article] if self.story else []
+        return [self.detail.article] if self.detail else []
 
     def show_article(self, article_id: int, way_back: int | None = None, marked: Article | None = None) -> None:
         """0 empties the pane. `marked` is the article as it will be once a pending mark is written."""
@@ -64,31 +64,31 @@ class ArticlePane(QStackedWidget):
         self._load(marked)
 
     def _follow_link(self, article_id: int) -> None:
-        from_original = self.story and not self.story.article.hidden
+        from_original = self.detail and not self.detail.article.hidden
         self.show_article(article_id, self._wanted if from_original else None)
 
     def _load(self, marked: Article | None = None) -> None:
         writes = self._state.quick_writes
 
-        def take(story: Story | None) -> None:
-            is_new = not (story and self.story and story.article.id == self.story.article.id)
+        def take(detail: ArticleDetail | None) -> None:
+            is_new = not (detail and self.detail and detail.article.id == self.detail.article.id)
             if not is_new and (writes != self._state.quick_writes or not self._state.is_settled):
                 return
-            self.story = replace(story, article=marked) if story and marked else story
-            self.setCurrentWidget(self._reader if story else self.empty)
-            if story and is_new:
-                feed = self._state.catalog.feeds.get(story.article.feed_id)
-                self.full_text.setChecked(bool(story.full_html or (feed and feed.full_text and story.article.url)))
+            self.detail = replace(detail, article=marked) if detail and marked else detail
+            self.setCurrentWidget(self._reader if detail else self.empty)
+            if detail and is_new:
+                feed = self._state.catalog.feeds.get(detail.article.feed_id)
+                self.full_text.setChecked(bool(detail.full_html or (feed and feed.full_text and detail.article.url)))
                 self._extract()
             self._render(keep_position=not is_new)
 
-        read = partial(self._state.library.articles.story, self._wanted)
+        read = partial(self._state.library.articles.detail, self._wanted)
         self._loading = self._state.tasks.reads.run(read, take, owner=self, replacing=self._loading)
 
     def _render(self, _: str = "", keep_position: bool = True) -> None:
-        if self.story:
-            article = self.story.article
-            html = page(self.story, self.full_text.isChecked(), self._state.preferences.remote_images, self._way_back)
+        if self.detail:
+            article = self.detail.article
+            html = page(self.detail, self.full_text.isChecked(), self._state.preferences.remote_images, self._way_back)
             self.browser.show_page(html, article.feed_url, keep_position)
             self._show_marks(article)
 
@@ -100,8 +100,8 @@ class ArticlePane(QStackedWidget):
 
     def _take_marks(self, articles: list[Article]) -> None:
         for article in articles:
-            if self.story and article.id == self.story.article.id:
-                self.story = replace(self.story, article=article)
+            if self.detail and article.id == self.detail.article.id:
+                self.detail = replace(self.detail, article=article)
                 self._show_marks(article)
 
     def _toggle_read(self) -> None:
@@ -122,7 +122,7 @@ class ArticlePane(QStackedWidget):
         web = self._state.tasks.web
         web.drop(self._extracting)
         self._say("")
-        if not self.story or self.story.full_html or not self.full_text.isChecked():
+        if not self.detail or self.detail.full_html or not self.full_text.isChecked():
             return
 
         def done(_: object) -> None:
@@ -134,5 +134,5 @@ class ArticlePane(QStackedWidget):
             self.full_text.setChecked(False)
 
         self._say(tr("Fetching the full text…"))
-        fetch = partial(self._state.library.fetching.full_text, self.story.article.id)
+        fetch = partial(self._state.library.fetching.full_text, self.detail.article.id)
         self._extracting = web.run(fetch, done, failed=failed, owner=self)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from reader.messages import tr
 from reader.model.articles import Article
 from ui.dialogs.prompts import ask_name
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.widgets import without_mnemonic
 
 

@@ -9,7 +9,7 @@ from reader.messages import tr, trn
 from reader.model.articles import Preview
 from reader.model.automation import DuplicateFilter, Method
 from ui.automation.editors import edit
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, column, row
 from ui.style.widgets import button, icon_button, label
 

@@ -10,11 +10,11 @@ from reader.model.automation import PERIODS, DuplicateFilter, Method, Precision
 from reader.model.subscriptions import Source, SourceKind
 from ui.automation.preview import PreviewPane, essence
 from ui.dialogs.prompts import Dialog
-from ui.labels import duration_label, method_label, precision_label
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, check_box, form, label, named, scrolling, search_box
+from ui.text.labels import duration_label, method_label, precision_label
 
 OPTIONS_WIDTH = 400
 

@@ -14,12 +14,12 @@ from ui.automation.duplicate_editor import DuplicateEditor
 from ui.automation.preview import PreviewPane
 from ui.dialogs.prompts import Dialog
 from ui.feed_tree.rows import SOURCE_ICONS
-from ui.labels import source_label
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
 from ui.style.icons import icon
 from ui.style.layout import STRETCH, Member, boxed, column, row
 from ui.style.widgets import check_box, heading, label, line_edit, rule, scrolling
+from ui.text.labels import source_label
 
 WIDTH, HEIGHT = 1000, 600
 

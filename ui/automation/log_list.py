@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOpti
 from reader.messages import tr
 from reader.model.articles import Article, LogGroup
 from reader.text import word_spans, words
-from ui import dates
 from ui.style.icons import paint_icon
 from ui.style.painting import paint_row, paint_text, row_rect, square
 from ui.style.tables import ROOT, Index, as_plain_list
 from ui.style.theme import colours, font
 from ui.style.widgets import tooltip
+from ui.text import dates
 
 INDENT = 26
 

@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QWidget
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
 from reader.model.articles import LogGroup
-from ui.actions import Actions
 from ui.article_list.pane import as_typed
 from ui.article_view.browser import open_link
 from ui.article_view.pane import ArticlePane
 from ui.automation.log_list import LogList, lines_of
-from ui.labels import name_of
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.timers import after
 from ui.style.controls import Choice, Segments
 from ui.style.empty_state import EmptyState
 from ui.style.layout import STRETCH, boxed, column, row, splitter
 from ui.style.widgets import button, icon_button, label, rule, search_box
-from ui.timers import after
-from ui.transfers import export_file
+from ui.text.labels import name_of
+from ui.window.actions import Actions
+from ui.window.transfers import export_file
 
 PAGE = 200
 Ids = tuple[int, ...] | None
@@ -91,7 +91,7 @@ class LogWindow(QDialog):
         self._load_afresh()
 
     def _press(self, tool: QAbstractButton) -> None:
-        if self.article.story:
+        if self.article.detail:
             tool.click()
 
     def _query(self) -> LogQuery:

@@ -12,7 +12,7 @@ from reader.model.subscriptions import NEWSFEED
 from ui.automation.editors import edit, new_menu
 from ui.automation.statistics import StatisticsTab
 from ui.automation.table import AutomationTable
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, heading, icon_button, label
 

@@ -12,11 +12,11 @@ from reader.messages import WinnowError, tr, trn
 from reader.model.articles import Preview
 from reader.model.automation import Filter, Rule
 from ui.automation.log_list import Line, LogList, lines_of
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.timers import after
 from ui.style.empty_state import EmptyState
 from ui.style.layout import column
 from ui.style.widgets import heading, label
-from ui.timers import after
 
 EDITING_PAUSE = 200
 

@@ -10,13 +10,13 @@ from reader.library.log import STATISTICS_DAYS
 from reader.messages import tr, trn
 from reader.model.articles import Repetition, Statistics
 from reader.model.subscriptions import Source, SourceKind
-from ui import dates
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, column, row
 from ui.style.painting import CENTRE, RIGHT, paint_rounded, paint_text
 from ui.style.tables import fill_table, table
 from ui.style.theme import colours, font
 from ui.style.widgets import button, heading, label
+from ui.text import dates
 
 AXIS_WIDTH, AXIS_HEIGHT = 44, 24
 FEEDS_LISTED = 100

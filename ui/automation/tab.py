@@ -16,7 +16,7 @@ from reader.model.subscriptions import Source
 from ui.automation.duplicate_editor import DuplicateEditor
 from ui.automation.editors import new_menu
 from ui.automation.table import AutomationTable
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Switch
 from ui.style.icons import set_icon
 from ui.style.layout import STRETCH, column, row

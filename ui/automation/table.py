@@ -12,13 +12,13 @@ from reader.messages import tr, trn
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from ui.automation.editors import edit
-from ui.labels import duration_label, effect_label, name_of, source_label
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Switch
 from ui.style.empty_state import EmptyState
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.tables import fill_table, table
 from ui.style.widgets import button, icon_button
+from ui.text.labels import duration_label, effect_label, name_of, source_label
 
 NAME, SOURCE, EFFECT, PERIOD, ON, TODAY, MENU = range(7)
 

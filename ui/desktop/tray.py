@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 from reader.messages import tr, trn
 from reader.model.articles import Article
 from reader.model.subscriptions import NEWSFEED
-from ui.actions import Actions
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.icons import application_icon
 from ui.style.painting import CENTRE, paint_rounded, paint_text
 from ui.style.theme import LIGHT, font
+from ui.window.actions import Actions
 
 TITLES_NAMED = 4
 NOTICE_MILLISECONDS = 10_000

@@ -11,7 +11,7 @@ from reader.messages import WinnowError, tr
 from reader.model.failures import LoginNeededError
 from reader.model.subscriptions import Subscription
 from ui.dialogs.prompts import Dialog, folder_choice
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.widgets import form, label, line_edit
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QListWidget, QWidget
 from reader.library import system_clock
 from reader.library.upkeep import list_backups, restore_backup
 from reader.messages import tr
-from ui import dates
 from ui.dialogs.prompts import Dialog
+from ui.state.tasks import Lane
 from ui.style.widgets import label, named
-from ui.tasks import Lane
+from ui.text import dates
 
 
 def _described(backup: Path) -> str:

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QWidget
 from reader.messages import tr
 from reader.model.changes import Change
 from reader.model.subscriptions import DAY, HOUR, Feed
-from ui import dates
 from ui.dialogs.add_feed import password_edit
 from ui.dialogs.prompts import folder_choice
-from ui.labels import duration_label
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, column
 from ui.style.widgets import check_box, form, label, line_edit, rule
+from ui.text import dates
+from ui.text.labels import duration_label
 
 INTERVALS = (HOUR // 4, HOUR // 2, HOUR, 2 * HOUR, 4 * HOUR, 12 * HOUR, DAY, 7 * DAY)
 RETENTION_DAYS = (7, 30, 90, 180, 365)

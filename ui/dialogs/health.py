@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from reader.messages import tr, trn
 from reader.model.subscriptions import Feed
-from ui import dates
 from ui.dialogs.prompts import Dialog
 from ui.dialogs.properties import PropertiesDialog
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.empty_state import EmptyState
 from ui.style.tables import fill_table, table
 from ui.style.widgets import button
+from ui.text import dates
 
 
 def _trouble(feed: Feed) -> str:

@@ -10,13 +10,13 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTabWidget, QWidget
 
 from reader.messages import LANGUAGES, tr
-from ui.actions import Command, default_key
 from ui.dialogs.feed_settings import interval_options, retention_options
 from ui.dialogs.prompts import Dialog, tell
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, check_box, form, label, scrolling
+from ui.window.actions import Command, default_key
 
 
 class _KeyEdit(QKeySequenceEdit):

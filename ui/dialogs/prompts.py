@@ -11,7 +11,7 @@ from reader.messages import WinnowError, tr
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
 from reader.model.subscriptions import Monitor
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, Member, column, row
 from ui.style.widgets import button, form, label, line_edit, named, progress_bar

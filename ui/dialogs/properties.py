@@ -5,17 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from reader.library import in_turn
+from reader.library import in_sequence
 from reader.messages import tr, trn
 from reader.model.changes import Change
 from reader.model.subscriptions import Monitor, Source, SourceKind
 from ui.automation.tab import AutomationTab
 from ui.dialogs.feed_settings import FeedSettings
 from ui.dialogs.prompts import Dialog, search_syntax
-from ui.labels import source_label
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, boxed, column
 from ui.style.widgets import form, label, line_edit
+from ui.text.labels import source_label
 
 
 class PropertiesDialog(Dialog):
@@ -78,4 +78,4 @@ class PropertiesDialog(Dialog):
             if retry:
                 self._refresh([source.id])
 
-        self.carry_out(self._state, partial(in_turn, commands), saved, undo=tr("Moved"))
+        self.carry_out(self._state, partial(in_sequence, commands), saved, undo=tr("Moved"))

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QMenu
 
 from reader.messages import tr, trn
 from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
-from ui.actions import Actions
 from ui.dialogs.add_feed import AddFeedDialog
 from ui.dialogs.prompts import MonitorDialog, ask_folder, ask_name
 from ui.dialogs.properties import PropertiesDialog
 from ui.feed_tree.view import MOVABLE, FeedTree
-from ui.labels import source_label
-from ui.refreshing import Refresher
-from ui.state import AppState
+from ui.state.app_state import AppState
+from ui.state.refreshing import Refresher
+from ui.text.labels import source_label
+from ui.window.actions import Actions
 
 
 class TreeCommands(QObject):

@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
-from ui.pictures import decode
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.painting import CENTRE, paint_rounded, paint_text
+from ui.style.pictures import decode
 from ui.style.theme import font
 
 SIZE = 16

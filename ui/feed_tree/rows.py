@@ -11,12 +11,12 @@ from reader.messages import tr
 from reader.model.catalog import Catalog
 from reader.model.subscriptions import NEWSFEED, Feed, Source, SourceKind
 from ui.feed_tree.favicons import Favicons
-from ui.labels import source_label
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.icons import paint_icon
 from ui.style.painting import RIGHT, paint_row, paint_text, row_rect, square
 from ui.style.tables import Index
 from ui.style.theme import colours, font
+from ui.text.labels import source_label
 
 ROW_NUMBER = Qt.ItemDataRole.UserRole
 INDENT = 16

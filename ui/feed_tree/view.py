@@ -11,7 +11,7 @@ from reader.messages import tr
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.feed_tree.favicons import Favicons
 from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, rows_of
-from ui.state import AppState
+from ui.state.app_state import AppState
 from ui.style.widgets import tooltip
 
 MOVABLE = (SourceKind.FEED, SourceKind.FOLDER)

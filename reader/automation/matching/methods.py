@@ -25,6 +25,6 @@ def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Sequence[Any]
         case Method.SIMILAR:
             return SimilarMatcher(timeline, keys, filter.precision)
         case Method.STORY:
-            from reader.automation.matching.story.matcher import StoryMatcher
+            from reader.automation.matching.same_story.matcher import StoryMatcher
 
             return StoryMatcher(timeline, keys, feeds, filter.precision)

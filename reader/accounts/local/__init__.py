@@ -1,0 +1,1 @@
+"""Feeds that Winnow polls itself."""

@@ -1,0 +1,77 @@
+"""The processes that parse downloaded feeds."""
+
+import contextlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from typing import IO
+
+from reader.content.parse import parse_feed
+from reader.messages import Message, WinnowError
+from reader.model.fetching import ParsedFeed
+from reader.web import limits
+from reader.workers import Worker, WorkerLostError
+
+MOST_WORKERS = 4
+
+
+class Parsers:
+    """One worker a core, each started when a feed finds the others busy."""
+
+    def __init__(self) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        self._turns = threading.Semaphore(min(cores, MOST_WORKERS))
+        self._lock = threading.Lock()
+        self._workers: list[Worker] = []
+        self._idle: list[Worker] = []
+        self._closed = False
+
+    def parse(self, body: IO[bytes], url: str, charset: str, memo: bytes) -> ParsedFeed:
+        with self._turns:
+            worker = self._borrow()
+            try:
+                body.seek(0)
+                arguments = (body.read(), url, charset, memo)
+                return worker.call(_with_capped_memory, parse_feed, *arguments, deadline=limits.PARSE_SECONDS)
+            except WorkerLostError:
+                with self._lock:
+                    self._workers.remove(worker)
+                raise _too_costly() from None
+            finally:
+                with self._lock:
+                    if worker in self._workers:
+                        self._idle.append(worker)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            workers = list(self._workers)
+        for worker in workers:
+            worker.close()
+
+    def _borrow(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise WinnowError(Message("The refresh was cancelled."))
+            if self._idle:
+                return self._idle.pop()
+            self._workers.append(Worker(yielding=True))  # storing is one thread's job, and must keep up
+            return self._workers[-1]
+
+
+def _too_costly() -> WinnowError:
+    return WinnowError(Message("Reading this feed took too much time or memory."))
+
+
+def _with_capped_memory(parse: Callable[..., ParsedFeed], *arguments: object) -> ParsedFeed:
+    """Runs in the worker. A little HTML can be written so that it parses into a huge tree."""
+    if sys.platform != "win32":
+        import resource
+
+        with contextlib.suppress(ValueError, OSError):  # a lower cap is already in force
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSE_MEMORY, limits.PARSE_MEMORY))
+    try:
+        return parse(*arguments)
+    except MemoryError:
+        raise _too_costly() from None

@@ -1,0 +1,91 @@
+"""Copies that need no model: one headline, or one text."""
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags, Ints
+from reader.automation.matching.same_story.corpus import Corpus, general_weights, sums
+from reader.automation.matching.same_story.lexicon import IN_TEXT, KINDS
+from reader.automation.matching.same_story.overlap import Overlap
+from reader.automation.matching.same_story.sketch import Field
+from reader.model.subscriptions import DAY
+
+# Anything less may well be written twice: "Morning briefing", "Alan Wake review".
+_LEAST_HEADLINE_TOKENS = 5
+_LEAST_HEADLINE_WEIGHT = 0.7
+_HEADLINE_LIFE = 3 * DAY
+# A feed that repeats a headline or an opening more often has a column, or a standard text.
+_MOST_REPEATS = 2
+_LEAST_TEXT_WEIGHT = 3.0
+_LEAST_SHORT_TEXT_WEIGHT = 1.0
+_LEAST_TEXT_SHARE = 0.85
+_LEAST_RELATED_SHARE = 0.05
+_RETITLING_HOURS = 24
+# The share of a title that its text must have, to be about it.
+_LEAST_RELEVANCE = 0.15
+
+
+def has_own_headline(corpus: Corpus, rows: Ints) -> Flags:
+    """Which articles have a headline that stands for one piece of news."""
+    tokens = corpus.title_tokens(rows)
+    is_own = sums(tokens.owners, general_weights(tokens.stems), len(rows)) >= _LEAST_HEADLINE_WEIGHT
+    is_own &= corpus.title_lengths[rows] >= _LEAST_HEADLINE_TOKENS
+    # Everyone calls a review of one thing the same.
+    is_own &= corpus.fields[Field.MARKS, rows] & KINDS["review"] == 0
+    is_own &= corpus.repeats(Field.HEADLINE, rows) <= _MOST_REPEATS
+    return is_own
+
+
+def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
+    """One headline, bare or with a publisher's part, in different feeds or over the same text."""
+    headlines, cores = corpus.fields[Field.HEADLINE], corpus.fields[Field.CORE]
+    same: Flags = (headlines[earlier] == headlines[later]) | (headlines[earlier] == cores[later])
+    same |= cores[earlier] == headlines[later]
+    earlier, later = earlier[same], later[same]
+    is_soon = corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
+    is_copy = is_soon & (corpus.feeds[earlier] != corpus.feeds[later])
+    is_copy |= _repeats_its_own_text(corpus, earlier, later)
+    same[same] = is_copy & has_own_headline(corpus, earlier) & has_own_headline(corpus, later)
+    return same
+
+
+def is_column(pairs: Overlap) -> Flags:
+    """A headline that one feed keeps using, or puts over an unrelated text, other than by posting an article again."""
+    shorter = pairs.shorter_text_weight
+    is_unrelated = (shorter >= _LEAST_SHORT_TEXT_WEIGHT) & (pairs.shared_text_weight < _LEAST_RELATED_SHARE * shorter)
+    recurs: Flags = pairs.same_feed & pairs.share(Field.HEADLINE)
+    recurs &= is_unrelated | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
+    recurs[recurs] = ~_repeats_its_own_text(pairs.corpus, pairs.earlier.rows[recurs], pairs.later.rows[recurs])
+    return recurs
+
+
+def _repeats_its_own_text(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
+    """A column's standard text is not about its title."""
+    tokens = corpus.title_tokens(later)
+    weights = general_weights(tokens.stems)
+    in_text = sums(tokens.owners, weights * (tokens.flags & IN_TEXT), len(later))
+    is_relevant = in_text >= _LEAST_RELEVANCE * sums(tokens.owners, weights, len(later))
+    return corpus.share(Field.OPENING, earlier, later) & is_relevant
+
+
+def same_text(pairs: Overlap) -> Flags:
+    """One text is the other, or its beginning, and it is about what the titles say."""
+    shorter = pairs.shorter_text_weight
+    least = np.where(pairs.share(Field.OPENING), _LEAST_SHORT_TEXT_WEIGHT, _LEAST_TEXT_WEIGHT)
+    same = (shorter >= least) & (pairs.shared_text_weight >= _LEAST_TEXT_SHARE * shorter)
+    # A short text may share its few rare words with any report of its subject.
+    same &= pairs.corpus.share_a_phrase(pairs.earlier.rows, pairs.later.rows)
+    same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
+    # A title must say something of the text that the other title does not: a show's name is in all of them.
+    relevance = np.maximum(
+        *(
+            side.total(side.weights * (side.has(IN_TEXT) & ~side.in_other_title)) / (side.total(side.weights) + 0.01)
+            for side in pairs.sides
+        )
+    )
+    # A feed's standard text may have a slot, which the title fills too.
+    fill_slots = [side.any(side.has(IN_TEXT) & ~side.in_other) for side in pairs.sides]
+    within_feed = (relevance >= _LEAST_RELEVANCE) & pairs.share(Field.OPENING) & ~np.logical_or(*fill_slots)
+    # Days later, it is a photograph's caption or the introduction to a series.
+    within_feed &= pairs.hours <= _RETITLING_HOURS
+    between_feeds = (relevance >= _LEAST_RELEVANCE / 3) & ~np.logical_and(*fill_slots)
+    return np.asarray(same & np.where(pairs.same_feed, within_feed, between_feeds))

@@ -1,0 +1,134 @@
+"""What the fitted model is told about a pair."""
+
+import numpy as np
+
+from reader.automation.matching.same_story.conflicts import is_decided
+from reader.automation.matching.same_story.corpus import Floats, background
+from reader.automation.matching.same_story.lexicon import AFFIX, DEVELOPMENTS, IN_TEXT, KINDS, NUMBER, OUTCOMES
+from reader.automation.matching.same_story.overlap import Overlap, Side
+from reader.automation.matching.same_story.sketch import Field
+
+_TINY = 0.01
+# Below this weight a text says too little to compare.
+LEAST_TEXT = 2.0
+
+
+def features(pairs: Overlap) -> dict[str, Floats]:
+    found = _of_titles(pairs) | _of_texts(pairs) | _of_marks(pairs) | _of_circumstances(pairs)
+    earlier, later = _of_side(pairs.earlier), _of_side(pairs.later)
+    for name in earlier:
+        found[f"least {name}"] = np.minimum(earlier[name], later[name])
+        found[f"most {name}"] = np.maximum(earlier[name], later[name])
+        found[f"later {name}"] = later[name] - earlier[name]
+    # Without texts, nothing can show that two names belong to one story.
+    for name in ("least names unknown", "least rarest word unknown", "least figures unknown"):
+        found[f"{name}, without texts"] = found[name] * (1 - found["have texts"])
+    return found
+
+
+def _cosine(shared: Floats, mine: Floats, theirs: Floats) -> Floats:
+    return shared / (np.sqrt(mine * theirs) + _TINY)
+
+
+def _of_side(side: Side) -> dict[str, Floats]:
+    weights = np.where(side.has(AFFIX) & ~side.in_other_title, side.weights / 2, side.weights)
+    whole = side.total(weights) + _TINY
+    unknown = weights * ~side.in_other
+    ordinary = ~side.is_name & ~side.is_figure
+    remaining = side.length[side.pairs] - side.places * 1.0
+    # A retelling drops "says" more readily than "arrested", however rare each is.
+    persistence = background().persistence[side.stems].astype(np.float64)
+    return {
+        "persistence": side.total(persistence) / (side.length + _TINY),
+        "share of persistent words known": side.total(persistence**2 * side.in_other)
+        / (side.total(persistence**2) + _TINY),
+        "surprise at the unknown words": np.log1p(side.total(-np.log1p(-persistence) * ~side.in_other)),
+        "most persistent word unknown": side.most(persistence * ~side.in_other),
+        "title weight": np.log1p(whole),
+        "share in the other title": side.total(weights * side.in_other_title) / whole,
+        "share in the other article": side.total(weights * side.in_other) / whole,
+        "share of ordinary words known": side.total(weights * (ordinary & side.in_other))
+        / (side.total(weights * ordinary) + 0.2),
+        "share of the first words known": side.total(weights * (side.in_other & (side.places < 5)))
+        / (side.total(weights * (side.places < 5)) + _TINY),
+        "opening words known": side.total(side.in_other & (side.places < 2)),
+        "words before a shared one": np.log1p(side.length - side.most(side.in_other_title * remaining)),
+        "length": np.log1p(side.length),
+        "weight unknown to the other": np.log1p(side.total(unknown)),
+        # What a title and its text both tell is the article's point, not decoration.
+        "main point unknown": np.log1p(side.total(unknown * side.has(IN_TEXT))),
+        "rarest word unknown": side.most(unknown),
+        "names unknown": np.log1p(side.total(unknown * side.is_name)),
+        "figures unknown": np.minimum(side.total(side.is_figure & ~side.in_other), 2),
+        "share of the title in its text": side.total(weights * side.has(IN_TEXT)) / whole,
+        "text weight": np.log1p(side.text_weight),
+    }
+
+
+def _of_titles(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.sides
+    shared = earlier.in_other_title
+    weight, general = earlier.total(earlier.weights * shared), earlier.total(earlier.general_weights * shared)
+    continues = np.zeros_like(shared)
+    continues[1:] = shared[1:] & shared[:-1] & (np.diff(earlier.other_places) == 1) & (earlier.places[1:] > 0)
+    ordinary = shared & ~earlier.is_name & ~earlier.is_figure
+    return {
+        "title cosine": _cosine(weight, *(side.total(side.weights) for side in pairs.sides)),
+        "general title cosine": _cosine(general, *(side.total(side.general_weights) for side in pairs.sides)),
+        "plain title cosine": _cosine(earlier.total(shared), earlier.length * 1.0, later.length * 1.0),
+        "shared title weight": np.log1p(weight),
+        "shared general weight": np.log1p(general),
+        "topicality": (general - weight) / (general + _TINY),
+        "rarest shared word": earlier.most(earlier.weights * shared),
+        "shared ordinary words": np.log1p(earlier.total(earlier.weights * ordinary)),
+        "shared names": np.log1p(earlier.total(earlier.weights * (shared & earlier.is_name))),
+        "shared figures": np.minimum(earlier.total(shared & earlier.has(NUMBER)), 2),
+        # A name of several words is one piece of evidence.
+        "shared phrases": np.log1p(earlier.total(earlier.weights * (shared & ~continues))),
+        "share in phrases": earlier.total(continues) / (earlier.total(shared) + _TINY),
+        "replaced weight": np.log1p(
+            np.minimum(
+                *(side.total(side.weights * chosen) for side, chosen in zip(pairs.sides, pairs.slots, strict=True))
+            )
+        ),
+        "replaced name": earlier.any(pairs.replaced(*(side.is_name & ~side.in_other for side in pairs.sides))[0]) * 1.0,
+        "same headline": pairs.share(Field.CORE) * 1.0,
+    }
+
+
+def _of_texts(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.sides
+    have_texts = pairs.shorter_text_weight >= LEAST_TEXT
+    text_cosine = _cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight)
+    beyond_titles = pairs.shared_weight - earlier.total(earlier.weights * earlier.in_other_title)
+    return {
+        "have texts": have_texts * 1.0,
+        "text cosine": text_cosine * have_texts,
+        "whole cosine": _cosine(pairs.shared_weight, earlier.all_weight, later.all_weight),
+        "shared weight": np.log1p(pairs.shared_weight),
+        "shared beyond titles": np.log1p(np.maximum(beyond_titles, 0)),
+        "shared numbers": np.log1p(pairs.shared_numbers),
+        "same opening": pairs.share(Field.OPENING) * 1.0,
+    }
+
+
+def _of_marks(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.earlier.marks, pairs.later.marks
+    places = {"in one": earlier ^ later, "in the later only": later & ~earlier, "in both": earlier & later}
+    found: dict[str, Floats] = {
+        f"{kind} {place}": (marks & bits > 0) * 1.0
+        for kind, bits in (KINDS | {"outcome": OUTCOMES, "development": DEVELOPMENTS}).items()
+        for place, marks in places.items()
+    }
+    found["pending, then decided"] = is_decided(pairs).astype(np.float64)
+    return found
+
+
+def _of_circumstances(pairs: Overlap) -> dict[str, Floats]:
+    return {
+        "same feed": pairs.same_feed * 1.0,
+        "hours": np.log1p(pairs.hours),
+        "hours of the first day": np.log1p(np.minimum(pairs.hours, 24)),
+        "within the hour": np.exp(-pairs.hours),
+        "recurring headline": np.log(np.minimum(pairs.repeats(Field.HEADLINE), 8)),
+    }

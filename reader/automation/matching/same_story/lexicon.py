@@ -1,0 +1,140 @@
+"""What one word stands for: a token, and the marks that it gives a headline.
+
+A token is a hashed stem above a few flags. One light stemmer serves every language, so none has to be detected.
+"""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cache, lru_cache
+from importlib.resources import files
+from zlib import crc32
+
+from reader.text import UNSPACED, without_accents
+
+STEM_BITS = 20
+FLAG_BITS = 12
+IN_TEXT = 1 << 0
+NUMBER = 1 << 1
+DATE = 1 << 2  # a month or a day of the week
+CAPITAL = 1 << 3
+PROPER = 1 << 4  # capitalised where only a name would be
+AFFIX = 1 << 5  # in a short opening or closing part of the title
+NEGATED = 1 << 6  # by a prefix, which the stem leaves out
+DIRECTED = 1 << 7
+LABEL = 1 << 8
+COUNTER = 1 << 9  # such as "episode"
+INSTALMENT = 1 << 10  # such as "episode 3"
+CASELESS = 1 << 11  # in a script where names look like other words
+
+_STEM_LENGTH = 5
+_ENDING = re.compile(r"(?<=...)(?:ing|ed|ie[sd]|ach|ami|owi|ow|om|[eiy]m|[eiy]ch|e[gh]o|ej|en|[aeiouy]*s?)$")
+_NEGATING_PREFIX = re.compile(r"(?:nie|ne|un)(?!nie|ne|un)(?=....)")
+_QUANTITY = re.compile(r"0*(\d+(?:x\d+)*)")
+
+_LISTS = tomllib.loads(files("resources").joinpath("same_story", "words.toml").read_text(encoding="utf-8"))
+_OUTCOMES = [side for sides in _LISTS["opposites"].values() for side in sides]
+_MARKING = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].values()]
+
+# Bits of a headline's marks.
+OPPOSITES = [sum(1 << _OUTCOMES.index(side) for side in sides) for sides in _LISTS["opposites"].values()]
+OUTCOMES = (1 << len(_OUTCOMES)) - 1
+DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
+_KINDS = _LISTS["kinds"] | _LISTS["punctuation"] | _LISTS["sections"]
+KINDS = {kind: 1 << bit for bit, kind in enumerate(_KINDS, len(_OUTCOMES) + len(_LISTS["developments"]))}
+
+
+def _by_entry(groups: dict[str, int]) -> dict[str, int]:
+    bits: defaultdict[str, int] = defaultdict(int)
+    for group, bit in groups.items():
+        for entry in group.split():
+            bits[entry] |= bit
+    return dict(bits)
+
+
+_MARKS = _by_entry({group: 1 << bit for bit, group in enumerate(_MARKING)})
+_FLAGS = _by_entry(
+    {_LISTS["dates"]: DATE, _LISTS["directed"]: DIRECTED, _LISTS["labels"]: LABEL, _LISTS["instalments"]: COUNTER}
+)
+_FORMS = _by_entry({forms: KINDS[kind] for kind, forms in (_LISTS["punctuation"] | _LISTS["sections"]).items()})
+_SIGN = re.compile(f"[{''.join(_LISTS['punctuation'].values()).replace(' ', '')}]")
+_SYNONYMS = {
+    entry: f"={group.split()[0]}"
+    for group in [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["synonyms"]]
+    for entry in group.split()
+} | {entry: str(number) for number, group in enumerate(_LISTS["numbers"], 2) for entry in group.split()}
+_PHRASES = {tuple(phrase.split()): word for word, group in _LISTS["phrases"].items() for phrase in group.split(",")}
+_PHRASE_ENDS = {last for _, last in _PHRASES}
+_PREFIXES = {entry[:-1] for entry in (*_MARKS, *_FLAGS, *_SYNONYMS) if entry.endswith("*")}
+_PREFIX = re.compile("|".join(sorted(_PREFIXES, reverse=True)))
+
+
+def _entries(word: str) -> list[str]:
+    """The spellings under which the lists may hold a word."""
+    prefix = _PREFIX.match(word)
+    return [word, f"{prefix[0]}*"] if prefix else [word]
+
+
+@lru_cache(1 << 17)
+def token_of(word: str) -> int:
+    word = without_accents(word)
+    flags, stem = CASELESS if UNSPACED.match(word) else 0, ""
+    for entry in _entries(word):
+        flags |= _FLAGS.get(entry, 0)
+        stem = stem or _SYNONYMS.get(entry, "")
+    if quantity := _QUANTITY.match(stem or word):
+        flags, stem = NUMBER, quantity[1] + "000" * (word == f"{quantity[1]}k")
+    elif word[-1:].isdigit():
+        flags, stem = flags | NUMBER, word
+    elif not stem:
+        stem = _ENDING.sub("", word, 1)
+        if prefix := _NEGATING_PREFIX.match(stem):
+            return token_of(word[prefix.end() :]) | NEGATED
+        stem = stem[:_STEM_LENGTH]
+    return _token(stem, flags)
+
+
+def without_phrases(words: list[str]) -> list[str]:
+    """With "resigns" in the place of "steps down"."""
+    if _PHRASE_ENDS.isdisjoint(words):
+        return words
+    plain = words[:1]
+    for word in words[1:]:
+        if meaning := _PHRASES.get((plain[-1], word)):
+            plain[-1] = meaning
+        else:
+            plain.append(word)
+    return plain
+
+
+def instalment(counter: int, number: int) -> int:
+    """One token for a counter and its number, so that "season 2 episode 3" is not "season 3 episode 2"."""
+    return _token(f"{counter >> FLAG_BITS} {number >> FLAG_BITS}", INSTALMENT)
+
+
+def _token(stem: str, flags: int) -> int:
+    return crc32(stem.encode()) % (1 << STEM_BITS) << FLAG_BITS | flags
+
+
+@cache
+def contrasts() -> list[list[list[int]]]:
+    """The stems of each alternative of each contrast."""
+    return [
+        [[token_of(word) >> FLAG_BITS for word in group.split()] for group in groups] for groups in _LISTS["contrasts"]
+    ]
+
+
+def marks_of_form(title: str, address: str) -> int:
+    """What punctuation and the site's section say about the kind of piece."""
+    marks = 0
+    for part in _SIGN.findall(title) + address.partition("?")[0].split("/"):
+        marks |= _FORMS.get(part, 0)
+    return marks
+
+
+@lru_cache(1 << 16)
+def marks_of(word: str) -> int:
+    marks = 0
+    for entry in _entries(without_accents(word)):
+        marks |= _MARKS.get(entry, 0)
+    return marks

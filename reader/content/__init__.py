@@ -1,0 +1,1 @@
+"""From bytes to articles: feed formats, sanitising, full text and pictures."""

@@ -1,0 +1,90 @@
+"""JSON Feed 1.0 and 1.1."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from reader.content.fingerprints import entries_of, link_mark, marks_of
+from reader.content.formats import errors
+from reader.content.formats.items import build_item, title_from_text, whole_number
+from reader.content.sanitize import html_from_text
+from reader.model.fetching import Enclosure, Item, ParsedFeed
+from reader.web import limits
+from reader.web.addresses import absolute
+
+Record = dict[str, Any]
+
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+
+
+def read(document: bytes, url: str) -> ParsedFeed:
+    try:
+        # Numbers stay as written: an id may be one.
+        feed = json.loads(document.decode(errors="replace"), strict=False, parse_int=str, parse_float=str)
+    except RecursionError:
+        raise errors.too_deep() from None
+    except ValueError:
+        raise errors.cut_off() from None
+    if not isinstance(feed.get("items"), list) or not ("jsonfeed" in _string(feed, "version") or "title" in feed):
+        raise errors.not_a_feed()
+    if len(feed["items"]) > limits.ENTRIES:
+        raise errors.too_many_entries()
+    site_url = absolute(_string(feed, "home_page_url"), url)
+    homes = {link_mark(site_url), link_mark(url)}
+    items = [(_string(entry, "id"), _item(entry, feed, url)) for entry in _records(feed, "items")]
+    return ParsedFeed(
+        title=title_from_text(_string(feed, "title")),
+        site_url=site_url,
+        icon_url=absolute(_string(feed, "favicon", "icon"), url),
+        entries=entries_of([(marks_of(guid, item, homes), item) for guid, item in items], homes),
+    )
+
+
+def _text(value: object) -> str:
+    return _NOT_TEXT.sub("", value).strip() if isinstance(value, str) else ""
+
+
+def _string(record: Record, *names: str) -> str:
+    """The first of these fields that has a text."""
+    return next(filter(None, (_text(record.get(name)) for name in names)), "")
+
+
+def _list(record: Record, name: str) -> list[Any]:
+    value = record.get(name)
+    return value if isinstance(value, list) else [value]
+
+
+def _records(record: Record, name: str) -> list[Record]:
+    return [member for member in _list(record, name) if isinstance(member, dict)]
+
+
+def _authors(record: Record) -> list[str]:
+    return [_string(author, "name") for author in _records(record, "authors") or _records(record, "author")]
+
+
+def _item(entry: Record, feed: Record, feed_url: str) -> Item:
+    url = absolute(_string(entry, "url", "external_url"), feed_url) or absolute(_string(entry, "id"))
+    return build_item(
+        title=title_from_text(_string(entry, "title")),
+        url=url,
+        dates=(_string(entry, "date_published"), _string(entry, "date_modified")),
+        authors=_authors(entry) or _authors(feed),
+        html=_string(entry, "content_html") or html_from_text(_string(entry, "content_text", "summary")),
+        base=url or feed_url,
+        categories=map(_text, _list(entry, "tags")),
+        enclosures=_enclosures(entry, feed_url),
+    )
+
+
+def _enclosures(entry: Record, feed_url: str) -> Iterator[Enclosure]:
+    picture = absolute(_string(entry, "image", "banner_image"), feed_url)
+    attachments = _records(entry, "attachments")
+    for attachment in attachments:
+        address, size = (
+            absolute(_string(attachment, "url"), feed_url),
+            whole_number(_string(attachment, "size_in_bytes")),
+        )
+        yield Enclosure(address, _string(attachment, "mime_type"), size, _string(attachment, "title"), picture)
+    if picture and not attachments:
+        yield Enclosure(picture, "image")

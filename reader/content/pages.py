@@ -1,0 +1,43 @@
+"""What a web page says about its feeds and its icon."""
+
+import contextlib
+from html.parser import HTMLParser
+from typing import NamedTuple
+
+from reader.web import limits
+from reader.web.addresses import absolute, split_credentials
+
+
+class Link(NamedTuple):
+    tag: str  # "link" or "a"
+    url: str
+    relations: list[str]
+    type: str
+    title: str
+
+
+class _LinkCollector(HTMLParser):
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self.base = url
+        self.links: list[Link] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag not in ("base", "link", "a"):
+            return
+        href, rel, kind, title = (dict(attrs).get(name) or "" for name in ("href", "rel", "type", "title"))
+        url = split_credentials(absolute(href, self.base))[0]
+        if url and tag == "base":
+            self.base = url
+        elif url:
+            title = " ".join(title.split())[: limits.TITLE_LENGTH]
+            self.links.append(Link(tag, url, rel.lower().split(), kind.partition(";")[0].strip().lower(), title))
+
+
+def links_of(page: bytes, url: str, charset: str) -> list[Link]:
+    from reader.content.formats.markup import to_utf8
+
+    collector = _LinkCollector(url)
+    with contextlib.suppress(AssertionError):  # how HTMLParser gives up on a broken declaration
+        collector.feed(to_utf8(page, charset)[: limits.PAGE_BYTES].decode(errors="replace"))
+    return collector.links

@@ -1,1 +1,0 @@
-"""The outside world: fetching, parsing and recognising what publishers send."""

@@ -1,0 +1,1 @@
+"""The steps that take a fetched item to a listed article."""

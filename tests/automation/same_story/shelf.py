@@ -1,0 +1,55 @@
+"""Articles put before the Same story matcher, without a library."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from reader.automation.matching.pairs import Timeline
+from reader.automation.matching.same_story.matcher import StoryMatcher
+from reader.automation.matching.same_story.sketch import sketches
+from reader.automation.originals import Comparison, find_duplicates
+from reader.model.automation import DuplicateFilter, Method, Pool, Precision
+from reader.model.subscriptions import DAY, HOUR
+
+
+class Article(NamedTuple):
+    """By default each article has its own feed and page, and comes half an hour after the one before."""
+
+    title: str
+    text: str = ""
+    feed: int | None = None
+    hours: float | None = None
+    url: str | None = None
+
+
+def columns(articles):
+    articles = [Article(article) if isinstance(article, str) else article for article in articles]
+    feeds = [1000 + row if a.feed is None else a.feed for row, a in enumerate(articles)]
+    times = [int(HOUR * (row / 2 if a.hours is None else a.hours)) for row, a in enumerate(articles)]
+    urls = [f"https://site{feeds[row]}.example/{row}" if a.url is None else a.url for row, a in enumerate(articles)]
+    return (
+        np.array(times),
+        np.array(feeds),
+        sketches([(a.title, u, u, a.text) for a, u in zip(articles, urls, strict=True)]),
+    )
+
+
+def matcher(articles, precision=Precision.MODERATE, period=DAY):
+    times, feeds, keys = columns(articles)
+    return StoryMatcher(Timeline(times, period), keys, feeds, precision)
+
+
+def duplicates(articles, precision=Precision.MODERATE, period=DAY):
+    times, feeds, keys = columns(articles)
+    ids = np.arange(len(keys))
+    filter = DuplicateFilter(method=Method.STORY, precision=precision, period=period)
+    return find_duplicates([Comparison(filter, Pool(ids, times, feeds, [True] * len(ids), keys))], ids, ids[:0])
+
+
+def hidden(articles, precision=Precision.MODERATE, period=DAY):
+    """The original of each hidden article, both by position."""
+    return {found.article_id: found.original_id for found in duplicates(articles, precision, period)}
+
+
+def reasons(articles, precision=Precision.MODERATE):
+    return [str(found.reason) for found in duplicates(articles, precision)]

@@ -1,0 +1,1 @@
+"""Development tools, which are not shipped."""

@@ -1,0 +1,1 @@
+"""What the views share, and the background work that keeps it current."""

@@ -1,0 +1,1 @@
+"""Words, dates and the language of the interface."""

@@ -1,0 +1,86 @@
+"""The life of the window: open the library, run, and close."""
+
+import gc
+import signal
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from reader.library import Library
+from reader.library.demo import fill_demo
+from reader.messages import WinnowError, tr
+from reader.model.failures import DamagedLibraryError
+from ui.cli.commands import complain
+from ui.desktop.crashes import report_errors
+from ui.desktop.single_instance import SingleInstance
+from ui.desktop.tray import come_forward
+from ui.dialogs.backups import BackupsDialog
+from ui.dialogs.prompts import tell
+from ui.state.app_state import AppState
+from ui.state.preferences import Preferences
+from ui.state.tasks import Tasks
+from ui.style.icons import application_icon
+from ui.style.theme import application, apply_theme
+from ui.text.language import apply_language
+from ui.window.main_window import MainWindow
+
+FIRST_REFRESH_MILLISECONDS = 300
+
+
+def open_library(directory: Path) -> Library | None:
+    """Says why not, and offers a backup for a damaged one."""
+    while True:
+        try:
+            return Library(directory)
+        except WinnowError as error:
+            complain(str(error))
+            if not isinstance(error, DamagedLibraryError):
+                tell(None, str(error)).exec()
+                return None
+            tasks = Tasks(on_thread_end=lambda: None)
+            restored = BackupsDialog(None, directory, str(error), tasks.writes).exec()
+            tasks.close()
+            if not restored:
+                return None
+
+
+def run(directory: Path | None) -> int:
+    """Without a directory, opens the demo."""
+    app = application() or QApplication(["winnow"])
+    app.setApplicationName("Winnow")
+    app.setDesktopFileName("winnow")
+    app.setWindowIcon(application_icon())
+    with ExitStack() as stack:
+        home = directory or Path(
+            stack.enter_context(TemporaryDirectory(prefix="winnow-demo-", ignore_cleanup_errors=True))
+        )
+        preferences = Preferences(home)
+        apply_language(preferences.language)
+        apply_theme(preferences.theme)
+        library = open_library(home)
+        if library is None:
+            return 1
+        stack.enter_context(library)
+        instance = SingleInstance(home)
+        if not instance.claim():
+            return 0
+        stack.callback(instance.release)
+        stack.callback(report_errors(home).close)
+        if directory is None:
+            fill_demo(library)
+        state = AppState(library, preferences)
+        stack.callback(state.close)
+        window = MainWindow(state)
+        if directory is None:
+            window.setWindowTitle(tr("Winnow – demo"))
+        instance.called.connect(partial(come_forward, window))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: app.quit())
+        window.show()
+        QTimer.singleShot(FIRST_REFRESH_MILLISECONDS, window, window.refresher.start)
+        gc.freeze()  # what start-up made lives as long as the window, so collections can skip it
+        return app.exec()
