@@ -1,0 +1,40 @@
+"""Whole days of news in which every article is model-labelled with its event and its news.
+
+A file in labels/days is named USE-LANGUAGE-FIRSTDAY.tsv. Its rows are 0-based lines of LANGUAGE-june.jsonl.gz; an event
+or a news group is named by its first row. USE is "fit", or "test" for days on which nothing is fitted or tuned.
+"""
+
+import csv
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.benchmarks.streams import Row, load
+
+FOLDER = Path(__file__).parent / "labels" / "days"
+
+
+class LabelledDays(NamedTuple):
+    name: str
+    language: str
+    rows: list[Row]  # oldest first
+    events: dict[int, int]  # by row number
+    news: dict[int, int]
+
+
+@cache
+def _stream(streams: Path, language: str) -> list[Row]:
+    rows: list[Row] = load(streams / f"{language}-june.jsonl.gz")
+    return rows
+
+
+def labelled_days(streams: Path, use: str) -> list[LabelledDays]:
+    found = []
+    for path in sorted(FOLDER.glob(f"{use}-*.tsv")):
+        language = path.stem.split("-")[1]
+        with path.open(encoding="utf-8") as file:
+            labels = [{key: int(value) for key, value in line.items()} for line in csv.DictReader(file, delimiter="\t")]
+        rows = [_stream(streams, language)[label["row"]] for label in labels]
+        events, news = ({label["row"]: label[column] for label in labels} for column in ("event", "news"))
+        found.append(LabelledDays(path.stem, language, rows, events, news))
+    return found
