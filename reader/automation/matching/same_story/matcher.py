@@ -8,10 +8,14 @@ from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Ti
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_text
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.overlap import Overlap
-from reader.automation.matching.same_story.retellings import Retellings
+from reader.automation.matching.same_story.retellings import THRESHOLDS, Retellings, scores
 from reader.automation.matching.same_story.sketch import Field
 from reader.messages import Message
 from reader.model.automation import Precision
+from reader.model.subscriptions import DAY
+
+# How much further back than the period a Timeline must reach, for its verdicts not to depend on where it starts.
+LOOKBACK = 4 * DAY
 
 
 class StoryMatcher:
@@ -35,6 +39,12 @@ class StoryMatcher:
         matches = self._corpus.share(Field.PAGE, earlier, later) | same_headline(self._corpus, earlier, later)
         matches[~matches] = self._retellings.hold(later[~matches], earlier[~matches])
         return matches
+
+    def near_certain(self, rows: Ints) -> Pairs:
+        """(row, earlier row) matches that are sure enough for the row to join the group of a hidden one."""
+        later, earlier = self._retellings.of(rows)
+        is_sure = scores(self._corpus, later, earlier) >= THRESHOLDS[Precision.STRICT][0]
+        return later[is_sure], earlier[is_sure]
 
     def reason(self, copy: int, original: int) -> Message:
         mine, theirs = (self._corpus.fields[:, row].tolist() for row in (copy, original))
