@@ -1,6 +1,8 @@
-"""Sentences for people: translation, and errors that carry one."""
+"""Sentences for people: their translation, the codes under which they are stored, and errors that carry one."""
 
+import contextlib
 import gettext
+import importlib
 import json
 from importlib.resources import files
 from typing import Any
@@ -8,6 +10,7 @@ from typing import Any
 LANGUAGES = {"en": "English", "cs": "Čeština"}
 
 _catalog: gettext.NullTranslations = gettext.NullTranslations()
+_codes: dict[str, "Code"] = {}
 
 
 def set_language(code: str) -> None:
@@ -31,13 +34,14 @@ def trn(singular: str, plural: str, n: int, /, **values: object) -> str:
 
 
 class Message:
-    """A sentence translated only when shown, so that it can be stored or sent between processes."""
+    """A sentence translated only when shown, so that it can travel between threads and processes."""
 
-    __slots__ = ("template", "values")
+    __slots__ = ("code", "template", "values")
 
     def __init__(self, template: str, /, **values: "str | int | Message") -> None:
         self.template = template
         self.values = values
+        self.code = ""  # set when a Code made it
 
     def __str__(self) -> str:
         return tr(self.template, **self.values)
@@ -52,19 +56,46 @@ class Message:
         return hash((self.template, *self.values.values()))
 
     def to_json(self) -> str:
-        return json.dumps(self, default=lambda message: [message.template, message.values])
+        """The form to store: the code and the arguments, without the wording."""
+        return json.dumps(self, default=_stored_parts)
 
-    @classmethod
-    def from_json(cls, stored: str) -> "Message":
-        return cls._from_parts(*json.loads(stored))
+    @staticmethod
+    def from_json(stored: str) -> "Message":
+        return _from_stored_parts(*json.loads(stored))
 
-    @classmethod
-    def _from_parts(cls, template: str, values: dict[str, Any]) -> "Message":
-        return cls(template, **{k: cls._from_parts(*v) if isinstance(v, list) else v for k, v in values.items()})
+
+class Code:
+    """Declares a sentence that a library may store. Calling it with the arguments gives the Message.
+
+    The name is "<module in reader.codes>.<words>". Once released, it and the placeholders stay; the wording is free.
+    """
+
+    def __init__(self, name: str, template: str) -> None:
+        self.name = name
+        self.template = template
+        _codes[name] = self
+
+    def __call__(self, **values: str | int | Message) -> Message:
+        message = Message(self.template, **values)
+        message.code = self.name
+        return message
+
+
+def _stored_parts(message: Message) -> tuple[str, dict[str, Any]]:
+    return message.code or message.template, message.values
+
+
+def _from_stored_parts(name: str, stored: dict[str, Any]) -> Message:
+    values = {key: _from_stored_parts(*value) if isinstance(value, list) else value for key, value in stored.items()}
+    subject = name.partition(".")[0]
+    if name not in _codes and subject.isidentifier():
+        with contextlib.suppress(ModuleNotFoundError):
+            importlib.import_module(f"reader.codes.{subject}")
+    return _codes[name](**values) if name in _codes else Message(name, **values)
 
 
 class WinnowError(Exception):
-    """An expected failure, with one sentence that names the cause."""
+    """An expected failure, with one sentence that names the cause. Raise it `from` the error behind it."""
 
     def __init__(self, message: Message) -> None:
         super().__init__(message)

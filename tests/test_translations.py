@@ -1,12 +1,15 @@
 """Every sentence in the source has its Czech, and no sentence bypasses translation."""
 
 import ast
+import importlib
+import pkgutil
 import re
 from pathlib import Path
 
 import pytest
 
-from reader.messages import Message, set_language, trn
+from reader import codes
+from reader.messages import Code, Message, set_language, trn
 from tools.translations import catalogue
 
 ROOT = Path(__file__).parent.parent
@@ -27,7 +30,22 @@ def calls():
 def sentences():
     """(text, plural or ""). A template that is not a literal could not be found, and fails here."""
     marked = ((name, arguments) for name, arguments in calls() if name in ("tr", "trn", "Message"))
-    return {(arguments[0].value, arguments[1].value if name == "trn" else "") for name, arguments in marked}
+    plain = {(arguments[0].value, arguments[1].value if name == "trn" else "") for name, arguments in marked}
+    return plain | {(code.template, "") for _, code in declared_codes()}
+
+
+def declared_codes():
+    """(name of the module, code)"""
+    for found in pkgutil.iter_modules(codes.__path__):
+        module = importlib.import_module(f"reader.codes.{found.name}")
+        yield from ((found.name, value) for value in vars(module).values() if isinstance(value, Code))
+
+
+def test_each_code_is_declared_once_in_the_module_that_it_names():
+    names = [arguments[0].value for name, arguments in calls() if name == "Code"]
+    assert sorted(names) == sorted(code.name for _, code in declared_codes())
+    assert len(set(names)) == len(names)
+    assert [code.name for module, code in declared_codes() if not code.name.startswith(f"{module}.")] == []
 
 
 def test_the_catalogue_has_every_sentence_and_no_other():

@@ -1,6 +1,7 @@
 """From a downloaded body to a feed. Light to import, so that the polling process can name it to a worker."""
 
-from reader.messages import Message, WinnowError
+from reader.codes import feeds as codes
+from reader.messages import WinnowError
 from reader.model.fetching import ParsedFeed
 
 
@@ -10,5 +11,5 @@ def parse_feed(body: bytes, url: str, charset: str = "", memo: bytes = b"") -> P
 
     document = markup.to_utf8(body, charset)
     if not document:
-        raise WinnowError(Message("The server sent an empty answer instead of a feed."))
+        raise WinnowError(codes.EMPTY())
     return json_feed.read(document, url) if document.startswith(b"{") else xml_feed.read(document, url, memo)

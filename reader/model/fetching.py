@@ -25,6 +25,9 @@ class Item(NamedTuple):
     text: str = ""  # the words of `html`, white space collapsed
     categories: tuple[str, ...] = ()
     enclosures: tuple[Enclosure, ...] = ()
+    comments: str = ""  # the address of the page that discusses it
+    image: str = ""  # the address of its lead picture, for thumbnails
+    duration: int = 0  # of its recording, in seconds
 
 
 class Fingerprint(NamedTuple):

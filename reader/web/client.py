@@ -15,6 +15,7 @@ from typing import IO, NamedTuple, Self
 
 import httpx2
 
+from reader.codes import web as codes
 from reader.messages import Message, WinnowError
 from reader.web import limits
 from reader.web.addresses import absolute, host_of, origin_of, split_credentials
@@ -87,7 +88,7 @@ class Web:
     def download(self, request: Request, body: IO[bytes], cutoff: Cutoff) -> Answer:
         url, moved_to, permanent = absolute(request.url), "", True
         if not url:
-            raise WinnowError(Message("Only http and https addresses can be fetched."))
+            raise WinnowError(codes.NOT_WEB())
         with cutoff.after(limits.DOWNLOAD_SECONDS):
             for _ in range(limits.REDIRECTS + 1):
                 with _explained(url, cutoff):
@@ -99,19 +100,17 @@ class Web:
                             return _read(request, response, body)._replace(url=url, moved_to=moved_to)
                 url = split_credentials(absolute(response.headers["location"], url))[0]
                 if not url:
-                    raise WinnowError(Message("The server redirects to something that is not a web address."))
+                    raise WinnowError(codes.BAD_REDIRECT())
                 permanent = permanent and response.status_code in (301, 308)
                 moved_to = url if permanent else moved_to
-        raise WinnowError(Message("The address redirects more than {count} times.", count=limits.REDIRECTS))
+        raise WinnowError(codes.TOO_MANY_REDIRECTS(count=limits.REDIRECTS))
 
     def _permit(self, request: Request, url: str) -> None:
         if request.before_each_hop:
             request.before_each_hop(url)
         source = request.named_by or request.url
         if not self._demo_started and host_of(url) != host_of(source) and is_private(url) and not is_private(source):
-            raise WinnowError(
-                Message("{host} is a private address, which a public site may not point to.", host=host_of(url))
-            )
+            raise WinnowError(codes.PRIVATE_ADDRESS(host=host_of(url)))
 
     def _send(self, url: str, headers: dict[str, str], cutoff: Cutoff) -> httpx2.Response:
         with self._lock:
@@ -135,7 +134,7 @@ class Web:
                 limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
             )
         except (ValueError, httpx2.InvalidURL):
-            raise WinnowError(Message("The system's proxy setting is not an http, https or socks5 address.")) from None
+            raise WinnowError(codes.BAD_PROXY()) from None
 
 
 def is_private(url: str) -> bool:
@@ -165,7 +164,7 @@ def _read(request: Request, response: httpx2.Response, body: IO[bytes]) -> Answe
     for chunk in () if not_modified else response.iter_bytes():
         if body.tell() + len(chunk) > request.max_bytes:
             size = request.max_bytes // limits.MEGABYTE
-            raise WinnowError(Message("The download is larger than the limit of {size} MB.", size=size))
+            raise WinnowError(codes.TOO_LARGE(size=size))
         body.write(chunk)
     return Answer("", "", not_modified, response.charset_encoding or "", response.headers)
 
@@ -174,20 +173,20 @@ def _refusal(response: httpx2.Response) -> StatusError:
     status, host = response.status_code, host_of(str(response.url))
     if status == 401:
         if "authorization" in response.request.headers:
-            return LoginRequiredError(Message("{host} did not accept the user name and password.", host=host), status)
-        return LoginRequiredError(Message("{host} needs a user name and password.", host=host), status)
+            return LoginRequiredError(codes.LOGIN_REFUSED(host=host), status)
+        return LoginRequiredError(codes.LOGIN_NEEDED(host=host), status)
     if status == 403:
-        message = Message("{host} refuses access (HTTP 403).", host=host)
+        message = codes.FORBIDDEN(host=host)
     elif status == 404:
-        message = Message("{host} has nothing at this address (HTTP 404).", host=host)
+        message = codes.NOT_FOUND(host=host)
     elif status == 410:
-        message = Message("{host} says that this address is gone for good (HTTP 410).", host=host)
+        message = codes.GONE(host=host)
     elif status == 429:
-        message = Message("{host} is getting too many requests (HTTP 429).", host=host)
+        message = codes.TOO_MANY_REQUESTS(host=host)
     elif status >= 500:
-        message = Message("{host} has a problem on its side (HTTP {status}).", host=host, status=status)
+        message = codes.SERVER_ERROR(host=host, status=status)
     else:
-        message = Message("{host} gave an unexpected answer (HTTP {status}).", host=host, status=status)
+        message = codes.UNEXPECTED_STATUS(host=host, status=status)
     return StatusError(message, status, host, response.headers.get("retry-after", ""))
 
 
@@ -201,7 +200,7 @@ def _explained(url: str, cutoff: Cutoff) -> Iterator[None]:
             raise _failure(error, host) from None
     if cutoff.is_cut:
         seconds = int(limits.DOWNLOAD_SECONDS)
-        raise WinnowError(Message("{host} took longer than {seconds} seconds to answer.", host=host, seconds=seconds))
+        raise WinnowError(codes.TOO_SLOW(host=host, seconds=seconds))
 
 
 def _failure(error: BaseException, host: str) -> WinnowError:
@@ -213,19 +212,19 @@ def _failure(error: BaseException, host: str) -> WinnowError:
         return any(isinstance(cause, kinds) for cause in causes)
 
     if caused_by(ssl.SSLCertVerificationError):
-        return WinnowError(Message("The security certificate of {host} cannot be trusted.", host=host))
+        return WinnowError(codes.BAD_CERTIFICATE(host=host))
     if caused_by(socket.gaierror):
-        return UnreachableError(Message("{host} was not found. Check the address and your connection.", host=host))
+        return UnreachableError(codes.HOST_NOT_FOUND(host=host))
     if caused_by(httpx2.ProxyError):
-        return UnreachableError(Message("The proxy server would not connect to {host}.", host=host))
+        return UnreachableError(codes.PROXY_REFUSED(host=host))
     if caused_by(httpx2.ConnectError, httpx2.ConnectTimeout):
         if caused_by(ssl.SSLError):
-            return UnreachableError(Message("A secure connection to {host} could not be made.", host=host))
-        return UnreachableError(Message("Could not connect to {host}.", host=host))
+            return UnreachableError(codes.NO_SECURE_CONNECTION(host=host))
+        return UnreachableError(codes.NO_CONNECTION(host=host))
     if caused_by(httpx2.TimeoutException):
-        return WinnowError(Message("{host} did not answer in time.", host=host))
+        return WinnowError(codes.SILENT(host=host))
     if caused_by(httpx2.DecodingError):
-        return WinnowError(Message("{host} sent damaged compressed data.", host=host))
+        return WinnowError(codes.DAMAGED_COMPRESSION(host=host))
     if caused_by(httpx2.InvalidURL, httpx2.LocalProtocolError, UnicodeError):
-        return WinnowError(Message("The address on {host} is not valid.", host=host))
-    return WinnowError(Message("The connection to {host} broke off before the answer was complete.", host=host))
+        return WinnowError(codes.BAD_ADDRESS(host=host))
+    return WinnowError(codes.BROKE_OFF(host=host))

@@ -6,7 +6,8 @@ from importlib.resources import files
 
 import httpx2
 
-from reader.messages import Message, WinnowError
+from reader.codes import web as codes
+from reader.messages import WinnowError
 
 _AGE = re.compile(rb"\{(\d+):(\d\d) ago\}")  # hours and minutes before the demo started
 _PATH = re.compile(r"(?:/\w[\w.-]*)+")
@@ -20,7 +21,7 @@ class DemoTransport(httpx2.BaseTransport):
         path = f"/{request.url.host}{request.url.path}"
         file = files("resources").joinpath("demo", *path.split("/")[1:])
         if not (_PATH.fullmatch(path) and file.is_file()):
-            raise WinnowError(Message("The demo has only its sample feeds, and does not use the network."))
+            raise WinnowError(codes.DEMO_ONLY())
         return httpx2.Response(200, content=_AGE.sub(self._date, file.read_bytes()))
 
     def _date(self, age: re.Match[bytes]) -> bytes:

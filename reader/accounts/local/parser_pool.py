@@ -7,8 +7,9 @@ import threading
 from collections.abc import Callable
 from typing import IO
 
+from reader.codes import feeds as codes
 from reader.content.parse import parse_feed
-from reader.messages import Message, WinnowError
+from reader.messages import WinnowError
 from reader.model.fetching import ParsedFeed
 from reader.web import limits
 from reader.workers import Worker, WorkerLostError
@@ -53,7 +54,7 @@ class Parsers:
     def _borrow(self) -> Worker:
         with self._lock:
             if self._closed:
-                raise WinnowError(Message("The refresh was cancelled."))
+                raise WinnowError(codes.CANCELLED())
             if self._idle:
                 return self._idle.pop()
             self._workers.append(Worker(yielding=True))  # storing is one thread's job, and must keep up
@@ -61,7 +62,7 @@ class Parsers:
 
 
 def _too_costly() -> WinnowError:
-    return WinnowError(Message("Reading this feed took too much time or memory."))
+    return WinnowError(codes.TOO_COSTLY())
 
 
 def _with_capped_memory(parse: Callable[..., ParsedFeed], *arguments: object) -> ParsedFeed:

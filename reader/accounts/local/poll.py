@@ -9,8 +9,9 @@ from typing import IO
 
 from reader.accounts.local import schedule
 from reader.accounts.local.parser_pool import Parsers
+from reader.codes import feeds as codes
 from reader.content.formats.errors import CutOffError
-from reader.messages import Message, WinnowError
+from reader.messages import WinnowError
 from reader.model.fetching import Polled, PollState
 from reader.model.subscriptions import Feed
 from reader.web import limits
@@ -61,7 +62,7 @@ class Polling:
             if not cutoff.is_cut:
                 logging.getLogger(__name__).info("Polling feed %d failed", feed.id, exc_info=True)
             cause = failure.strerror if isinstance(failure, OSError) else None
-            error = Message("This feed could not be read ({cause}).", cause=cause or type(failure).__name__)
+            error = codes.UNREADABLE(cause=cause or type(failure).__name__)
         return Polled(feed.id, schedule.after_failure(state, self._clock()), error=error)
 
     def _request(self, feed: Feed, state: PollState) -> Request:
@@ -96,7 +97,7 @@ class Polling:
         until = schedule.end_of_pause(refusal.status, refusal.retry_after, now)
         if until:
             self._paused_hosts[refusal.host] = until
-        stopped = Message("The publisher has removed this feed for good (HTTP 410), so it is no longer checked.")
+        stopped = codes.GONE()
         return Polled(
             feed.id,
             schedule.after_failure(state, now, paused_until=until, gone=gone),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from reader.codes import web as codes
 from reader.content.dates import read_date
 from reader.messages import Message
 from reader.model.fetching import ParsedFeed, PollState
@@ -68,7 +69,7 @@ def end_of_pause(status: int, retry_after: str, now: int) -> int:
 
 
 def host_is_paused(host: str) -> Message:
-    return Message("{host} asked for a pause, so it is left alone for now.", host=host)
+    return codes.HOST_PAUSED(host=host)
 
 
 def _freshness(headers: Mapping[str, str], now: int) -> int:

@@ -1,6 +1,7 @@
 """Why a document is not read."""
 
-from reader.messages import Message, WinnowError
+from reader.codes import feeds as codes
+from reader.messages import WinnowError
 from reader.model.fetching import ParsedFeed
 from reader.web import limits
 
@@ -16,22 +17,22 @@ class CutOffError(WinnowError):
 
 
 def not_a_feed() -> NotAFeedError:
-    return NotAFeedError(Message("The address gives something that is not a feed."))
+    return NotAFeedError(codes.NOT_A_FEED())
 
 
 def web_page() -> NotAFeedError:
-    return NotAFeedError(Message("The address gives a web page instead of a feed, perhaps a login page."))
+    return NotAFeedError(codes.WEB_PAGE())
 
 
 def cut_off(remains: ParsedFeed | None = None) -> CutOffError:
-    error = CutOffError(Message("The feed is cut off or damaged."))
+    error = CutOffError(codes.CUT_OFF())
     error.remains = remains if remains and remains.entries else None
     return error
 
 
 def too_deep() -> WinnowError:
-    return WinnowError(Message("The feed is nested more than {depth} levels deep.", depth=limits.XML_DEPTH))
+    return WinnowError(codes.TOO_DEEP(depth=limits.XML_DEPTH))
 
 
 def too_many_entries() -> WinnowError:
-    return WinnowError(Message("The feed has more than {count} items.", count=limits.ENTRIES))
+    return WinnowError(codes.TOO_MANY_ITEMS(count=limits.ENTRIES))
