@@ -16,12 +16,15 @@ from reader.library.automation import Automation
 from reader.library.exchange import Exchange
 from reader.library.fetching import Fetching
 from reader.library.log import Log
+from reader.library.monitors import Monitors
+from reader.library.removal import Removing
 from reader.library.service import LibraryContext
 from reader.library.subscriptions import Subscriptions
 from reader.library.tree import Tree
+from reader.library.undo import Undoing
 from reader.library.upkeep import Upkeep, open_database
 from reader.model.catalog import Catalog
-from reader.model.changes import Change
+from reader.model.changes import NO_CHANGE, Change, Changed
 from reader.model.subscriptions import Settings
 from reader.storage import catalog
 
@@ -35,13 +38,8 @@ def system_clock() -> int:
 
 
 def in_sequence(commands: Sequence[Callable[[], Change]]) -> Change:
-    """Several commands as one call, which stops at the first failure. At most one of them can be undone."""
-    changes = [command() for command in commands]
-    return Change(
-        hidden=sum(change.hidden for change in changes),
-        released=sum(change.released for change in changes),
-        undo=next((change.undo for change in changes if change.undo), None),
-    )
+    """Run several commands as one, stopping at the first failure."""
+    return sum((command() for command in commands), NO_CHANGE)
 
 
 class Library:
@@ -55,8 +53,12 @@ class Library:
         self.exchange = Exchange(context, "exchange")
         self.fetching = Fetching(context, "fetching")
         self.log = Log(context, "log")
+        self.monitors = Monitors(context, "monitors")
+        self.removal = Removing(context, "removal")
         self.subscriptions = Subscriptions(context, "subscriptions")
         self.tree = Tree(context, "tree")
+        self.tree.library = self
+        self.undo = Undoing(context, "undo", self)
         self.upkeep = Upkeep(context, "upkeep")
 
     def catalog(self) -> Catalog:
@@ -66,7 +68,7 @@ class Library:
     def save_settings(self, settings: Settings) -> Change:
         with self._db.writing():
             catalog.save_settings(self._db, settings)
-        return Change()
+        return Change(changed=Changed.CATALOG)
 
     def version(self) -> int:
         """Changes when another thread or process has written."""

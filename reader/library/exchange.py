@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from reader.library.automation import check
+from reader.library.monitors import checked_monitor
 from reader.library.service import Service, clean_name
-from reader.library.sources import named_source, source_name
-from reader.library.tree import checked_monitor
+from reader.library.sources import automation_source, source_name
 from reader.messages import Message, WinnowError
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
@@ -69,7 +69,7 @@ class Exchange(Service):
     def _add_filter(self, known: Catalog, record: Plain) -> bool:
         filter = _placed(known, filter_from_plain(_definition(record)), record)
         if isinstance(filter, DuplicateFilter):
-            excepted = (named_source(known, str(name)) for name in typed(record, "except", list[str]()))
+            excepted = (automation_source(known, str(name)) for name in typed(record, "except", list[str]()))
             filter = replace(filter, except_feeds=frozenset(f.id for s in excepted for f in known.feeds_in(s)))
         if any(replace(other, id=0) == filter for other in known.filters.values()):
             return False
@@ -96,7 +96,7 @@ def _definition(record: Plain) -> Plain:
 
 def _placed(known: Catalog, automation: Automated, record: Plain) -> Automated:
     check(automation)
-    return replace(automation, source=named_source(known, typed(record, "source", "newsfeed")))
+    return replace(automation, source=automation_source(known, typed(record, "source", "newsfeed")))
 
 
 def _read(data: bytes) -> Plain:

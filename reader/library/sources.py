@@ -1,10 +1,15 @@
 """Sources by name, as the command line and exported files write them."""
 
+from collections.abc import Iterable
+
 from reader.library.subscriptions import feed_at
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
-from reader.model.subscriptions import NEWSFEED, Folder, Source, SourceKind
-from reader.web.addresses import split_credentials
+from reader.model.subscriptions import Account, Folder, Monitor, Source, SourceKind, Tag
+from reader.web.addresses import normalize_address, split_credentials
+
+AUTOMATION_FORMS = ("newsfeed", "folder:A/B", "feed:URL", "monitor:NAME")
+SOURCE_FORMS = (*AUTOMATION_FORMS, "starred", "tag:NAME", "account:NAME")
 
 
 def source_name(catalog: Catalog, source: Source) -> str:
@@ -15,6 +20,10 @@ def source_name(catalog: Catalog, source: Source) -> str:
             return f"feed:{catalog.feeds[source.id].url}"
         case SourceKind.MONITOR:
             return f"monitor:{catalog.monitors[source.id].name}"
+        case SourceKind.TAG:
+            return f"tag:{catalog.tags[source.id].name}"
+        case SourceKind.ACCOUNT:
+            return f"account:{catalog.accounts[source.id].name}"
         case _:
             return source.kind.value
 
@@ -33,11 +42,19 @@ def folder_path(catalog: Catalog, text: str) -> tuple[str, ...]:
     return catalog.path(folder.id) if folder else _names(text)
 
 
+def _named(kind: SourceKind, among: Iterable[Monitor | Tag | Account], name: str, missing: Message) -> Source:
+    for each in among:
+        if each.name == " ".join(name.split()):
+            return Source(kind, each.id)
+    raise WinnowError(missing)
+
+
 def named_source(catalog: Catalog, text: str) -> Source:
+    """Any source that can be read."""
     kind, _, name = (part.strip() for part in text.partition(":"))
     match kind.lower():
-        case SourceKind.NEWSFEED if not name:
-            return NEWSFEED
+        case SourceKind.NEWSFEED | SourceKind.STARRED if not name:
+            return Source(SourceKind(kind.lower()))
         case SourceKind.FOLDER:
             if folder := _folder_at(catalog, name):
                 return folder.source
@@ -45,12 +62,22 @@ def named_source(catalog: Catalog, text: str) -> Source:
         case SourceKind.FEED:
             if feed := feed_at(catalog, name):
                 return feed.source
-            raise WinnowError(Message("You do not follow {address}.", address=split_credentials(name)[0]))
+            address = split_credentials(normalize_address(name))[0]
+            raise WinnowError(Message("You do not follow {address}.", address=address))
         case SourceKind.MONITOR:
-            for monitor in catalog.monitors.values():
-                if monitor.name == name:
-                    return Source(SourceKind.MONITOR, monitor.id)
-            raise WinnowError(Message("There is no monitoring feed “{name}”.", name=name))
-    raise WinnowError(
-        Message("“{text}” is no source; write newsfeed, folder:A/B, feed:URL or monitor:NAME.", text=text)
-    )
+            missing = Message("There is no monitoring feed “{name}”.", name=name)
+            return _named(SourceKind.MONITOR, catalog.monitors.values(), name, missing)
+        case SourceKind.TAG:
+            return _named(SourceKind.TAG, catalog.tags.values(), name, Message("There is no tag “{name}”.", name=name))
+        case SourceKind.ACCOUNT:
+            missing = Message("There is no account “{name}”.", name=name)
+            return _named(SourceKind.ACCOUNT, catalog.accounts.values(), name, missing)
+    raise WinnowError(Message("“{text}” is no source; write {forms}.", text=text, forms=", ".join(SOURCE_FORMS)))
+
+
+def automation_source(catalog: Catalog, text: str) -> Source:
+    """A source that a filter or rule can work on."""
+    source = named_source(catalog, text)
+    if source.kind in (SourceKind.STARRED, SourceKind.TAG, SourceKind.ACCOUNT):
+        raise WinnowError(Message("Filters and rules work on the Newsfeed, a folder, a feed or a monitoring feed."))
+    return source

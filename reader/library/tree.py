@@ -1,26 +1,30 @@
-"""Arranging the tree, removing things from it, and undo."""
+"""Arranging the tree of folders and feeds."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
-from itertools import chain, count
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
+from reader.library.removal import PutBack
 from reader.library.service import Service, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.automation import Hiding
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Position, Removal, Undo
+from reader.model.changes import Change, Position, Undo, UndoStep
 from reader.model.subscriptions import Feed, Monitor, Source, SourceKind
-from reader.storage import catalog, marking, removal, search
+from reader.storage import catalog
 from reader.storage.judge_queries import JudgeQueries
 
+if TYPE_CHECKING:
+    from reader.library import Library
 
-def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
-    name, query = clean_name(monitor.name), monitor.query.strip()
-    if not search.has_terms(query):
-        raise WinnowError(Message("A monitoring feed needs words to search for."))
-    if any(other.name == name and other.id != monitor.id for other in known.monitors.values()):
-        raise WinnowError(Message("A monitoring feed named “{name}” already exists.", name=name))
-    return Monitor(monitor.id, name, query)
+
+@dataclass(frozen=True)
+class MoveBack(UndoStep):
+    positions: tuple[Position, ...]
+    hidings: tuple[Hiding, ...]
+
+    def apply(self, library: "Library") -> Change:
+        return library.removal.put_back(PutBack(positions=self.positions, hidings=self.hidings))
 
 
 class Tree(Service):
@@ -51,7 +55,8 @@ class Tree(Service):
             old = tuple(_position(known, source) for source in order)
             catalog.place(self._db, (Position(source, parent_id, index) for index, source in enumerate(order)))
             feeds = [feed.id for source in sources for feed in known.feeds_in(source)]
-            return self._reviewed(JudgeQueries(self._db).hidings_touching(feeds), Undo(positions=old))
+            change = self._reviewed(JudgeQueries(self._db).hidings_touching(feeds), Undo())
+            return replace(change, undo=MoveBack(old, getattr(change.undo, "hidings", ())))
 
     def shift(self, source: Source, by: int) -> Change:
         """One place up (-1) or down (1) within its folder."""
@@ -64,71 +69,18 @@ class Tree(Service):
             return Change()
         return self.move([source], parent_id, [*siblings, None][index + (by > 0)])
 
+    library: "Library"
+
     def save_monitor(self, monitor: Monitor) -> Change:
-        with self._restructuring() as known:
-            source = Source(SourceKind.MONITOR, catalog.save_monitor(self._db, checked_monitor(known, monitor)))
-            filters = [filter.id for filter in known.filters.values() if filter.source == source]
-            return replace(self._reviewed(self._hidden_by(filters), Undo()), id=source.id, undo=None)
+        return self.library.monitors.save(monitor)
 
     def remove(
         self, sources: Collection[Source] = (), filters: Collection[int] = (), rules: Collection[int] = ()
     ) -> Change:
-        """Unsubscribe or delete. A folder takes its contents along, and a source its own filters and rules."""
-        with self._restructuring() as known:
-            for id in sorted(set(filters) - known.filters.keys()):
-                raise WinnowError(Message("There is no filter {id}.", id=id))
-            gone = {source for source in sources if known.has(source)}
-            gone |= {node.source for s in gone if s.kind is SourceKind.FOLDER for node in known.below(s.id)}
-            ids = {kind: tuple(source.id for source in gone if source.kind is kind) for kind in SourceKind}
-            removed = Removal(
-                feeds=ids[SourceKind.FEED],
-                folders=ids[SourceKind.FOLDER],
-                monitors=ids[SourceKind.MONITOR],
-                filters=tuple(f.id for f in known.filters.values() if f.id in filters or f.source in gone),
-                rules=tuple(r.id for r in known.rules.values() if r.id in rules or r.source in gone),
-            )
-            queries = JudgeQueries(self._db)
-            touched = {h.article_id: h for h in queries.hidings_touching(removed.feeds)}
-            touched |= {h.article_id: h for h in self._hidden_by(removed.filters)}
-            removal.remove(self._db, removed, self._clock())
-            tagged = tuple((known.tags[id].name, marking.delete_tag(self._db, id)) for id in ids[SourceKind.TAG])
-            change = self._reviewed(queries.hidings_of(touched), Undo())
-            return replace(change, undo=Undo(removal=removed, hidings=tuple(touched.values()), tagged=tagged))
+        return self.library.removal.remove(sources, filters, rules)
 
-    def undo(self, undo: Undo) -> Change:
-        with self._restructuring():
-            if not removal.can_bring_back(self._db, undo.removal):
-                raise WinnowError(Message("This can no longer be undone."))
-            marking.set_read(self._db, undo.unread, False)
-            removal.bring_back(self._db, undo.removal)
-            for name, article_ids in undo.tagged:
-                marking.add_tag(self._db, article_ids, name)
-            catalog.place(self._db, undo.positions)
-            catalog.rescue_strays(self._db)
-            known = self._with_distinct_folder_names()
-            feeds = [feed.id for position in undo.positions for feed in known.feeds_in(position.source)]
-            restored = {hiding.article_id for hiding in undo.hidings}
-            since = [h for h in JudgeQueries(self._db).hidings_touching(feeds) if h.article_id not in restored]
-            if not restored and not since:
-                return Change()
-            session = self._judge_session()
-            session.judge.restore(undo.hidings)
-            session.judge.review([h for h in since if h.article_id not in session.judge.verdicts], compare=False)
-            return session.commit()
-
-    def _with_distinct_folder_names(self) -> Catalog:
-        """A folder that comes back may find its name taken."""
-        taken = set()
-        for folder in sorted(catalog.load(self._db).folders.values(), key=lambda folder: folder.id):
-            names = chain([folder.name], (f"{folder.name} ({number})" for number in count(2)))
-            name = next(name for name in names if (folder.parent_id, name) not in taken)
-            taken.add((folder.parent_id, name))
-            if name != folder.name:
-                catalog.rename_folder(self._db, folder.id, name)
-        return catalog.load(self._db)
-
-    def _hidden_by(self, filter_ids: Collection[int]) -> list[Hiding]:
-        return [hiding for id in filter_ids for hiding in JudgeQueries(self._db).hidden_by(id)]
+    def undo(self, step: UndoStep) -> Change:
+        return self.library.undo.apply(step)
 
 
 def _position(known: Catalog, source: Source) -> Position:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from reader.model.automation import DuplicateFilter, Filter, Rule
-from reader.model.subscriptions import NEWSFEED, Feed, Folder, Monitor, Settings, Source, SourceKind, Tag
+from reader.model.subscriptions import NEWSFEED, Account, Feed, Folder, Monitor, Settings, Source, SourceKind, Tag
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Catalog:
     filters: dict[int, Filter] = field(default_factory=dict)
     rules: dict[int, Rule] = field(default_factory=dict)
     settings: Settings = field(default_factory=Settings)
+    accounts: dict[int, Account] = field(default_factory=dict)
+    generation: int = 0  # changes when a backup is restored, after which ids may mean other things
 
     @cached_property
     def children(self) -> dict[int | None, list[Feed | Folder]]:
@@ -53,6 +55,7 @@ class Catalog:
             SourceKind.FOLDER: self.folders.keys(),
             SourceKind.MONITOR: self.monitors.keys(),
             SourceKind.TAG: self.tags.keys(),
+            SourceKind.ACCOUNT: self.accounts.keys(),
         }
         return source.kind not in known or source.id in known[source.kind]
 
@@ -72,6 +75,8 @@ class Catalog:
             return [self.feeds[source.id]] if source.id in self.feeds else []
         if source.kind is SourceKind.FOLDER:
             return [node for node in self.below(source.id) if isinstance(node, Feed)]
+        if source.kind is SourceKind.ACCOUNT:
+            return [feed for feed in self.feeds.values() if feed.account_id == source.id]
         return list(self.feeds.values())
 
     def touches(self, automation: Filter | Rule, source: Source) -> bool:

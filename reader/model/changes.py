@@ -1,8 +1,10 @@
 """What a command did, so that views can follow and the user can take it back."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from typing import NamedTuple
+from enum import Flag, auto
+from typing import Any, NamedTuple
 
 from reader.messages import Message
 from reader.model.automation import Hiding
@@ -28,22 +30,72 @@ class Removal:
     rules: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Undo:
+class UndoStep(ABC):
+    """How to take one command back. Each service defines its own, as frozen dataclasses that can be pickled."""
+
+    @abstractmethod
+    def apply(self, library: Any) -> "Change":
+        """Take the command back on this Library, or raise WinnowError and change nothing."""
+
+
+@dataclass(frozen=True)
+class UndoSteps(UndoStep):
+    """Takes several commands back, the last one first."""
+
+    steps: tuple[UndoStep, ...]
+
+    def apply(self, library: Any) -> "Change":
+        return sum((step.apply(library) for step in reversed(self.steps)), NO_CHANGE)
+
+
+@dataclass(frozen=True)
+class Undo(UndoStep):
+    """Marks articles unread again."""
+
     unread: Sequence[int] = ()
-    removal: Removal = Removal()
-    positions: tuple[Position, ...] = ()
     hidings: tuple[Hiding, ...] = ()
-    tagged: tuple[tuple[str, Sequence[int]], ...] = ()  # deleted tags, with their articles
+
+    def apply(self, library: Any) -> "Change":
+        library.articles.set_read(self.unread, False)
+        return Change()
+
+
+class Changed(Flag):
+    """What views have to read again after a command. Counts may follow from any of these."""
+
+    NOTHING = 0
+    CATALOG = auto()  # feeds, folders, accounts, tags, monitoring feeds, filters, rules or settings
+    LISTS = auto()  # any article: which are visible, how they fold, their marks
+    READ = auto()  # this and the next three concern only the articles in `Change.marked`
+    STARRED = auto()
+    TAGS = auto()
+    CONTENT = auto()
+    EVERYTHING = CATALOG | LISTS
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """The result of a command. Adding two gives the result of one after the other."""
+
     id: int = 0  # of what was created or saved
     hidden: int = 0
     released: int = 0
-    marked: tuple[int, ...] = ()  # if set, nothing changed but the read state of these articles
-    undo: Undo | None = None
+    marked: tuple[int, ...] = ()
+    undo: UndoStep | None = None
+    changed: Changed = Changed.EVERYTHING
+
+    def __add__(self, later: "Change") -> "Change":
+        return Change(
+            id=later.id or self.id,
+            hidden=self.hidden + later.hidden,
+            released=self.released + later.released,
+            marked=self.marked + later.marked,
+            undo=UndoSteps((self.undo, later.undo)) if self.undo and later.undo else self.undo or later.undo,
+            changed=self.changed | later.changed,
+        )
+
+
+NO_CHANGE = Change(changed=Changed.NOTHING)
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,10 +20,28 @@ class SourceKind(StrEnum):
     UNREAD = "unread"
     STARRED = "starred"
     TAG = "tag"
+    TOP = "top"  # Top stories
+    RECENT = "recent"  # Recently read
+    ACCOUNT = "account"
+
+
+class Rank(StrEnum):
+    """How a feed's articles fare against other feeds' when one is chosen to stand for a group or story."""
+
+    PREFER = "prefer"
+    NORMAL = "normal"
+    AVOID = "avoid"
+
+    @property
+    def order(self) -> int:
+        """A sort key: the best rank is the lowest."""
+        return list(Rank).index(self)
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """Anything that can be opened as a list of articles."""
+
     kind: SourceKind = SourceKind.NEWSFEED
     id: int = 0
 
@@ -32,11 +50,29 @@ NEWSFEED = Source()
 
 
 @dataclass(frozen=True, slots=True)
+class Account:
+    """A login on a sync server. Feeds that Winnow polls itself belong to no account."""
+
+    id: int
+    name: str
+    url: str
+    username: str
+    password_file: str = ""  # empty if the password is in the system keyring
+    error: Message | None = None
+    last_success: int | None = None
+
+    @property
+    def source(self) -> Source:
+        return Source(SourceKind.ACCOUNT, self.id)
+
+
+@dataclass(frozen=True, slots=True)
 class Folder:
     id: int
     name: str
     parent_id: int | None = None
     position: int = 0
+    account_id: int | None = None
 
     @property
     def source(self) -> Source:
@@ -64,6 +100,8 @@ class Feed:
     last_success: int | None = None
     last_article: int | None = None
     former_url: str = ""  # as subscribed, if it has moved since
+    rank: Rank = Rank.NORMAL
+    account_id: int | None = None
 
     @property
     def source(self) -> Source:

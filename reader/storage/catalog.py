@@ -13,7 +13,7 @@ from reader.model.definitions import filter_from_plain, rule_from_plain, to_plai
 from reader.model.subscriptions import Feed, Folder, Monitor, Settings, Source, SourceKind, Subscription, Tag
 from reader.storage.database import Database, each
 
-_FEED_FIELDS = [field.name for field in fields(Feed)]
+_FEED_FIELDS = [field.name for field in fields(Feed) if field.name not in ("rank", "account_id")]
 _PARENT = {SourceKind.FEED: "folder_id", SourceKind.FOLDER: "parent_id"}
 
 

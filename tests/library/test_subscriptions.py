@@ -32,7 +32,7 @@ def test_the_tree_keeps_a_manual_order_through_undo_and_opml(library, stand):
     assert order(library) == ["F", "a", "c", "b"]
     exported = library.subscriptions.export_opml()
     assert exported.index(b'/a"') < exported.index(b'/c"') < exported.index(b'/b"')
-    library.tree.undo(change.undo)
+    library.undo.apply(change.undo)
     assert order(library) == ["c", "a", "F", "b"]
 
 
@@ -60,7 +60,7 @@ def test_marking_older_as_read_is_undone_exactly(library, stand):
     before = stand.articles()
     change = library.articles.mark_all_read(Query(), beyond=before[2].place)
     assert stand.titles(Source(SourceKind.UNREAD)) == ["1", "0"]
-    library.tree.undo(change.undo)
+    library.undo.apply(change.undo)
     assert stand.articles() == before
 
 
@@ -69,12 +69,12 @@ def test_unsubscribing_keeps_starred_and_tagged_articles_for_good(library, stand
     stand.refresh()
     library.articles.set_starred([stand.id_of("starred")], True)
     library.articles.set_tagged([stand.id_of("tagged")], "t", True)
-    change = library.tree.remove([feed])
+    change = library.removal.remove([feed])
     clock.now += 8 * DAY
     library.upkeep.tidy()
     assert stand.titles() == ["starred", "tagged"]
     with pytest.raises(WinnowError, match="no longer"):
-        library.tree.undo(change.undo)
+        library.undo.apply(change.undo)
     library.subscriptions.add(Subscription(server.url("/a")))
     stand.refresh()
     assert stand.titles() == stand.titles(search="starred OR tagged OR plain") == ["starred", "tagged", "plain"]
@@ -85,7 +85,7 @@ def test_subscribing_again_brings_back_what_was_read(library, stand, server):
     stand.refresh()
     library.articles.set_read([stand.id_of("read")], True)
     before = stand.articles()
-    library.tree.remove([feed])
+    library.removal.remove([feed])
     library.subscriptions.add(Subscription(server.url("/a")))
     stand.refresh()
     assert stand.articles() == before
@@ -96,7 +96,7 @@ def test_a_password_is_forgotten_with_the_last_feed_that_uses_it(library, clock,
         library.subscriptions.add(Subscription(f"https://a.example/{n}"), "ann", "s3cret").id for n in "12"
     )
     library.subscriptions.set_address(first, "https://a.example/1", "")
-    library.tree.remove([Source(SourceKind.FEED, second)])
+    library.removal.remove([Source(SourceKind.FEED, second)])
     assert "s3cret" in keyring_file.read_text()
     clock.now += 8 * DAY
     library.upkeep.tidy()
@@ -129,9 +129,9 @@ def test_looking_for_a_feed_respects_a_paused_host(library, server):
 
 def test_a_folder_that_comes_back_does_not_share_its_name(library, stand):
     stand.publish("a", folder=("F",))
-    change = library.tree.remove([stand.folder("F")])
+    change = library.removal.remove([stand.folder("F")])
     library.tree.add_folder("F")
-    library.tree.undo(change.undo)
+    library.undo.apply(change.undo)
     assert sorted(order(library)) == ["F", "F (2)", "a"]
 
 
@@ -141,7 +141,7 @@ def test_an_article_of_a_removed_feed_goes_once_it_is_unstarred(library, stand):
     stand.refresh()
     original = stand.id_of("Same")
     library.articles.set_starred([original], True)
-    library.tree.remove([gone])
+    library.removal.remove([gone])
     library.articles.set_starred([original], False)
     library.upkeep.tidy()
     assert [article.feed_title for article in stand.articles()] == ["b"]
@@ -154,7 +154,7 @@ class TestRetention:
         library.save_settings(Settings(retention_days=30))
         change = library.automation.save_filter(ContentFilter(conditions=Group((Condition(value="typo"),)), keep=True))
         library.upkeep.tidy()
-        library.tree.remove(filters=[change.id])
+        library.removal.remove(filters=[change.id])
         assert stand.titles() == ["unread"]
 
     def test_by_default_nothing_is_purged_even_when_it_leaves_the_feed(self, library, stand, clock):

@@ -1,0 +1,27 @@
+"""Taking commands back."""
+
+from typing import TYPE_CHECKING
+
+from reader.library.service import LibraryContext, Service
+from reader.messages import Message, WinnowError
+from reader.model.changes import Change, UndoStep
+
+if TYPE_CHECKING:
+    from reader.library import Library
+
+
+def too_late() -> WinnowError:
+    """What a step raises when the things that it would bring back are gone."""
+    return WinnowError(Message("This can no longer be undone."))
+
+
+class Undoing(Service):
+    def __init__(self, context: LibraryContext, name: str, library: "Library") -> None:
+        super().__init__(context, name)
+        self._library = library
+
+    def apply(self, step: UndoStep, generation: int | None = None) -> Change:
+        """`generation` is the catalog's at the time of the command: a step from before a restore is refused."""
+        if generation not in (None, self._catalog().generation):
+            raise too_late()
+        return step.apply(self._library)
