@@ -17,6 +17,24 @@ class Place(NamedTuple):
     id: int
 
 
+class Horizon(NamedTuple):
+    """Which articles had been shown at one moment, so that later arrivals can be told from them."""
+
+    last_id: int = 0
+    pending: frozenset[int] = frozenset()  # stored by then, but still waiting for the filters
+
+    def holds(self, article_id: int) -> bool:
+        return article_id <= self.last_id and article_id not in self.pending
+
+
+class MatchedCopy(NamedTuple):
+    """The hidden duplicate that a search found, in place of which its shown article is listed."""
+
+    id: int
+    title: str
+    feed_title: str
+
+
 class Article(NamedTuple):
     id: int
     feed_id: int
@@ -32,6 +50,9 @@ class Article(NamedTuple):
     hidden: bool
     copies: int
     tags: tuple[str, ...]
+    image: str = ""  # the address of its lead picture
+    duration: int = 0  # of its audio or video, in seconds
+    matched_copy: MatchedCopy | None = None  # only in a search or a monitoring feed
 
     @property
     def title(self) -> str:
@@ -58,12 +79,13 @@ class ArticleDetail:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """A list of visible articles. The Newsfeed leaves out the feeds kept out of it; a source of None does not."""
+    """A list of articles. The Newsfeed leaves out the feeds kept out of it; a source of None does not."""
 
     source: Source | None = NEWSFEED
     search: str = ""
     unread_only: bool = False
     oldest_first: bool = False
+    hidden: bool = False  # what filters hide from this list, in place of what it shows
 
 
 @dataclass(frozen=True, slots=True)
