@@ -18,8 +18,8 @@ from reader.web.addresses import absolute
 if TYPE_CHECKING:
     from reader.web.client import Web
 
-_IMAGE_TYPES = "image/png, image/jpeg, image/gif, image/svg+xml, */*;q=0.1"
-_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|BM|\x00\x00\x01\x00|RIFF....WEBP", re.S)
+_IMAGE_TYPES = "image/webp, image/png, image/jpeg, image/gif, image/svg+xml, image/avif;q=0.8, */*;q=0.1"
+_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|BM|\x00\x00\x01\x00|RIFF....WEBP|....ftyp(?:avi[fs]|mif1)", re.S)
 _FIRST_ELEMENT = re.compile(rb"<(\w+)")
 
 
