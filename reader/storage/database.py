@@ -1,9 +1,9 @@
-"""The connection: transactions, and failures put into words."""
+"""An open library file: its transactions, and its failures put into words."""
 
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,13 @@ import peewee
 
 from reader.messages import Message, WinnowError
 from reader.model.failures import DamagedLibraryError
+from reader.storage.connections import BUSY_SECONDS, Connections
+from reader.storage.models.base import current_database
 
-BUSY_SECONDS = 120
+__all__ = ["BUSY_SECONDS", "EACH", "Database", "damaged", "each", "explained", "using"]
+
 # Takes one parameter made by `each`, however many values it holds.
 EACH = "(SELECT value FROM json_each(?))"
-
-_PRAGMAS = {"foreign_keys": 1, "synchronous": "full", "cache_size": -4000, "journal_size_limit": 16 << 20}
 
 
 def each(values: Iterable[object]) -> str:
@@ -24,22 +25,32 @@ def each(values: Iterable[object]) -> str:
 
 
 class Database:
-    """Each thread gets a connection of its own. Queries run inside `reading` or `writing`."""
+    """An open library file, for any number of threads. Models query it inside `reading` or `writing`."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.peewee: Any = peewee.SqliteDatabase(str(path), pragmas=_PRAGMAS, timeout=BUSY_SECONDS)
+        self._connections = Connections(path)
+        self.peewee: Any = self._connections.database
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
+    def reading(self) -> AbstractContextManager[None]:
         """One snapshot, which no writer waits for."""
-        with explained(self.path), self.peewee.transaction():
-            yield
+        return self._transaction("DEFERRED")
+
+    def writing(self) -> AbstractContextManager[None]:
+        return self._transaction("IMMEDIATE")
+
+    def closed(self) -> AbstractContextManager[None]:
+        """For replacing the file: no thread has it open meanwhile, and each reopens it with its next transaction."""
+        return self._connections.all_closed()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        with explained(self.path), self.peewee.transaction("IMMEDIATE"):
-            yield
+    def _transaction(self, kind: str) -> Iterator[None]:
+        outer = current_database.set(self.peewee)
+        try:
+            with explained(self.path), self._connections.in_use(), self.peewee.transaction(kind):
+                yield
+        finally:
+            current_database.reset(outer)
 
     def table(self, name: str) -> Any:
         return peewee.Table(name).bind(self.peewee)
@@ -58,9 +69,9 @@ class Database:
         return next(iter(self.column(sql, *parameters)), None)
 
     def version(self) -> int:
-        """A number that changes when any other connection commits."""
-        with explained(self.path):
-            return int(self.value("PRAGMA data_version"))
+        """A number that changes when any other connection commits, or the file is replaced."""
+        with explained(self.path), self._connections.in_use():
+            return int(self.peewee.pragma("data_version")) + (self._connections.reopened << 32)
 
     def close(self) -> None:
         """Close this thread's connection."""

@@ -139,7 +139,8 @@ def write_verdicts(db: Database, verdicts: Mapping[int, Hiding | None]) -> None:
     db.run(f"DELETE FROM hidden WHERE article_id IN {EACH}", each(verdicts))
     # The user may have starred or tagged one since the judge looked.
     db.run_many(
-        f"INSERT INTO hidden SELECT a.id, ?, ?, ?, ?, a.time FROM article AS a WHERE a.id = ? AND NOT {KEPT}",
+        "INSERT INTO hidden (article_id, filter_id, original_id, reason, at, time) "
+        f"SELECT a.id, ?, ?, ?, ?, a.time FROM article AS a WHERE a.id = ? AND NOT {KEPT}",
         (
             (hiding.filter_id, hiding.original_id, _reason_to_json(hiding.reason), hiding.at, id)
             for id, hiding in sorted(verdicts.items())

@@ -1,27 +1,61 @@
 """Opening a library file: checking what it is, and migrating it."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from functools import partial
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
 
 from reader.messages import Message, WinnowError
-from reader.storage.database import BUSY_SECONDS, damaged, explained
+from reader.storage.connections import BUSY_SECONDS, file_uri
+from reader.storage.database import damaged, explained
 
 APPLICATION_ID = int.from_bytes(b"Wnnw")
 # Checking a larger file would slow the launch. Its daily backup checks it instead.
 CHECK_ON_OPEN_UP_TO = 16 << 20
 
 
-def migrations() -> list[str]:
-    """Script n takes a library from version n - 1 to n. A released one never changes."""
-    scripts = files("reader.storage").joinpath("migrations").iterdir()
-    return [script.read_text(encoding="utf-8") for script in sorted(scripts, key=lambda script: script.name)]
+# One SQL statement, or a function that works on the connection. Neither commits.
+Step = str | Callable[[sqlite3.Connection], None]
+
+
+def migrations() -> list[list[Step]]:
+    """For each format, the steps that make it from the one before. Those of a released format never change.
+
+    They come from the files in `migrations/`, in the order of their names, which begin with the format's number. A
+    file is SQL, or Python with a function `migrate(connection)`.
+    """
+    formats: defaultdict[int, list[Step]] = defaultdict(list)
+    for file in sorted(files("reader.storage").joinpath("migrations").iterdir(), key=lambda file: file.name):
+        name, _, kind = file.name.partition(".")
+        if name[:4].isdigit() and kind == "sql":
+            formats[int(name[:4])] += _statements(file.read_text(encoding="utf-8"))
+        elif name[:4].isdigit() and kind == "py":
+            formats[int(name[:4])].append(partial(_run_module, name))
+    return list(formats.values())
+
+
+def _statements(script: str) -> Iterator[str]:
+    """Split a script, since `executescript` would commit what came before it."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            yield statement
+            statement = ""
+    if statement.strip():
+        yield statement
+
+
+def _run_module(name: str, connection: sqlite3.Connection) -> None:
+    import_module(f"reader.storage.migrations.{name}").migrate(connection)
 
 
 def read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=BUSY_SECONDS)
+    return sqlite3.connect(file_uri(path.absolute(), "ro"), uri=True, timeout=BUSY_SECONDS)
 
 
 def version_of(path: Path, newest: int, thorough: bool = False) -> int:
@@ -44,11 +78,23 @@ def version_of(path: Path, newest: int, thorough: bool = False) -> int:
         return int(version)
 
 
-def migrate(path: Path, version: int, scripts: Sequence[str]) -> None:
-    """Apply the scripts after `version`: all of them or none."""
+def migrate(
+    path: Path, version: int, formats: Sequence[Sequence[Step]], on_progress: Callable[[float], None] = lambda _: None
+) -> None:
+    """Bring a library from `version` to the last format in one transaction, reporting the share that is done."""
+    steps = [step for format in formats[version:] for step in format]
     with explained(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
         connection.executescript(
-            f"""PRAGMA page_size = 8192; PRAGMA journal_mode = wal; BEGIN IMMEDIATE;
-            {"".join(scripts[version:])}
-            PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {len(scripts)}; COMMIT;"""
+            """PRAGMA page_size = 8192; PRAGMA auto_vacuum = incremental; PRAGMA journal_mode = wal;
+            PRAGMA fullfsync = 1; PRAGMA cache_size = -64000; BEGIN IMMEDIATE;"""
         )
+        for done, step in enumerate(steps):
+            on_progress(done / len(steps))
+            if isinstance(step, str):
+                connection.execute(step)
+            else:
+                step(connection)
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {len(formats)}")
+        connection.execute("COMMIT")
+    on_progress(1)

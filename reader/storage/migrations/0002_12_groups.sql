@@ -1,0 +1,29 @@
+-- The user can hide an article too, so `filter_id` may be null, and only a new table can allow that.
+CREATE TABLE new_hidden (
+    article_id INTEGER PRIMARY KEY REFERENCES article ON DELETE CASCADE,
+    filter_id INTEGER REFERENCES filter,
+    original_id INTEGER REFERENCES article,
+    matched_id INTEGER,
+    is_anchor INTEGER NOT NULL DEFAULT 0,
+    reason TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    time INTEGER NOT NULL
+);
+INSERT INTO new_hidden (article_id, filter_id, original_id, reason, at, time)
+    SELECT article_id, filter_id, original_id, reason, at, time FROM hidden;
+DROP TABLE hidden;
+ALTER TABLE new_hidden RENAME TO hidden;
+
+CREATE INDEX hidden_by_filter ON hidden (filter_id, at);
+CREATE INDEX hidden_by_original ON hidden (original_id) WHERE original_id IS NOT NULL;
+CREATE INDEX hidden_by_day ON hidden (at, original_id);
+CREATE INDEX hidden_by_time ON hidden (time);
+CREATE INDEX hidden_anchors ON hidden (original_id) WHERE is_anchor = 1;
+CREATE INDEX hidden_by_match ON hidden (matched_id) WHERE matched_id IS NOT NULL;
+
+CREATE TRIGGER hide AFTER INSERT ON hidden BEGIN
+    UPDATE article SET state = 2 WHERE id = new.article_id;
+END;
+CREATE TRIGGER release AFTER DELETE ON hidden BEGIN
+    UPDATE article SET state = 1 WHERE id = old.article_id;
+END;

@@ -1,0 +1,46 @@
+"""Additions to peewee's query builder for work on many rows at once."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from peewee import SQL, ColumnBase, Expression, Field, Node, NodeList, Select, fn
+
+from reader.storage.models.base import Row, current_database
+
+
+def among(column: ColumnBase, values: Iterable[int | str]) -> Expression:
+    """`column IN values` for any number of values, which travel as one parameter."""
+    return column.in_(SQL("(SELECT value FROM json_each(?))", [json.dumps(list(values))]))
+
+
+def unindexed(column: ColumnBase) -> ColumnBase:
+    """The column under SQLite's unary plus, which keeps the planner from choosing an index for it."""
+    return NodeList((SQL("+"), column), glue="")
+
+
+def columns(query: Select, *wanted: Node) -> list[list[Any]]:
+    """Whole columns of numbers or text, in no particular order, from a query without a limit or grouping.
+
+    They cross into Python as JSON arrays, several times as fast as rows.
+    """
+    arrays = query.select(*(fn.json_group_array(each) for each in wanted))
+    return [json.loads(array) for array in current_database.get().execute(arrays).fetchone()]
+
+
+def column(query: Select, wanted: Node) -> list[Any]:
+    return columns(query, wanted)[0]
+
+
+def insert_rows(fields: Sequence[Field[Any]], rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:
+    """Insert into the fields' table with one prepared statement, three times as fast as `insert_many`."""
+    names = ", ".join(f'"{field.column_name}"' for field in fields)
+    table, places = fields[0].model._meta.table_name, ", ".join("?" * len(fields))
+    sql = f'INSERT OR {on_conflict} INTO "{table}" ({names}) VALUES ({places})'
+    current_database.get().cursor().executemany(sql, rows)
+
+
+def next_id(model: type[Row]) -> int:
+    """The id that the next row of an AUTOINCREMENT table would get."""
+    sql = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = ?"
+    return int(current_database.get().execute_sql(sql, [model._meta.table_name]).fetchone()[0])
