@@ -37,10 +37,6 @@ class Account:
         return Source(SourceKind.FOLDER, self.folder_id)
 
     @property
-    def can_rename_folders(self) -> bool:
-        return self.kind is not ServerKind.MINIFLUX
-
-    @property
     def needs_folders(self) -> bool:
         """Whether the server keeps every feed in a folder."""
         return self.kind is not ServerKind.OTHER
