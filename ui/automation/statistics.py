@@ -110,4 +110,4 @@ class StatisticsTab(QWidget):
         feed_id = self._repetitions[self.table.currentRow()].feed_id
         done = tr("Removed “{name}”", name=self._state.catalog.feeds[feed_id].title)
         self.table.clearSelection()
-        self._state.command(partial(self._state.library.tree.remove, [Source(SourceKind.FEED, feed_id)]), undo=done)
+        self._state.command(partial(self._state.library.removal.remove, [Source(SourceKind.FEED, feed_id)]), undo=done)

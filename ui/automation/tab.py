@@ -64,7 +64,9 @@ class AutomationTab(QWidget):
         return [each for each in everything if catalog.has(self._source) and catalog.touches(each, self._source)]
 
     def _show_count(self) -> None:
-        self.removed_today.setText(f"{tr('Removed today')}: {self._state.removed_today.get(self._filter.id, 0)}")
+        self.removed_today.setText(
+            f"{tr('Removed today')}: {self._state.watcher.removed_today.get(self._filter.id, 0)}"
+        )
 
     def _view_log(self) -> None:
         """Without a filter of its own, the log of those that cover the source."""

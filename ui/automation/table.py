@@ -90,7 +90,8 @@ class AutomationTable(QWidget):
 
     def _show_counts(self) -> None:
         for count, each in zip(self.counts, self.rows, strict=True):
-            today = self._state.matched_today if isinstance(each, Rule) else self._state.removed_today
+            watcher = self._state.watcher
+            today = watcher.matched_today if isinstance(each, Rule) else watcher.removed_today
             count.setText(str(today.get(each.id, 0)))
 
     def _show_menu(self, number: int) -> None:
@@ -134,4 +135,4 @@ class AutomationTable(QWidget):
     def _delete(self, each: Filter | Rule) -> None:
         filters, rules = ([], [each.id]) if isinstance(each, Rule) else ([each.id], [])
         done = tr("Removed “{name}”", name=name_of(self._state.catalog, each))
-        self._state.command(partial(self._state.library.tree.remove, (), filters, rules), undo=done)
+        self._state.command(partial(self._state.library.removal.remove, (), filters, rules), undo=done)

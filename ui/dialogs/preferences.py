@@ -16,7 +16,15 @@ from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, check_box, form, label, scrolling
-from ui.window.actions import Command, default_key
+from ui.window.actions import Command
+
+
+def _first(keys: list[QKeySequence]) -> str:
+    return keys[0].toString() if keys else ""
+
+
+def default_key(command: Command) -> str:
+    return _first(command.default_keys())
 
 
 class _KeyEdit(QKeySequenceEdit):
@@ -38,7 +46,7 @@ class KeysTab(QWidget):
         self.edits: dict[str, QKeySequenceEdit] = {}
         lines = []
         for command in self._commands:
-            edit = self.edits[command.name] = _KeyEdit(QKeySequence(keys.get(command.name, default_key(command))))
+            edit = self.edits[command.name] = _KeyEdit(QKeySequence(_first(command.keys(keys))))
             edit.setMaximumSequenceLength(1)
             edit.setClearButtonEnabled(True)
             edit.setAccessibleName(command.text)

@@ -142,7 +142,7 @@ class MonitorDialog(Dialog):
 
     def submit(self) -> None:
         monitor = Monitor(self._id, self.name.text() or self.query.text(), self.query.text())
-        self.carry_out(self._state, partial(self._state.library.tree.save_monitor, monitor), lambda c: self._then(c.id))
+        self.carry_out(self._state, partial(self._state.library.monitors.save, monitor), lambda c: self._then(c.id))
 
 
 def search_syntax() -> str:

@@ -68,7 +68,7 @@ class PropertiesDialog(Dialog):
         elif source.kind is SourceKind.FOLDER and self.name.text() != source_label(self._state.catalog, source):
             commands.append(partial(library.tree.rename_folder, source.id, self.name.text()))
         elif source.kind is SourceKind.MONITOR:
-            commands.append(partial(library.tree.save_monitor, Monitor(source.id, self.name.text(), self.query.text())))
+            commands.append(partial(library.monitors.save, Monitor(source.id, self.name.text(), self.query.text())))
         if self.automation:
             commands += self.automation.commands()
         retry = bool(self.settings and self.settings.has_new_address)

@@ -14,7 +14,8 @@ from ui.feed_tree.view import MOVABLE, FeedTree
 from ui.state.app_state import AppState
 from ui.state.refreshing import Refresher
 from ui.text.labels import source_label
-from ui.window.actions import Actions
+from ui.window.actions import Actions, Standard, command
+from ui.window.menus import Group
 
 
 class TreeCommands(QObject):
@@ -25,20 +26,7 @@ class TreeCommands(QObject):
         self._library = state.library
         self._actions = actions
         self._refresher = refresher
-        actions.bind(
-            add_feed=self._add_feed,
-            add_folder=self._add_folder,
-            add_monitor=lambda: self.edit_monitor(Monitor(0, "", "")),
-            refresh=self._refresh,
-            rename=self._rename,
-            move=lambda: ask_folder(tree, state.catalog, lambda folder_id: self._move(self._movable(), folder_id)),
-            move_up=lambda: self._shift(-1),
-            move_down=lambda: self._shift(1),
-            remove=self._remove,
-            properties=self._properties,
-            next_source=lambda: tree.step(down=True),
-            previous_source=lambda: tree.step(down=False),
-        )
+        actions.register(self)
         tree.dropped.connect(self._move)
         tree.remove_requested.connect(actions["remove"].trigger)
         tree.customContextMenuRequested.connect(self._show_menu)
@@ -73,6 +61,7 @@ class TreeCommands(QObject):
         enclosing = self._state.catalog.enclosing(self._tree.current())
         return next((source.id for source in reversed(enclosing) if source.kind is SourceKind.FOLDER), None)
 
+    @command("add_feed", Group.FILE_ADD, lambda: tr("Add feed…"), Standard.New)
     def _add_feed(self) -> None:
         def added(feed_id: int) -> None:
             self._tree.select(Source(SourceKind.FEED, feed_id))
@@ -80,6 +69,7 @@ class TreeCommands(QObject):
 
         AddFeedDialog(self._tree, self._state, self._current_folder(), added).open()
 
+    @command("add_folder", Group.FILE_ADD, lambda: tr("New folder…"), "Ctrl+Shift+N")
     def _add_folder(self) -> None:
         current = self._tree.current()
         add = partial(
@@ -87,11 +77,33 @@ class TreeCommands(QObject):
         )
         ask_name(self._tree, tr("New folder"), "", lambda name: self._state.write(partial(add, name)))
 
+    @command("add_monitor", Group.AUTOMATE_ADD, lambda: tr("New monitoring feed…"))
+    def _add_monitor(self) -> None:
+        self.edit_monitor(Monitor(0, "", ""))
+
+    @command("next_source", Group.GO_SOURCE, lambda: tr("Next feed"), "Shift+J")
+    def _next_source(self) -> None:
+        self._tree.step(down=True)
+
+    @command("previous_source", Group.GO_SOURCE, lambda: tr("Previous feed"), "Shift+K")
+    def _previous_source(self) -> None:
+        self._tree.step(down=False)
+
+    @command("refresh_all", Group.FEED_REFRESH, lambda: tr("Refresh all"), "R")
+    def _refresh_all(self) -> None:
+        self._refresher.refresh()
+
+    @command("refresh", Group.FEED_REFRESH, lambda: tr("Refresh selected"), "Shift+R")
     def _refresh(self) -> None:
         selected, catalog = self._tree.selected(), self._state.catalog
         feeds = [f for source in selected for f in catalog.feeds_in(source) if not f.paused or f.source in selected]
         self._refresher.refresh([feed.id for feed in feeds] if self._movable() else None)
 
+    @command("cancel_refresh", Group.FEED_REFRESH, lambda: tr("Cancel refresh"))
+    def _cancel_refresh(self) -> None:
+        self._refresher.cancel()
+
+    @command("rename", Group.FEED_ARRANGE, lambda: tr("Rename…"), "F2")
     def _rename(self) -> None:
         source = next(source for source in self._tree.selected() if source.id)
         if source.kind is SourceKind.MONITOR:
@@ -108,6 +120,18 @@ class TreeCommands(QObject):
 
         ask_name(self._tree, tr("Rename"), source_label(self._state.catalog, source), rename)
 
+    @command("move", Group.FEED_ARRANGE, lambda: tr("Move to folder…"))
+    def _move_to_folder(self) -> None:
+        ask_folder(self._tree, self._state.catalog, lambda folder_id: self._move(self._movable(), folder_id))
+
+    @command("move_up", Group.FEED_ARRANGE, lambda: tr("Move up"), "Alt+Up")
+    def _move_up(self) -> None:
+        self._shift(-1)
+
+    @command("move_down", Group.FEED_ARRANGE, lambda: tr("Move down"), "Alt+Down")
+    def _move_down(self) -> None:
+        self._shift(1)
+
     def _move(self, sources: list[Source], folder_id: int | None, before: Source | None = None) -> None:
         # What is inside a moved folder stays inside it.
         outermost = [s for s in sources if not set(self._state.catalog.enclosing(s)[:-1]).intersection(sources)]
@@ -116,14 +140,16 @@ class TreeCommands(QObject):
     def _shift(self, by: int) -> None:
         self._state.command(partial(self._library.tree.shift, self._movable()[0], by), undo=tr("Moved"))
 
+    @command("remove", Group.FEED_ARRANGE, lambda: tr("Remove"))
     def _remove(self) -> None:
         sources = [source for source in self._tree.selected() if source.id]
         if len(sources) == 1:
             done = tr("Removed “{name}”", name=source_label(self._state.catalog, sources[0]))
         else:
             done = trn("Removed {n} item", "Removed {n} items", len(sources))
-        self._state.command(partial(self._library.tree.remove, sources), undo=done)
+        self._state.command(partial(self._library.removal.remove, sources), undo=done)
 
+    @command("properties", Group.FEED_DETAILS, lambda: tr("Properties…"), "Ctrl+I")
     def _properties(self) -> None:
         sources = self._movable() if len(self._tree.selected()) > 1 else self._tree.selected()
         PropertiesDialog(self._tree, self._state, sources or [NEWSFEED], self._refresher.refresh).open()

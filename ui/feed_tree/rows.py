@@ -22,6 +22,8 @@ ROW_NUMBER = Qt.ItemDataRole.UserRole
 INDENT = 16
 ICON = 16
 SOURCE_ICONS = {
+    SourceKind.TOP: "flame",
+    SourceKind.RECENT: "history",
     SourceKind.NEWSFEED: "newspaper",
     SourceKind.TODAY: "sun",
     SourceKind.UNREAD: "circle-dot",

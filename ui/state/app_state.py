@@ -1,7 +1,6 @@
-"""What every view shares: the library's catalog and counts, and the way to change them."""
+"""What every view shares: the library as last read, the preferences, and the way to make a change."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -10,32 +9,18 @@ from reader.library import Library
 from reader.messages import WinnowError, tr
 from reader.model.articles import Article, Place, Query
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Undo
+from reader.model.changes import Change, Changed, UndoStep
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.state.preferences import Preferences
 from ui.state.tasks import Lane, Tasks
-from ui.state.timers import every
+from ui.state.undo_stack import UndoStack
+from ui.state.watcher import LibraryWatcher
 from ui.text.labels import effect_summary
-
-WATCH_MILLISECONDS = 700
-UNDO_STEPS = 50
-
-
-@dataclass(eq=False)
-class _Step:
-    """Stands on the undo stack from the moment of the command, which may still be running."""
-
-    label: str
-    undo: Undo | None = None
-    wanted: bool = False
 
 
 class AppState(QObject):
-    catalog_changed = Signal()
-    counts_changed = Signal()
-    articles_changed = Signal()  # anything may have: views read again
     marked = Signal(list)  # these Articles, as they will be once written
-    undo_changed = Signal()
+    changed = Signal(object)  # the Change of each write or command, once it is made
     announced = Signal(str, bool)  # a sentence for the status bar, and whether it can be undone
     log_requested = Signal(object)  # a LogQuery
 
@@ -44,91 +29,46 @@ class AppState(QObject):
         self.library = library
         self.preferences = preferences
         self.tasks = Tasks(on_thread_end=library.close)
-        self.catalog = Catalog()
-        self.loaded = False
-        self.counts: dict[Source, int] = {}
-        self.removed_today: dict[int, int] = {}
-        self.matched_today: dict[int, int] = {}
-        self.quick_writes = 0  # asked for so far; what was read before the latest is out of date
-        self._steps: list[_Step] = []
-        self._version = 0
-        self._unwritten = 0
-        self._looking = False
-        self._counts_stale = self._all_stale = True
-        self._watch = every(self, WATCH_MILLISECONDS, self._look)
+        self.watcher = LibraryWatcher(library, self.tasks)
+        self.undo_stack = UndoStack(self._take_back)
+        self.catalog_changed = self.watcher.catalog_changed
+        self.counts_changed = self.watcher.counts_changed
+        self.articles_changed = self.watcher.articles_changed
+        self.watcher.replaced.connect(self.undo_stack.clear)
 
-    def start(self) -> None:
-        self._watch.start()
-        self._look()
+    @property
+    def catalog(self) -> Catalog:
+        return self.watcher.catalog
 
-    def close(self) -> None:
-        self._watch.stop()
-        self.tasks.close()
+    @property
+    def counts(self) -> dict[Source, int]:
+        return self.watcher.counts
 
-    def reload(self) -> None:
-        self._all_stale = True
-        self._look()
-
-    def _look(self) -> None:
-        """Follow our own writes, and those of a refresh or a command line in another process."""
-        if not self._looking and not self._unwritten:
-            self._looking = True
-            self.tasks.writes.run(self.library.version, self._compare, failed=self._stop_looking)
-
-    def _stop_looking(self, error: WinnowError) -> None:
-        self._looking = False
-        self.tasks.failed.emit(error)
-
-    def _compare(self, version: int) -> None:
-        everything, counts = self._all_stale or version != self._version, self._counts_stale
-        self._version, self._all_stale, self._counts_stale = version, False, False
-        if everything:
-            self.tasks.reads.run(self.library.catalog, self._take_catalog, failed=self._stop_looking)
-        elif counts:
-            self._count()
-        else:
-            self._looking = False
-
-    def _take_catalog(self, catalog: Catalog) -> None:
-        order = [list(catalog.rules), list(self.catalog.rules)]
-        if catalog != self.catalog or order[0] != order[1] or not self.loaded:
-            self.catalog, self.loaded = catalog, True
-            self.catalog_changed.emit()
-        self.articles_changed.emit()
-        self._count()
-
-    def _count(self) -> None:
-        library, catalog, writes = self.library, self.catalog, self.quick_writes
-        settled = not self._unwritten
-
-        def take(counts: tuple[dict[Source, int], tuple[dict[int, int], dict[int, int]]]) -> None:
-            self._looking = False
-            if settled and writes == self.quick_writes:
-                self.counts, (self.removed_today, self.matched_today) = counts
-                self.counts_changed.emit()
-            if self._all_stale:
-                self._look()
-
-        self.tasks.reads.run(
-            lambda: (library.articles.counts(catalog), library.log.counts_today(catalog)),
-            take,
-            failed=self._stop_looking,
-        )
+    @property
+    def quick_writes(self) -> int:
+        """How many writes were asked for so far. What was read before the latest is out of date."""
+        return self.watcher.writes_begun
 
     @property
     def is_settled(self) -> bool:
         """Whether the database has caught up with what the views show."""
-        return not self._unwritten
+        return not self.watcher.writes_pending
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self.undo_stack)
+
+    def reload(self) -> None:
+        self.watcher.reload()
+
+    def close(self) -> None:
+        self.watcher.stop()
+        self.tasks.close()
 
     def write(self, call: Callable[[], Change], then: Callable[[Change], object] | None = None, undo: str = "") -> None:
-        """A quick change, made in the order asked."""
-        self.quick_writes += 1
-        self._unwritten += 1
-
-        def written() -> None:
-            self._unwritten -= 1
-
-        self._change(self.tasks.writes, call, then, undo, written)
+        """Make a quick change, in the order asked. `undo` names it for the Undo command and the status bar."""
+        self.watcher.begin_write()
+        self._change(self.tasks.writes, call, then, undo, self.tasks.failed.emit)
 
     def command(
         self,
@@ -137,8 +77,12 @@ class AppState(QObject):
         undo: str = "",
         failed: Callable[[WinnowError], object] | None = None,
     ) -> None:
-        """A change that may need the judge. `undo` names it for the Undo command and the status bar."""
-        self._change(self.tasks.commands, call, then, undo, lambda: None, failed)
+        """Make a change that may need the judge, in a worker process."""
+        self._change(self.tasks.commands, call, then, undo, failed or self.tasks.failed.emit)
+
+    def announce_effect(self, change: Change) -> None:
+        if change.hidden or change.released:
+            self.announced.emit(effect_summary(change.hidden, change.released), False)
 
     def _change(
         self,
@@ -146,27 +90,17 @@ class AppState(QObject):
         call: Callable[[], Change],
         then: Callable[[Change], object] | None,
         undo: str,
-        ended: Callable[[], None],
-        failed: Callable[[WinnowError], object] | None = None,
+        failed: Callable[[WinnowError], object],
     ) -> None:
-        step = _Step(undo)
-        if undo:
-            self._steps = [*self._steps[1 - UNDO_STEPS :], step]
-            self.undo_changed.emit()
+        entry = self.undo_stack.begin(undo) if undo else None
 
         def finish(change: Change) -> None:
-            ended()
-            step.undo = change.undo
-            if step.wanted:
-                self._take_back(step)
-            elif change.undo and undo:
+            if lane is self.tasks.writes:
+                self.watcher.end_write()
+            if entry and self.undo_stack.complete(entry, change.undo):
                 self.announced.emit(undo, True)
-            elif step in self._steps:
-                self._steps.remove(step)
-                self.undo_changed.emit()
-            self._counts_stale = True
-            if not change.marked or self._all_stale:
-                self.reload()
+            self.watcher.follow_change(only_counts=not change.changed & Changed.EVERYTHING)
+            self.changed.emit(change)
 
         def succeed(change: Change) -> None:
             finish(change)
@@ -175,35 +109,14 @@ class AppState(QObject):
 
         def fail(error: WinnowError) -> None:
             finish(Change())
-            (failed or self.tasks.failed.emit)(error)
+            failed(error)
 
         lane.run(call, succeed, failed=fail)
 
-    def announce_effect(self, change: Change) -> None:
-        if change.hidden or change.released:
-            self.announced.emit(effect_summary(change.hidden, change.released), False)
-
-    def start_afresh(self) -> None:
-        """After a restore, earlier commands cannot be undone."""
-        self._steps.clear()
-        self.undo_changed.emit()
-        self.reload()
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._steps)
-
-    def undo(self) -> None:
-        if self._steps:
-            step = self._steps.pop()
-            step.wanted = True
-            self._take_back(step)
-            self.undo_changed.emit()
-
-    def _take_back(self, step: _Step) -> None:
-        if step.undo:
-            undone = tr("Undone: {action}", action=step.label)
-            self.command(partial(self.library.tree.undo, step.undo), lambda _: self.announced.emit(undone, False))
+    def _take_back(self, label: str, undo: UndoStep) -> None:
+        undone = tr("Undone: {action}", action=label)
+        call = partial(self.library.undo.apply, undo, self.catalog.generation)
+        self.command(call, lambda _: self.announced.emit(undone, False))
 
     def set_read(self, articles: Sequence[Article], read: bool) -> None:
         changing = [article for article in articles if article.read != read]

@@ -1,8 +1,6 @@
-"""The Lucide icon set, drawn in the theme's colours at the screen's resolution."""
+"""The icons in resources/icons/lucide, drawn in the theme's colours at the screen's resolution."""
 
 from functools import cache
-from importlib.resources import files
-from zipfile import ZipFile
 
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
@@ -15,14 +13,10 @@ SIZE = 18
 
 
 @cache
-def _archive() -> ZipFile:
-    return ZipFile(str(files("lucide") / "lucide.zip"))
-
-
-@cache
 def _pixmap(name: str, colour: str, size: int, ratio: float) -> QPixmap:
     name, filled, _ = name.partition("+fill")
-    svg = _archive().read(f"{name}.svg").decode().replace('stroke-width="2"', 'stroke-width="1.8"')
+    svg = resource_path("icons", "lucide", f"{name}.svg").read_text(encoding="utf-8")
+    svg = svg.replace('stroke-width="2"', 'stroke-width="1.8"')
     if filled:
         svg = svg.replace('fill="none"', 'fill="currentColor"')
     drawn = QPixmap(round(size * ratio), round(size * ratio))

@@ -57,6 +57,10 @@ def source_label(catalog: Catalog, source: Source) -> str:
             return tr("Starred")
         case SourceKind.NEWSFEED:
             return tr("Newsfeed")
+        case SourceKind.TOP:
+            return tr("Top stories")
+        case SourceKind.RECENT:
+            return tr("Recently read")
 
 
 def conditions_label(group: Group) -> str:

@@ -1,182 +1,163 @@
-"""One registry of commands, which feeds the menus, the keys and the list of keys."""
+"""The window's commands. Each is declared on its handler, and feeds the menus, the keys and the list of keys.
+
+    @command("health", Group.FEED_DETAILS, lambda: tr("Feed health…"))
+    def _show_health(self) -> None: ...
+
+`Actions.register(owner)` then connects every command that an object declares.
+"""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import TypeVar
 
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
-from reader.messages import tr
 from ui.state.preferences import Preferences
+from ui.window.menus import ON_ARTICLES, Group, menus
 
 Standard = QKeySequence.StandardKey
+Handler = TypeVar("Handler", bound=Callable[..., object])
+
+# On macOS these move to the application menu; Qt must not guess others from their words.
+MENU_ROLES = {
+    "quit": QAction.MenuRole.QuitRole,
+    "preferences": QAction.MenuRole.PreferencesRole,
+    "about": QAction.MenuRole.AboutRole,
+}
 
 
-class Command(NamedTuple):
-    name: str
-    text: str
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str  # window.ini holds the user's keys by it, so it never changes
+    group: Group
+    translate: Callable[[], str]  # called later, because the language is chosen after the modules are imported
     key: str | Standard = ""
-    toggles: str = ""  # the preference that it switches
+    checkable: bool = False
+
+    @property
+    def text(self) -> str:
+        return self.translate()
+
+    def default_keys(self) -> list[QKeySequence]:
+        if isinstance(self.key, str):
+            return [QKeySequence(self.key)] if self.key else []
+        standard = QKeySequence.keyBindings(self.key)
+        unshifted = [QKeySequence("Ctrl+=")] if self.key is Standard.ZoomIn else []  # plus often needs Shift
+        return standard + [sequence for sequence in unshifted if sequence not in standard]
+
+    def keys(self, chosen: dict[str, str]) -> list[QKeySequence]:
+        """The keys in force. A default gives way when the user has chosen that key for another command."""
+        if self.name in chosen:
+            return [QKeySequence(chosen[self.name])] if chosen[self.name] else []
+        taken = [QKeySequence(key) for key in chosen.values()]
+        return [sequence for sequence in self.default_keys() if sequence not in taken]
 
 
-def menus() -> dict[str, list[list[Command]]]:
-    """Each menu as groups of commands."""
-    return {
-        tr("&File"): [
-            [
-                Command("add_feed", tr("Add feed…"), Standard.New),
-                Command("add_folder", tr("New folder…"), "Ctrl+Shift+N"),
-            ],
-            [Command("import_opml", tr("Import OPML…")), Command("export_opml", tr("Export OPML…"))],
-            [Command("restore", tr("Restore a backup…")), Command("add_launcher", tr("Add to the applications menu"))],
-            [Command("quit", tr("Quit"), "Ctrl+Q")],
-        ],
-        tr("&Edit"): [
-            [Command("undo", tr("Undo"), Standard.Undo)],
-            [Command("search", tr("Search articles"), "/"), Command("find", tr("Find in article"), Standard.Find)],
-            [Command("preferences", tr("Preferences…"), "Ctrl+,")],
-        ],
-        tr("&View"): [
-            [
-                Command("unread_only", tr("Unread articles only"), "U", "unread_only"),
-                Command("oldest_first", tr("Oldest first"), "", "oldest_first"),
-                Command("compact", tr("Compact list"), "", "compact"),
-                Command("hide_read_feeds", tr("Hide read feeds"), "", "hide_read_feeds"),
-            ],
-            [
-                Command("zoom_in", tr("Zoom in"), Standard.ZoomIn),
-                Command("zoom_out", tr("Zoom out"), Standard.ZoomOut),
-                Command("zoom_reset", tr("Actual size"), "Ctrl+0"),
-            ],
-        ],
-        tr("&Go"): [
-            [
-                Command("next", tr("Next article"), "J"),
-                Command("previous", tr("Previous article"), "K"),
-                Command("next_unread", tr("Next unread"), "N"),
-                Command("advance", tr("Scroll, then next unread"), "Space"),
-            ],
-            [
-                Command("next_source", tr("Next feed"), "Shift+J"),
-                Command("previous_source", tr("Previous feed"), "Shift+K"),
-            ],
-        ],
-        tr("Fee&ds"): [
-            [
-                Command("refresh_all", tr("Refresh all"), "R"),
-                Command("refresh", tr("Refresh selected"), "Shift+R"),
-                Command("cancel_refresh", tr("Cancel refresh")),
-            ],
-            [
-                Command("rename", tr("Rename…"), "F2"),
-                Command("move", tr("Move to folder…")),
-                Command("move_up", tr("Move up"), "Alt+Up"),
-                Command("move_down", tr("Move down"), "Alt+Down"),
-                Command("remove", tr("Remove")),
-            ],
-            [Command("properties", tr("Properties…"), "Ctrl+I"), Command("health", tr("Feed health…"))],
-        ],
-        tr("A&rticle"): [
-            [
-                Command("toggle_read", tr("Mark as read or unread"), "M"),
-                Command("toggle_star", tr("Star or unstar"), "S"),
-                Command("tag", tr("Tags…"), "T"),
-            ],
-            [
-                Command("open", tr("Open in browser"), "V"),
-                Command("full_text", tr("Full text"), "F"),
-                Command("copy_link", tr("Copy link"), "Ctrl+Shift+C"),
-            ],
-            [
-                Command("mark_all", tr("Mark all as read"), "Shift+A"),
-                Command("mark_above", tr("Mark above as read")),
-                Command("mark_older", tr("Mark older as read")),
-            ],
-        ],
-        tr("&Automate"): [
-            [
-                Command("filters", tr("Filters"), "Ctrl+1"),
-                Command("rules", tr("Rules"), "Ctrl+2"),
-                Command("statistics", tr("Statistics"), "Ctrl+3"),
-                Command("log", tr("View log"), "Ctrl+L"),
-            ],
-            [Command("add_monitor", tr("New monitoring feed…"))],
-            [
-                Command("import_automation", tr("Import filters and rules…")),
-                Command("export_automation", tr("Export filters and rules…")),
-            ],
-        ],
-        tr("&Help"): [[Command("keys", tr("Keyboard shortcuts"), "?"), Command("about", tr("About Winnow"))]],
-    }
+def command(
+    name: str, group: Group, text: Callable[[], str], key: str | Standard = "", checkable: bool = False
+) -> Callable[[Handler], Handler]:
+    """Declare a method as a command's handler. It takes no argument or, if checkable, the new state."""
 
+    def declare(handler: Handler) -> Handler:
+        vars(handler)["command"] = Command(name, group, text, key, checkable)
+        return handler
 
-def default_key(command: Command) -> str:
-    return QKeySequence(command.key).toString()
+    return declare
 
 
 class Actions:
+    """The QActions of all commands, by name. One may be asked for before its handler is registered."""
+
     def __init__(self, window: QMainWindow, preferences: Preferences) -> None:
+        self._window = window
         self._preferences = preferences
         self._actions: dict[str, QAction] = {}
-        self.commands: list[Command] = []
-        # On macOS these move to the application menu; Qt must not guess others from their words.
-        roles = {"quit": "QuitRole", "preferences": "PreferencesRole", "about": "AboutRole"}
+        self._disabled: set[str] = set()
+        self._shows_articles = True
+        self._group_ends: dict[Group, tuple[QMenu, QAction]] = {}
+        self.declared: dict[str, Command] = {}
         for title, groups in menus().items():
             menu = window.menuBar().addMenu(title)
-            for group in groups:
-                menu.addSeparator()
-                for command in group:
-                    action = self._actions[command.name] = QAction(command.text, window)
-                    action.setMenuRole(getattr(QAction.MenuRole, roles.get(command.name, "NoRole")))
-                    menu.addAction(action)
-                    self.commands.append(command)
-                    if command.toggles:
-                        action.setCheckable(True)
-                        action.triggered.connect(lambda on=False, c=command: setattr(preferences, c.toggles, on))
-        self._follow("keys")
-        preferences.changed.connect(self._follow)
+            self._group_ends |= {group: (menu, menu.addSeparator()) for group in groups}
+        preferences.changed.connect(self._follow_keys)
 
     def __getitem__(self, name: str) -> QAction:
+        if name not in self._actions:
+            self._actions[name] = QAction(self._window)
         return self._actions[name]
 
+    @property
+    def undeclared(self) -> set[str]:
+        """Names that were asked for and that no handler declares."""
+        return self._actions.keys() - self.declared.keys()
+
+    def register(self, owner: object) -> None:
+        """Connect the commands that an object's class declares. They join their groups in the order written."""
+        for attribute, member in vars(type(owner)).items():
+            if isinstance(declared := getattr(member, "command", None), Command):
+                self.add(declared, getattr(owner, attribute))
+
+    def add(self, declared: Command, handler: Callable[..., object]) -> None:
+        if declared.name in self.declared:
+            raise ValueError(f"two handlers declare the command {declared.name}")
+        self.declared[declared.name] = declared
+        action = self[declared.name]
+        action.setText(declared.text)
+        action.setMenuRole(MENU_ROLES.get(declared.name, QAction.MenuRole.NoRole))
+        action.setCheckable(declared.checkable)
+        action.setShortcuts(declared.keys(self._preferences.keys))
+        action.triggered.connect(lambda on=False: handler(on) if declared.checkable else handler())
+        menu, end = self._group_ends[declared.group]
+        menu.insertAction(end, action)
+        self._update_enabled(declared.name)
+
     def bind(self, **handlers: Callable[[], object]) -> None:
-        for name, handler in handlers.items():
-            self._actions[name].triggered.connect(lambda _=False, handler=handler: handler())
+        """Connect commands of the table in `undeclared.py`."""
+        from ui.window.undeclared import COMMANDS
+
+        for name, declared in COMMANDS.items():
+            if name in handlers:
+                self.add(declared, handlers[name])
 
     def lend(self, window: QWidget, **handlers: Callable[[], object]) -> None:
         """Give these commands' keys a meaning in another window."""
         for name, handler in handlers.items():
             shortcut = QShortcut(window)
-            shortcut.setKeys(self._actions[name].shortcuts())
+            shortcut.setKeys(self[name].shortcuts())
             shortcut.activated.connect(handler)
 
-    def enable(self, enabled: bool, *names: str) -> None:
+    def enable(self, enabled: bool, *names: str, reason: str = "") -> None:
+        """Enable or disable commands. Menus show the reason beside a disabled one."""
         for name in names:
-            self._actions[name].setEnabled(enabled)
+            (self._disabled.discard if enabled else self._disabled.add)(name)
+            if name in self.declared:
+                text = self.declared[name].text
+                self[name].setText(f"{text}  ({reason})" if reason and not enabled else text)
+            self._update_enabled(name)
+
+    def set_shows_articles(self, shows: bool) -> None:
+        """Commands on articles rest while another page covers the list."""
+        if shows != self._shows_articles:
+            self._shows_articles = shows
+            for name in self.declared:
+                self._update_enabled(name)
 
     def fill(self, menu: QMenu, *names: str) -> QMenu:
-        """An empty name is a separator."""
+        """Add commands to a menu. An empty name is a separator."""
         for name in names:
-            menu.addAction(self._actions[name] if name else menu.addSeparator())
+            menu.addAction(self[name] if name else menu.addSeparator())
         return menu
 
     def key(self, name: str) -> str:
-        return self._actions[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        return self[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
-    def _follow(self, preference: str) -> None:
-        keys = self._preferences.keys
-        for command in self.commands:
-            action = self._actions[command.name]
-            if command.toggles:
-                action.setChecked(getattr(self._preferences, command.toggles))
-            if preference == "keys":
-                action.setShortcuts(_sequences(command, keys))
+    def _update_enabled(self, name: str) -> None:
+        rests = not self._shows_articles and name in self.declared and self.declared[name].group in ON_ARTICLES
+        self[name].setEnabled(name not in self._disabled and not rests)
 
-
-def _sequences(command: Command, keys: dict[str, str]) -> list[QKeySequence]:
-    if command.name in keys or isinstance(command.key, str):
-        return [QKeySequence(keys.get(command.name, command.key))]
-    # Plus needs Shift on many keyboards.
-    unshifted = [QKeySequence("Ctrl+=")] if command.key is Standard.ZoomIn else []
-    standard = QKeySequence.keyBindings(command.key)
-    return standard + [sequence for sequence in unshifted if sequence not in standard]
+    def _follow_keys(self, preference: str) -> None:
+        if preference == "keys":
+            chosen = self._preferences.keys
+            for name, declared in self.declared.items():
+                self[name].setShortcuts(declared.keys(chosen))

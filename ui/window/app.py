@@ -14,7 +14,7 @@ from reader.library import Library
 from reader.library.demo import fill_demo
 from reader.messages import WinnowError, tr
 from reader.model.failures import DamagedLibraryError
-from ui.cli.commands import complain
+from ui.cli.output import complain
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
 from ui.desktop.tray import come_forward

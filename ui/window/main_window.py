@@ -26,21 +26,19 @@ from ui.feed_tree.commands import TreeCommands
 from ui.feed_tree.favicons import Favicons
 from ui.feed_tree.view import FeedTree
 from ui.state.app_state import AppState
+from ui.state.preferences import source_from_key, source_key
 from ui.state.refreshing import Refresher
 from ui.style.empty_state import EmptyState
 from ui.style.icons import recolour_icons
 from ui.style.layout import STRETCH, boxed, column, row, splitter
 from ui.style.theme import application, apply_theme
 from ui.style.widgets import button, frame, heading, icon_button
-from ui.window.actions import Actions
+from ui.window.actions import Actions, Standard, command
+from ui.window.menus import Group
 from ui.window.reading import Reading
 from ui.window.status_bar import StatusBar
 from ui.window.transfers import export_file, import_file
-
-ON_ARTICLES = (
-    *("search", "find", "next", "previous", "next_unread", "advance", "toggle_read", "toggle_star", "tag", "open"),
-    *("full_text", "copy_link", "mark_all", "mark_above", "mark_older"),
-)
+from ui.window.undeclared import SWITCHES
 
 
 class MainWindow(QMainWindow):
@@ -61,10 +59,12 @@ class MainWindow(QMainWindow):
         self._reported: set[str] = set()
         self._tree_commands = TreeCommands(self.tree, state, self.commands, self.refresher)
         self._reading = Reading(state, self.commands, self.tree, self.middle, self.article)
+        self.commands.register(self)
+        self._add_switches()
         self._lay_out()
         self._connect()
         self._restore_layout()
-        state.start()
+        state.watcher.start()
 
     def _lay_out(self) -> None:
         actions = self.commands
@@ -103,51 +103,97 @@ class MainWindow(QMainWindow):
         self._follow("keys")
 
     def _connect(self) -> None:
-        state, library = self.state, self.state.library
-        subscriptions, exchange = library.subscriptions, library.exchange
-        self.commands.bind(
-            import_opml=lambda: import_file(
-                self,
-                state,
-                "OPML (*.opml *.xml)",
-                subscriptions.import_opml,
-                partial(self.refresher.refresh, None, True),
-            ),
-            export_opml=lambda: export_file(self, state, "subscriptions.opml", subscriptions.export_opml),
-            import_automation=lambda: import_file(
-                self, state, "JSON (*.json)", exchange.import_file, partial(self._show_automate, 0)
-            ),
-            export_automation=lambda: export_file(self, state, "winnow-automation.json", exchange.export_file),
-            restore=self._offer_backups,
-            add_launcher=lambda: state.tasks.reads.run(
-                launcher.install, lambda done: state.announced.emit(done, False)
-            ),
-            quit=self.close,
-            undo=state.undo,
-            preferences=lambda: PreferencesDialog(self, state, self.commands.commands).open(),
-            keys=lambda: PreferencesDialog(self, state, self.commands.commands, on_keys=True).open(),
-            refresh_all=self.refresher.refresh,
-            cancel_refresh=self.refresher.cancel,
-            health=lambda: HealthDialog(self, state, self.refresher.refresh).open(),
-            filters=partial(self._show_automate, 0),
-            rules=partial(self._show_automate, 1),
-            statistics=partial(self._show_automate, 2),
-            log=lambda: self._show_log(LogQuery()),
-            about=lambda: tell(
-                self, f"Winnow {version('winnow-reader')}", [tr("A feed reader that shows each story once.")]
-            ),
-        )
+        state = self.state
         self.commands["add_launcher"].setVisible(launcher.IS_SUPPORTED)
         self.commands.enable(False, "undo")
         self.tree.chosen.connect(self._show_reader)
         self.middle.monitor_requested.connect(self._add_monitor)
         self.refresher.finished.connect(self._refreshed)
         state.catalog_changed.connect(self._follow_catalog)
-        state.undo_changed.connect(lambda: self.commands.enable(state.can_undo, "undo"))
+        state.undo_stack.changed.connect(lambda: self.commands.enable(state.can_undo, "undo"))
         state.log_requested.connect(self._show_log)
         state.tasks.failed.connect(self._report)
         state.preferences.changed.connect(self._follow)
         application().styleHints().colorSchemeChanged.connect(self._apply_theme)
+
+    def _add_switches(self) -> None:
+        preferences = self.state.preferences
+        switches = [each for each in SWITCHES if each.name not in self.commands.declared]
+
+        def follow() -> None:
+            for name in ("hide_read_feeds", *(each.name for each in switches)):
+                self.commands[name].setChecked(getattr(preferences, name))
+
+        for each in switches:
+            self.commands.add(each, partial(setattr, preferences, each.name))
+        preferences.changed.connect(follow)
+        follow()
+
+    @command("hide_read_feeds", Group.VIEW_SIDEBAR, lambda: tr("Hide read feeds"), checkable=True)
+    def _hide_read_feeds(self, on: bool) -> None:
+        self.state.preferences.hide_read_feeds = on
+
+    @command("import_opml", Group.FILE_TRANSFER, lambda: tr("Import OPML…"))
+    def _import_opml(self) -> None:
+        importer = self.state.library.subscriptions.import_opml
+        import_file(self, self.state, "OPML (*.opml *.xml)", importer, partial(self.refresher.refresh, None, True))
+
+    @command("export_opml", Group.FILE_TRANSFER, lambda: tr("Export OPML…"))
+    def _export_opml(self) -> None:
+        export_file(self, self.state, "subscriptions.opml", self.state.library.subscriptions.export_opml)
+
+    @command("import_automation", Group.AUTOMATE_TRANSFER, lambda: tr("Import filters and rules…"))
+    def _import_automation(self) -> None:
+        importer = self.state.library.exchange.import_file
+        import_file(self, self.state, "JSON (*.json)", importer, partial(self._show_automate, 0))
+
+    @command("export_automation", Group.AUTOMATE_TRANSFER, lambda: tr("Export filters and rules…"))
+    def _export_automation(self) -> None:
+        export_file(self, self.state, "winnow-automation.json", self.state.library.exchange.export_file)
+
+    @command("add_launcher", Group.FILE_UPKEEP, lambda: tr("Add to the applications menu"))
+    def _add_launcher(self) -> None:
+        self.state.tasks.reads.run(launcher.install, lambda done: self.state.announced.emit(done, False))
+
+    @command("quit", Group.FILE_QUIT, lambda: tr("Quit"), "Ctrl+Q")
+    def _quit(self) -> None:
+        self.close()
+
+    @command("undo", Group.EDIT_UNDO, lambda: tr("Undo"), Standard.Undo)
+    def _undo(self) -> None:
+        self.state.undo_stack.undo()
+
+    @command("preferences", Group.EDIT_PREFERENCES, lambda: tr("Preferences…"), "Ctrl+,")
+    def _show_preferences(self, on_keys: bool = False) -> None:
+        PreferencesDialog(self, self.state, list(self.commands.declared.values()), on_keys).open()
+
+    @command("health", Group.FEED_DETAILS, lambda: tr("Feed health…"))
+    def _show_health(self) -> None:
+        HealthDialog(self, self.state, self.refresher.refresh).open()
+
+    @command("filters", Group.AUTOMATE_PAGES, lambda: tr("Filters"), "Ctrl+1")
+    def _show_filters(self) -> None:
+        self._show_automate(0)
+
+    @command("rules", Group.AUTOMATE_PAGES, lambda: tr("Rules"), "Ctrl+2")
+    def _show_rules(self) -> None:
+        self._show_automate(1)
+
+    @command("statistics", Group.AUTOMATE_PAGES, lambda: tr("Statistics"), "Ctrl+3")
+    def _show_statistics(self) -> None:
+        self._show_automate(2)
+
+    @command("log", Group.AUTOMATE_PAGES, lambda: tr("View log"), "Ctrl+L")
+    def _show_whole_log(self) -> None:
+        self._show_log(LogQuery())
+
+    @command("keys", Group.HELP, lambda: tr("Keyboard shortcuts"), "?")
+    def _show_keys(self) -> None:
+        self._show_preferences(on_keys=True)
+
+    @command("about", Group.HELP, lambda: tr("About Winnow"))
+    def _show_about(self) -> None:
+        tell(self, f"Winnow {version('winnow-reader')}", [tr("A feed reader that shows each story once.")])
 
     def _restore_layout(self) -> None:
         preferences = self.state.preferences
@@ -156,8 +202,7 @@ class MainWindow(QMainWindow):
         widths = preferences.pane_widths
         self._outer.setSizes([widths[0], sum(widths[1:])])
         self._inner.setSizes(widths[1:])
-        kind, _, id = preferences.source.partition(":")
-        self.tree.select(Source(SourceKind(kind), int(id)) if kind in set(SourceKind) and id.isdecimal() else NEWSFEED)
+        self.tree.select(source_from_key(preferences.source))
         self.middle.list.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -165,7 +210,7 @@ class MainWindow(QMainWindow):
         preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         if all(self._inner.sizes()):
             preferences.pane_widths = [self._outer.sizes()[0], *self._inner.sizes()]
-        preferences.source = f"{source.kind}:{source.id}"
+        preferences.source = source_key(source)
         preferences.article = next((article.id for article in self.middle.list.selected()), 0)
         preferences.file.sync()
         self.refresher.stop()
@@ -214,7 +259,7 @@ class MainWindow(QMainWindow):
             self.pages.setCurrentWidget(page)
             if page is self._inner and not self.tree.hasFocus():
                 self.middle.list.setFocus()
-        self.commands.enable(page is self._inner, *ON_ARTICLES)
+        self.commands.set_shows_articles(page is self._inner)
 
     def _show_log(self, query: LogQuery) -> None:
         """A log opened from a dialog belongs to it; otherwise the dialog would block it."""
@@ -233,9 +278,7 @@ class MainWindow(QMainWindow):
         if existing := next((m.id for m in self.state.catalog.monitors.values() if m.query == query), 0):
             show(existing)
         else:
-            self.state.command(
-                partial(self.state.library.tree.save_monitor, Monitor(0, name, query)), lambda c: show(c.id)
-            )
+            self.state.command(partial(self.state.library.monitors.save, Monitor(0, name, query)), lambda c: show(c.id))
 
     def _refreshed(self, result: Refreshed) -> None:
         self.tray.announce(result.notices)
@@ -244,10 +287,12 @@ class MainWindow(QMainWindow):
         if result.done:
             self.favicons.fetch_missing()
 
+    @command("restore", Group.FILE_UPKEEP, lambda: tr("Restore a backup…"))
     def _offer_backups(self, problem: str = "") -> None:
         dialog = BackupsDialog(self, self.state.library.directory, problem, self.state.tasks.commands)
         dialog.begun.connect(self.refresher.cancel)
-        dialog.accepted.connect(self.state.start_afresh)
+        dialog.accepted.connect(self.state.undo_stack.clear)
+        dialog.accepted.connect(self.state.reload)
         dialog.open()
 
     def _report(self, error: WinnowError) -> None:

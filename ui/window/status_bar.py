@@ -29,7 +29,7 @@ class StatusBar(QStatusBar):
         self.summary = button("", lambda: state.log_requested.emit(LogQuery(today=True)), "link")
         self.summary.setToolTip(tr("View log"))
         self.message = ElidedLabel(colour="muted")
-        self.undo = button(tr("Undo"), state.undo, "link", "undo-2")
+        self.undo = button(tr("Undo"), state.undo_stack.undo, "link", "undo-2")
         self.failing = button("", actions["health"].trigger, "plain", "triangle-alert")
         content = boxed(
             row(self.progress, self.summary, self.undo, (self.message, 1), self.failing, margin=(6, 0, 6, 0))
