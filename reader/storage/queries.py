@@ -1,6 +1,7 @@
 """Additions to peewee's query builder for work on many rows at once."""
 
 import json
+import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -25,22 +26,38 @@ def columns(query: Select, *wanted: Node) -> list[list[Any]]:
     They cross into Python as JSON arrays, several times as fast as rows.
     """
     arrays = query.select(*(fn.json_group_array(each) for each in wanted))
-    return [json.loads(array) for array in current_database.get().execute(arrays).fetchone()]
+    return [json.loads(array) for array in tuples(arrays).fetchone()]
 
 
 def column(query: Select, wanted: Node) -> list[Any]:
     return columns(query, wanted)[0]
 
 
-def insert_rows(fields: Sequence[Field[Any]], rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:
+def insert_rows(fields: "Sequence[Field[Any]]", rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:
     """Insert into the fields' table with one prepared statement, three times as fast as `insert_many`."""
     names = ", ".join(f'"{field.column_name}"' for field in fields)
     table, places = fields[0].model._meta.table_name, ", ".join("?" * len(fields))
     sql = f'INSERT OR {on_conflict} INTO "{table}" ({names}) VALUES ({places})'
+    execute_many(sql, rows)
+
+
+def execute(sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
+    """Raw SQL, for what the builder cannot say: FTS5, pragmas and temporary tables."""
+    cursor: sqlite3.Cursor = current_database.get().execute_sql(sql, parameters)
+    return cursor
+
+
+def execute_many(sql: str, rows: Iterable[Sequence[object]]) -> None:
     current_database.get().cursor().executemany(sql, rows)
+
+
+def tuples(query: Select) -> sqlite3.Cursor:
+    """A query's rows as SQLite gives them, for scans in which building a model for each would be most of the time."""
+    cursor: sqlite3.Cursor = current_database.get().execute(query)
+    return cursor
 
 
 def next_id(model: type[Row]) -> int:
     """The id that the next row of an AUTOINCREMENT table would get."""
     sql = "SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = ?"
-    return int(current_database.get().execute_sql(sql, [model._meta.table_name]).fetchone()[0])
+    return int(execute(sql, [model._meta.table_name]).fetchone()[0])
