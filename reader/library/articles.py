@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from reader.library.service import Service, clean_name
 from reader.messages import Message, WinnowError
-from reader.model.articles import Article, ArticleDetail, Place, Query
+from reader.model.articles import Article, ArticleDetail, Horizon, Place, Query
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Undo
+from reader.model.changes import NO_CHANGE, Change, Undo
 from reader.model.subscriptions import Source
-from reader.storage import articles, marking
+from reader.storage import articles, counts, headlines, lists, marking, opened
+from reader.storage.models.articles import ArticleRow
+from reader.storage.queries import column
 
 
 class Articles(Service):
@@ -18,12 +20,12 @@ class Articles(Service):
     ) -> list[Article]:
         """A stretch of a list: what follows one place, up to a number of articles or through another place."""
         with self._db.reading():
-            return articles.page(self._db, query, self._today(), after, limit, until)
+            return lists.page(query, self._today(), after, limit, until)
 
     def by_ids(self, ids: Collection[int]) -> dict[int, Article]:
         """Hidden ones too."""
         with self._db.reading():
-            return articles.by_ids(self._db, ids)
+            return headlines.by_ids(ids)
 
     def detail(self, article_id: int) -> ArticleDetail | None:
         with self._db.reading():
@@ -31,7 +33,22 @@ class Articles(Service):
 
     def counts(self, catalog: Catalog) -> dict[Source, int]:
         with self._db.reading():
-            return articles.counts(self._db, catalog, self._today())
+            return counts.unread(catalog, self._today())
+
+    def count(self, query: Query) -> int:
+        with self._db.reading():
+            return lists.count(query, self._today())
+
+    def horizon(self) -> Horizon:
+        """Take it before reading a list, to tell later what has arrived since."""
+        with self._db.reading():
+            return lists.horizon()
+
+    def note_opened(self, article_id: int) -> Change:
+        """Put an article at the top of Recently read."""
+        with self._db.writing():
+            opened.add(article_id)
+        return NO_CHANGE
 
     def require(self, ids: Collection[int]) -> None:
         for id in sorted(set(ids) - self.by_ids(ids).keys()):
@@ -45,8 +62,11 @@ class Articles(Service):
     def mark_all_read(self, query: Query, beyond: Place | None = None) -> Change:
         """The whole list, or what follows a place in it."""
         with self._db.writing():
-            unread = articles.listed(self._db, replace(query, unread_only=True), self._today())
-            marked = marking.mark_read(self._db, unread & articles.beyond(beyond, query) if beyond else unread)
+            unread = lists.listed(replace(query, unread_only=True), self._today())
+            marked = column(
+                ArticleRow.select().where(unread & lists.beyond(beyond, query) if beyond else unread), ArticleRow.id
+            )
+            marking.set_read(self._db, marked, True)
         return Change(undo=Undo(unread=marked) if marked else None)
 
     def set_starred(self, ids: Collection[int], starred: bool) -> Change:

@@ -1,0 +1,60 @@
+"""Articles as lists show them: everything but their bodies."""
+
+from collections.abc import Collection, Sequence
+
+from peewee import SQL, fn
+
+from reader.model.articles import Article
+from reader.storage.models.articles import HIDDEN, VISIBLE, ArticleRow, HeadlineRow, TaggingRow
+from reader.storage.models.automation import HiddenRow
+from reader.storage.models.base import current_database
+from reader.storage.models.catalog import FeedRow, TagRow
+from reader.storage.queries import among
+
+_TAGS = (
+    TaggingRow.select(fn.group_concat(TagRow.name, "\n"))
+    .join(TagRow, on=TagRow.id == TaggingRow.tag_id)
+    .where(TaggingRow.article_id == ArticleRow.id)
+)
+_COLUMNS = {
+    "id": ArticleRow.id,
+    "feed_id": ArticleRow.feed_id,
+    "feed_title": fn.coalesce(fn.nullif(FeedRow.custom_title, ""), fn.nullif(FeedRow.own_title, ""), FeedRow.url),
+    "feed_url": FeedRow.url,
+    "own_title": HeadlineRow.title,
+    "url": HeadlineRow.url,
+    "time": ArticleRow.time,
+    "author": HeadlineRow.author,
+    "snippet": HeadlineRow.snippet,
+    "read": ArticleRow.read,
+    "starred": ArticleRow.starred,
+    "hidden": HIDDEN,
+    "copies": HiddenRow.select(fn.count(SQL("*"))).where(HiddenRow.original_id == ArticleRow.id),
+    "tags": _TAGS,
+    "image": HeadlineRow.image,
+    "duration": HeadlineRow.duration,
+}
+_ARTICLES = (
+    ArticleRow.select(*_COLUMNS.values())
+    .join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
+    .join_from(ArticleRow, FeedRow, on=FeedRow.id == ArticleRow.feed_id)
+)
+
+
+def by_ids(ids: Collection[int]) -> dict[int, Article]:
+    """Visible or hidden."""
+    if not ids:
+        return {}
+    found = {}
+    query = _ARTICLES.where(among(ArticleRow.id, ids) & (VISIBLE | HIDDEN))
+    for values in current_database.get().execute(query):  # peewee's own rows would take three times as long
+        row = dict(zip(_COLUMNS, values, strict=True))
+        row["read"], row["starred"], row["hidden"] = bool(row["read"]), bool(row["starred"]), bool(row["hidden"])
+        row["tags"] = tuple(sorted(row["tags"].split("\n"))) if row["tags"] else ()
+        found[row["id"]] = Article(**row)
+    return found
+
+
+def in_order(ids: Sequence[int]) -> list[Article]:
+    articles = by_ids(ids)
+    return [articles[id] for id in ids]

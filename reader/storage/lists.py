@@ -1,0 +1,173 @@
+"""Lists of articles: what a Query holds as a condition on ArticleRow, and reading it a page at a time.
+
+A search that matches a hidden duplicate lists the shown article of its group.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from peewee import JOIN, ColumnBase, Select, Tuple, fn
+
+from reader.model.articles import Article, Horizon, MatchedCopy, Place, Query
+from reader.model.subscriptions import SourceKind
+from reader.storage import headlines, opened, sources
+from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
+from reader.storage.models.automation import HiddenRow
+from reader.storage.models.catalog import FeedRow
+from reader.storage.queries import among, column, columns, unindexed
+
+# A common word fills a page from this many articles, without the index listing all its matches.
+_SEARCHED_FIRST = 4000
+_NEWSFEED_VIEWS = (SourceKind.NEWSFEED, SourceKind.TODAY, SourceKind.UNREAD, SourceKind.TOP)
+_PLACE = Tuple(ArticleRow.time, ArticleRow.id)
+
+
+class _Conditions(NamedTuple):
+    state: ColumnBase  # of the article that is listed
+    source: ColumnBase  # of the article that is found, which may be a copy of the listed one
+    searches: list[str]
+
+
+def listed(query: Query, today: int) -> ColumnBase:
+    """Everything that a list holds. `today` is local midnight."""
+    conditions = _conditions(query, today)
+    if not conditions.searches:
+        return conditions.state & conditions.source
+    found = _found(conditions)
+    if query.hidden:
+        return conditions.state & ArticleRow.id.in_(found)
+    or_its_shown = found.select(fn.coalesce(HiddenRow.original_id, ArticleRow.id)).join(
+        HiddenRow, JOIN.LEFT_OUTER, on=HiddenRow.article_id == ArticleRow.id
+    )
+    return conditions.state & ArticleRow.id.in_(or_its_shown)
+
+
+def beyond(place: Place, query: Query) -> ColumnBase:
+    """What follows a place in the list's order."""
+    return Tuple(*place) < _PLACE if query.oldest_first else Tuple(*place) > _PLACE
+
+
+def within(horizon: Horizon) -> ColumnBase:
+    return (unindexed(ArticleRow.id) <= horizon.last_id) & ~among(ArticleRow.id, horizon.pending)
+
+
+def horizon() -> Horizon:
+    last_id = ArticleRow.select(fn.max(ArticleRow.id)).scalar() or 0
+    return Horizon(last_id, frozenset(column(ArticleRow.select().where(PENDING), ArticleRow.id)))
+
+
+def count(query: Query, today: int) -> int:
+    if query.hidden:  # far fewer rows than the source has
+        rows = HiddenRow.select().join(ArticleRow, JOIN.CROSS).where(ArticleRow.id == HiddenRow.article_id)
+        return int(rows.where(listed(query, today)).count())
+    return int(ArticleRow.select().where(listed(query, today)).count())
+
+
+def page_ids(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[int]:
+    """What follows one place, up to a number of articles or through another place. Recently read comes whole."""
+    if query.source and query.source.kind is SourceKind.RECENT:
+        return [] if after else opened.latest_first(listed(query, today))
+    stretch = sources.EVERY_ARTICLE
+    if after:
+        stretch &= beyond(after, query)
+    if until:
+        stretch &= _through(until, query)
+    conditions = _conditions(query, today)
+    if conditions.searches and limit and (ids := _found_nearby(query, conditions, stretch, limit)) is not None:
+        return ids
+    return _first(query, listed(query, today) & stretch, limit)
+
+
+def page(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[Article]:
+    return articles_of(query, page_ids(query, today, after, limit, until))
+
+
+def articles_of(query: Query, ids: Sequence[int]) -> list[Article]:
+    """These articles of a list in this order, each with the copy that it is listed for if it did not match itself."""
+    articles = headlines.in_order(ids)
+    searches = _searches(query)
+    with_copies = [article.id for article in articles if article.copies] if searches else []
+    if not with_copies:
+        return articles
+    groups = HiddenRow.select(HiddenRow.article_id, HiddenRow.original_id).order_by(HiddenRow.time.desc())
+    shown_of = dict(groups.where(among(HiddenRow.original_id, with_copies)).tuples())
+    matched = _matching_all(searches, [*with_copies, *shown_of])
+    oldest = {shown: copy for copy, shown in shown_of.items() if copy in matched and shown not in matched}
+    copies = {
+        id: MatchedCopy(id, copy.title, copy.feed_title) for id, copy in headlines.by_ids(oldest.values()).items()
+    }
+    return [a._replace(matched_copy=copies.get(oldest[a.id])) if a.id in oldest else a for a in articles]
+
+
+def _searches(query: Query) -> list[str]:
+    searches = [query.search] if query.search.strip() else []
+    if query.source and query.source.kind is SourceKind.MONITOR:
+        searches.append(sources.monitor_query(query.source))
+    return searches
+
+
+def _conditions(query: Query, today: int) -> _Conditions:
+    kind = query.source.kind if query.source else None
+    unread = (query.unread_only or kind is SourceKind.UNREAD) and not query.hidden
+    source = sources.EVERY_ARTICLE
+    if kind in _NEWSFEED_VIEWS:
+        # Unread articles are indexed by feed alone; any other list is better served by the index by time.
+        feed_id = ArticleRow.feed_id if unread and not _searches(query) else unindexed(ArticleRow.feed_id)
+        source = feed_id.in_(FeedRow.select(FeedRow.id).where(FeedRow.in_newsfeed))
+    elif query.source and kind is not SourceKind.MONITOR:
+        source = sources.in_source(query.source)
+    if kind is SourceKind.TODAY:
+        source &= ArticleRow.time >= today
+    return _Conditions(HIDDEN if query.hidden else UNREAD if unread else VISIBLE, source, _searches(query))
+
+
+def _found(conditions: _Conditions) -> Select:
+    """The articles of a source, in any state, that match every search."""
+    first, *others = conditions.searches
+    found = ArticleRow.select(ArticleRow.id).where(conditions.source & ArticleRow.id.in_(sources.matches(first)))
+    return found.where(*map(sources.matching, others)) if others else found
+
+
+def _first(query: Query, condition: ColumnBase, limit: int | None) -> list[int]:
+    order = [ArticleRow.time, ArticleRow.id] if query.oldest_first else [ArticleRow.time.desc(), ArticleRow.id.desc()]
+    return list(ArticleRow.select(ArticleRow.id).where(condition).order_by(*order).limit(limit).scalars())
+
+
+def _matching_all(searches: list[str], ids: list[int]) -> set[int]:
+    found = ids
+    for search in searches:
+        if found:
+            matching = among(ArticleRow.id, found) & sources.matching(search, (min(found), max(found)))
+            found = column(ArticleRow.select().where(matching), ArticleRow.id)
+    return set(found)
+
+
+def _found_nearby(query: Query, conditions: _Conditions, stretch: ColumnBase, limit: int) -> list[int] | None:
+    """A page of a search from the articles that come next by date, or None if they are not enough to fill it."""
+    shown = conditions.state & stretch
+    nearest = _first(query, shown & conditions.source, _SEARCHED_FIRST)
+    is_rest = len(nearest) < _SEARCHED_FIRST
+    if not is_rest:
+        last = ArticleRow.get_by_id(nearest[-1])
+        shown &= _through(Place(last.time, last.id), query)
+    is_narrow = is_rest and query.source is not None and query.source.kind not in (*_NEWSFEED_VIEWS, SourceKind.MONITOR)
+    shown_of = {} if query.hidden else _copies_in(conditions.source, None if is_narrow else shown)
+    matched = _matching_all(conditions.searches, [*nearest, *shown_of])
+    ids = _first(query, among(ArticleRow.id, {shown_of.get(id, id) for id in matched}) & shown, limit)
+    return ids if is_rest or len(ids) == limit else None
+
+
+def _copies_in(source: ColumnBase, shown: ColumnBase | None) -> dict[int, int]:
+    """The hidden duplicates in a source, each with its shown article; if given, only of those that meet `shown`."""
+    groups = ArticleRow.select().join(HiddenRow, JOIN.CROSS)
+    if shown is not None:
+        ids = column(groups.where(shown & (HiddenRow.original_id == ArticleRow.id)), HiddenRow.article_id)
+        source &= among(ArticleRow.id, ids)
+    copies = groups.where(
+        source & HIDDEN & (HiddenRow.article_id == ArticleRow.id) & HiddenRow.original_id.is_null(False)
+    )
+    return dict(zip(*columns(copies, HiddenRow.article_id, HiddenRow.original_id), strict=True))
+
+
+def _through(place: Place, query: Query) -> ColumnBase:
+    return Tuple(*place) >= _PLACE if query.oldest_first else Tuple(*place) <= _PLACE
