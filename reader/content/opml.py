@@ -8,7 +8,8 @@ from reader.content.entities import decode_entities
 from reader.messages import Message, WinnowError
 from reader.model.subscriptions import Outline, Subscription
 from reader.web import limits
-from reader.web.addresses import absolute, normalize_address
+from reader.web.addresses import absolute, normalize_address, split_credentials
+from reader.web.credentials import without_logins
 
 FolderPath = tuple[str, ...]
 
@@ -23,7 +24,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def read_opml(data: bytes) -> Outline:
-    """Whatever has an xmlUrl is a feed, and the rest are folders."""
+    """Read a list of subscriptions: whatever has an xmlUrl is a feed, and the rest are folders."""
     subscriptions: list[Subscription] = []
     folders: dict[FolderPath, None] = {}
     skipped: list[Message] = []
@@ -34,11 +35,12 @@ def read_opml(data: bytes) -> Outline:
             paths = paths[:-1] or paths
             continue
         attributes, path, is_empty = _attributes(written), paths[-1], written.endswith("/")
-        name = " ".join((attributes.get("text") or attributes.get("title", "")).split())[: limits.TITLE_LENGTH]
+        name = _name(attributes)
         if address := attributes.get("xmlurl"):
             try:
-                site_url = absolute(attributes.get("htmlurl", ""))
-                subscriptions.append(Subscription(normalize_address(address), name, site_url, path))
+                url, site_url = normalize_address(address), _public(absolute(attributes.get("htmlurl", "")))
+                places = [path] if path else _categories(attributes.get("category", ""))
+                subscriptions += [Subscription(url, name, site_url, place) for place in places]
             except WinnowError as error:
                 skipped.append(Message("“{name}” was skipped: {cause}", name=name, cause=error.message))
         elif "xmlurl" in written.lower() and "xmlurl" not in attributes:
@@ -51,7 +53,7 @@ def read_opml(data: bytes) -> Outline:
         if not is_empty:
             paths.append(path)
         if len(path) > limits.FOLDER_DEPTH:
-            raise WinnowError(Message("The file has folders more than {depth} deep.", depth=limits.FOLDER_DEPTH))
+            raise _too_deep()
         if len(paths) > limits.XML_DEPTH:
             del paths[-2]  # feeds that were never closed
     if not subscriptions:
@@ -59,6 +61,29 @@ def read_opml(data: bytes) -> Outline:
     if not re.search(r"</(?:\w+:)?(?:opml|body)", text, re.I):
         skipped.append(Message("The file is cut off, so feeds may be missing from its end."))
     return Outline(tuple(subscriptions), tuple(folders), tuple(skipped))
+
+
+def _name(attributes: dict[str, str]) -> str:
+    name = " ".join((attributes.get("text") or attributes.get("title", "")).split())[: limits.TITLE_LENGTH]
+    is_address = "//" in name or name in (attributes.get("xmlurl"), attributes.get("htmlurl"))
+    return without_logins(name) if is_address else name
+
+
+def _public(url: str) -> str:
+    return split_credentials(url)[0]
+
+
+def _categories(written: str) -> list[FolderPath]:
+    """The folders of a feed in a flat file, which OPML 2.0 writes as `/News/Local,/Favourites`."""
+    names = (category.split("/") for category in written.split(",", limits.CATEGORIES)[: limits.CATEGORIES])
+    paths = [tuple(" ".join(name.split())[: limits.TITLE_LENGTH] for name in path if name.strip()) for path in names]
+    if any(len(path) > limits.FOLDER_DEPTH for path in paths):
+        raise _too_deep()
+    return [path for path in paths if path] or [()]
+
+
+def _too_deep() -> WinnowError:
+    return WinnowError(Message("The file has folders more than {depth} deep.", depth=limits.FOLDER_DEPTH))
 
 
 def _decoded(data: bytes) -> str:
@@ -114,7 +139,8 @@ def write_opml(outline: Outline) -> bytes:
             yield from lines((*path, name))
             yield f"{indent}</outline>"
         for feed in feeds.get(path, ()):
-            written = _written(type="rss", text=feed.title, title=feed.title, xmlUrl=feed.url, htmlUrl=feed.site_url)
+            site_url = _public(feed.site_url)
+            written = _written(type="rss", text=feed.title, title=feed.title, xmlUrl=feed.url, htmlUrl=site_url)
             yield f"{indent}<outline{written}/>"
 
     head = ['<?xml version="1.0" encoding="UTF-8"?>', '<opml version="2.0">', "  <head><title>Winnow</title></head>"]

@@ -63,11 +63,11 @@ class Library:
 
     def catalog(self) -> Catalog:
         with self._db.reading():
-            return catalog.load(self._db)
+            return catalog.load()
 
     def save_settings(self, settings: Settings) -> Change:
         with self._db.writing():
-            catalog.save_settings(self._db, settings)
+            catalog.save_settings(settings)
         return Change(changed=Changed.CATALOG)
 
     def version(self) -> int:

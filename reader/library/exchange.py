@@ -49,7 +49,7 @@ class Exchange(Service):
         added, skipped = [], []
         with self._restructuring():
             for section, add in zip(_SECTIONS, (self._add_monitor, self._add_filter, self._add_rule), strict=True):
-                known = catalog.load(self._db)
+                known = catalog.load()
                 for number, record in enumerate(records(document, section), 1):
                     try:
                         added.append(add(known, record))
@@ -63,7 +63,7 @@ class Exchange(Service):
         monitor = Monitor(0, typed(record, "name", ""), typed(record, "query", ""))
         if any(replace(other, id=0) == monitor for other in known.monitors.values()):
             return False
-        known.monitors[catalog.save_monitor(self._db, checked_monitor(known, monitor))] = monitor
+        known.monitors[catalog.save_monitor(checked_monitor(known, monitor))] = monitor
         return True
 
     def _add_filter(self, known: Catalog, record: Plain) -> bool:
@@ -73,10 +73,10 @@ class Exchange(Service):
             filter = replace(filter, except_feeds=frozenset(f.id for s in excepted for f in known.feeds_in(s)))
         if any(replace(other, id=0) == filter for other in known.filters.values()):
             return False
-        filter = replace(filter, id=catalog.next_filter_id(self._db))
+        filter = replace(filter, id=catalog.next_filter_id())
         session = self._judge_session()
         session.judge.save(filter)
-        catalog.save_filter(self._db, filter)
+        catalog.save_filter(filter)
         session.commit()
         known.filters[filter.id] = filter
         return True
@@ -86,7 +86,7 @@ class Exchange(Service):
         rule = replace(rule, tag=rule.tag and clean_name(rule.tag))
         if any(replace(other, id=0) == rule for other in known.rules.values()):
             return False
-        known.rules[catalog.save_rule(self._db, rule)] = rule
+        known.rules[catalog.save_rule(rule)] = rule
         return True
 
 

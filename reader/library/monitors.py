@@ -23,7 +23,7 @@ def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
 class Monitors(Service):
     def save(self, monitor: Monitor) -> Change:
         with self._restructuring() as known:
-            source = Source(SourceKind.MONITOR, catalog.save_monitor(self._db, checked_monitor(known, monitor)))
+            source = Source(SourceKind.MONITOR, catalog.save_monitor(checked_monitor(known, monitor)))
             filters = [filter.id for filter in known.filters.values() if filter.source == source]
             hidings = [hiding for id in filters for hiding in JudgeQueries(self._db).hidden_by(id)]
             return replace(self._reviewed(hidings, Undo()), id=source.id, undo=None)

@@ -62,8 +62,8 @@ class Removing(Service):
             removal.bring_back(self._db, undo.removal)
             for name, article_ids in undo.tagged:
                 marking.add_tag(self._db, article_ids, name)
-            catalog.place(self._db, undo.positions)
-            catalog.rescue_strays(self._db)
+            catalog.place(undo.positions)
+            catalog.lift_out_of_removed_folders()
             known = self._with_distinct_folder_names()
             feeds = [feed.id for position in undo.positions for feed in known.feeds_in(position.source)]
             restored = {hiding.article_id for hiding in undo.hidings}
@@ -78,13 +78,13 @@ class Removing(Service):
     def _with_distinct_folder_names(self) -> Catalog:
         """A folder that comes back may find its name taken."""
         taken = set()
-        for folder in sorted(catalog.load(self._db).folders.values(), key=lambda folder: folder.id):
+        for folder in sorted(catalog.load().folders.values(), key=lambda folder: folder.id):
             names = chain([folder.name], (f"{folder.name} ({number})" for number in count(2)))
             name = next(name for name in names if (folder.parent_id, name) not in taken)
             taken.add((folder.parent_id, name))
             if name != folder.name:
-                catalog.rename_folder(self._db, folder.id, name)
-        return catalog.load(self._db)
+                catalog.rename_folder(folder.id, name)
+        return catalog.load()
 
     def _hidden_by(self, filter_ids: Collection[int]) -> list[Hiding]:
         return [hiding for id in filter_ids for hiding in JudgeQueries(self._db).hidden_by(id)]

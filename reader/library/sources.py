@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from reader.library.subscriptions import feed_at
+from reader.library.adding import feed_at
+from reader.library.passwords import without_logins
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
-from reader.model.subscriptions import Account, Folder, Monitor, Source, SourceKind, Tag
+from reader.model.subscriptions import Folder, Monitor, Source, SourceKind, Tag
 from reader.web.addresses import normalize_address, split_credentials
 
 AUTOMATION_FORMS = ("newsfeed", "folder:A/B", "feed:URL", "monitor:NAME")
@@ -22,8 +23,6 @@ def source_name(catalog: Catalog, source: Source) -> str:
             return f"monitor:{catalog.monitors[source.id].name}"
         case SourceKind.TAG:
             return f"tag:{catalog.tags[source.id].name}"
-        case SourceKind.ACCOUNT:
-            return f"account:{catalog.accounts[source.id].name}"
         case _:
             return source.kind.value
 
@@ -42,7 +41,7 @@ def folder_path(catalog: Catalog, text: str) -> tuple[str, ...]:
     return catalog.path(folder.id) if folder else _names(text)
 
 
-def _named(kind: SourceKind, among: Iterable[Monitor | Tag | Account], name: str, missing: Message) -> Source:
+def _named(kind: SourceKind, among: Iterable[Monitor | Tag], name: str, missing: Message) -> Source:
     for each in among:
         if each.name == " ".join(name.split()):
             return Source(kind, each.id)
@@ -69,15 +68,19 @@ def named_source(catalog: Catalog, text: str) -> Source:
             return _named(SourceKind.MONITOR, catalog.monitors.values(), name, missing)
         case SourceKind.TAG:
             return _named(SourceKind.TAG, catalog.tags.values(), name, Message("There is no tag “{name}”.", name=name))
-        case SourceKind.ACCOUNT:
-            missing = Message("There is no account “{name}”.", name=name)
-            return _named(SourceKind.ACCOUNT, catalog.accounts.values(), name, missing)
-    raise WinnowError(Message("“{text}” is no source; write {forms}.", text=text, forms=", ".join(SOURCE_FORMS)))
+        case "account":
+            for account in catalog.accounts.values():
+                if account.name == name:
+                    return account.source
+            raise WinnowError(Message("There is no account “{name}”.", name=name))
+    raise WinnowError(
+        Message("“{text}” is no source; write {forms}.", text=without_logins(text), forms=", ".join(SOURCE_FORMS))
+    )
 
 
 def automation_source(catalog: Catalog, text: str) -> Source:
     """A source that a filter or rule can work on."""
     source = named_source(catalog, text)
-    if source.kind in (SourceKind.STARRED, SourceKind.TAG, SourceKind.ACCOUNT):
+    if source.kind in (SourceKind.STARRED, SourceKind.TAG):
         raise WinnowError(Message("Filters and rules work on the Newsfeed, a folder, a feed or a monitoring feed."))
     return source

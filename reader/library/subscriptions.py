@@ -1,95 +1,44 @@
-"""Subscribing, importing and exporting, and a feed's settings."""
+"""Subscribing, and a feed's address and settings."""
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
+from reader.library import passwords
+from reader.library.adding import Adding, by_address, feed_at
+from reader.library.passwords import Login
 from reader.library.service import Service, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Imported, Removal
+from reader.model.changes import Change, Imported
 from reader.model.subscriptions import Feed, Folder, Outline, Source, SourceKind, Subscription
-from reader.storage import catalog, intake, removal
-from reader.storage.database import Database
-from reader.web import credentials
-from reader.web.addresses import address_key, host_of, normalize_address, origin_of, split_credentials
-
-
-def _already_subscribed(feed: Feed) -> WinnowError:
-    return WinnowError(Message("You already follow this feed, as “{title}”.", title=feed.title))
-
-
-def _keys(feed: Feed) -> set[str]:
-    return {address_key(url) for url in (feed.url, feed.former_url) if url}
-
-
-def feed_at(catalog: Catalog, address: str) -> Feed | None:
-    key = address_key(split_credentials(normalize_address(address))[0])
-    return next((feed for feed in catalog.feeds.values() if key in _keys(feed)), None)
-
-
-class _Adding:
-    """Adds feeds and their folders within one transaction."""
-
-    def __init__(self, db: Database) -> None:
-        self._db = db
-        known = catalog.load(db)
-        self._folders: dict[tuple[str, ...], int | None] = {(): None} | {known.path(id): id for id in known.folders}
-        self._subscribed = {key for feed in known.feeds.values() for key in _keys(feed)}
-        self._removed = {address_key(url): id for id, url in removal.removed_feeds(db).items()}
-        self._positions = count(catalog.next_position(db))
-
-    def folder(self, path: tuple[str, ...]) -> int | None:
-        if path not in self._folders:
-            self._folders[path] = catalog.add_folder(self._db, path[-1], self.folder(path[:-1]), next(self._positions))
-        return self._folders[path]
-
-    def feed(self, new: Subscription, username: str = "", password: str = "") -> int | None:
-        """None if it is already there."""
-        url, named_user, named_password = split_credentials(new.url)
-        username, key = username or named_user, address_key(url)
-        if key in self._subscribed:
-            return None
-        if username:
-            credentials.set_password(url, username, password or named_password)
-        self._subscribed.add(key)
-        folder_id, position = self.folder(new.folder), next(self._positions)
-        if feed_id := self._removed.get(key):  # its articles come back as they were, instead of twice
-            removal.bring_back(self._db, Removal(feeds=(feed_id,)), as_new=True)
-            intake.reset_poll(self._db, feed_id)
-            values = {"url": url, "username": username, "folder_id": folder_id, "position": position, "paused": False}
-            catalog.update_feed(self._db, feed_id, **values)
-            return feed_id
-        title = "" if new.title == new.url else new.title
-        return catalog.add_feed(self._db, replace(new, url=url, title=title), username, folder_id, position)
+from reader.storage import catalog, intake
+from reader.web.addresses import address_key, host_of, normalize_address, split_credentials
 
 
 def login_for(feed_url: str, pasted: str, username: str = "", password: str = "") -> tuple[str, str]:
-    """The login typed with an address, unless the feed found there is on another host."""
+    """The user name and password typed with an address, unless the feed found there is on another host."""
     url, named_user, named_password = split_credentials(normalize_address(pasted))
     return (username or named_user, password or named_password) if host_of(url) == host_of(feed_url) else ("", "")
 
 
-def forget_unused_passwords(known: Catalog, logins: Iterable[tuple[str, str]]) -> None:
-    """Logins are (address, user name). Feeds on one host may share one."""
-    in_use = {(origin_of(feed.url), feed.username) for feed in known.feeds.values()}
-    for url, username in logins:
-        if username and (origin_of(url), username) not in in_use:
-            with suppress(WinnowError):  # without a keyring there is nothing to forget
-                credentials.forget_password(url, username)
-
-
 class Subscriptions(Service):
     def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
-        with self._db.writing():
-            known = catalog.load(self._db)
-            if existing := feed_at(known, new.url) or feed_at(known, new.moved_to or new.url):
-                raise _already_subscribed(existing)
-            check_depth(len(new.folder))
-            folder = tuple(clean_name(name) for name in new.folder)
-            return Change(id=_Adding(self._db).feed(replace(new, folder=folder), username, password) or 0)
+        check_depth(len(new.folder))
+        _check_user_agent(new.user_agent)
+        new = replace(new, folder=tuple(clean_name(name) for name in new.folder))
+        _check_not_followed(self._catalog(), new)
+        login = self._stored_login(new.url, username, password)
+        try:
+            with self._db.writing():
+                adding = Adding(self._db)
+                _check_not_followed(adding.known, new)
+                feed_id = adding.feed(new, login)
+        except WinnowError:
+            passwords.forget(self._directory, [login])
+            raise
+        passwords.forget(self._directory, adding.replaced_logins)
+        return Change(id=feed_id)
 
     def import_opml(self, data: bytes) -> Imported:
         from reader.content.opml import read_opml
@@ -97,17 +46,31 @@ class Subscriptions(Service):
         return self.import_outline(read_opml(data))
 
     def import_outline(self, outline: Outline) -> Imported:
-        added, skipped = [], list(outline.skipped)
+        """Follow each feed of a list once, in the first folder that names it."""
+        places: dict[str, list[Subscription]] = {}
+        for new in outline.subscriptions:
+            places.setdefault(address_key(new.url), []).append(new)
+        wanted = places.keys() - by_address(self._catalog().feeds.values()).keys()
+        logins, skipped = {}, list(outline.skipped)
+        for key, (first, *others) in places.items():
+            try:
+                if key in wanted:
+                    logins[key] = self._stored_login(first.url)
+                    skipped += _places_left_out(first, others)
+            except WinnowError as error:
+                skipped.append(Message("{name}: {cause}", name=split_credentials(first.url)[0], cause=error.message))
         with self._db.writing():
-            adding = _Adding(self._db)
+            adding = Adding(self._db)
+            followed = logins.keys() & by_address(adding.known.feeds.values()).keys()  # by another process, meanwhile
             for path in outline.folders:
-                adding.folder(path)
-            for new in outline.subscriptions:
-                try:
-                    added.append(adding.feed(new) is not None)
-                except WinnowError as error:
-                    skipped.append(Message("{name}: {cause}", name=split_credentials(new.url)[0], cause=error.message))
-        return Imported(added.count(True), added.count(False), tuple(skipped))
+                if path == _outside_accounts(adding.known, path):
+                    adding.folder(path)
+            for key, login in logins.items():
+                if key not in followed:
+                    first = places[key][0]
+                    adding.feed(replace(first, folder=_outside_accounts(adding.known, first.folder)), login)
+        passwords.forget(self._directory, [*adding.replaced_logins, *(logins[key] for key in followed)])
+        return Imported(len(logins) - len(followed), len(places) - len(wanted) + len(followed), tuple(skipped))
 
     def export_opml(self) -> bytes:
         from reader.content.opml import write_opml
@@ -120,27 +83,61 @@ class Subscriptions(Service):
 
     def configure(self, feed_ids: Collection[int], values: dict[str, Any]) -> Change:
         """Set fields of Feed, other than the address, login and folder, on any number of feeds."""
-        agent = values.get("user_agent", "")
-        if not (agent.isascii() and agent.isprintable()):
-            raise WinnowError(Message("A User-Agent can hold only plain letters, digits and punctuation."))
+        _check_user_agent(values.get("user_agent", ""))
         with self._db.writing():
             for feed_id in feed_ids if values else ():
-                catalog.update_feed(self._db, feed_id, **values)
+                catalog.update_feed(feed_id, **values)
         return Change()
 
     def set_address(self, feed_id: int, address: str, username: str, password: str = "") -> Change:
-        """An empty password keeps the stored one."""
+        """Change a feed's address or login. An empty password keeps the stored one."""
         url, named_user, named_password = split_credentials(normalize_address(address))
         username, password = named_user or username, named_password or password
+        feed = _feed_to_readdress(self._catalog(), feed_id, url)
+        old, new = Login(feed.url, feed.username, feed.password_key), Login(url, username, feed.password_key)
+        if username and password:
+            new = passwords.store(self._directory, new, password)
         with self._db.writing():
-            known = catalog.load(self._db)
-            require(known, Source(SourceKind.FEED, feed_id))
-            if (existing := feed_at(known, url)) and existing.id != feed_id:
-                raise _already_subscribed(existing)
-            if username and password:
-                credentials.set_password(url, username, password)
-            catalog.update_feed(self._db, feed_id, url=url, former_url="", username=username)
+            _feed_to_readdress(catalog.load(), feed_id, url)
+            catalog.update_feed(feed_id, url=url, former_url="", username=username, password_key=new.key)
             intake.reset_poll(self._db, feed_id)
-        if (old := known.feeds[feed_id]).username:
-            forget_unused_passwords(self._catalog(), [(old.url, old.username)])
+        if not new.shares_entry_with(old):
+            passwords.forget(self._directory, [old])
         return Change()
+
+    def _stored_login(self, address: str, username: str = "", password: str = "") -> Login:
+        url, named_user, named_password = split_credentials(address)
+        login = Login(url, username or named_user)
+        return passwords.store(self._directory, login, password or named_password) if login.username else login
+
+
+def _check_user_agent(agent: str) -> None:
+    if not (agent.isascii() and agent.isprintable()):
+        raise WinnowError(Message("A User-Agent can hold only plain letters, digits and punctuation."))
+
+
+def _check_not_followed(known: Catalog, new: Subscription, other_than: int = 0) -> None:
+    feed = feed_at(known, new.url) or feed_at(known, new.moved_to or new.url)
+    if feed and feed.id != other_than:
+        raise WinnowError(Message("You already follow this feed, as “{title}”.", title=feed.title))
+
+
+def _feed_to_readdress(known: Catalog, feed_id: int, url: str) -> Feed:
+    require(known, Source(SourceKind.FEED, feed_id))
+    _check_not_followed(known, Subscription(url), other_than=feed_id)
+    return known.feeds[feed_id]
+
+
+def _outside_accounts(known: Catalog, path: tuple[str, ...]) -> tuple[str, ...]:
+    """A file's folder must not subscribe anyone on a server just because it has an account's name."""
+    if any(known.path(account.folder_id) == path[:1] for account in known.accounts.values()):
+        return (f"{path[0]} (2)", *path[1:])
+    return path
+
+
+def _places_left_out(first: Subscription, others: list[Subscription]) -> list[Message]:
+    folders = dict.fromkeys("/".join(other.folder) for other in others if other.folder not in (first.folder, ()))
+    if not folders:
+        return []
+    name, places = first.title or split_credentials(first.url)[0], ", ".join(folders)
+    return [Message("“{name}” is followed once, so it was left out of {folders}.", name=name, folders=places)]

@@ -30,17 +30,17 @@ class MoveBack(UndoStep):
 class Tree(Service):
     def add_folder(self, name: str, parent_id: int | None = None) -> Change:
         with self._db.writing():
-            known = catalog.load(self._db)
+            known = catalog.load()
             name = _free_name(known, name, parent_id)
             check_depth(len(known.lineage(parent_id)) + 1)
-            return Change(id=catalog.add_folder(self._db, name, parent_id, catalog.next_position(self._db)))
+            return Change(id=catalog.add_folder(name, parent_id, catalog.next_position()))
 
     def rename_folder(self, folder_id: int, name: str) -> Change:
         with self._db.writing():
-            known = catalog.load(self._db)
+            known = catalog.load()
             require(known, Source(SourceKind.FOLDER, folder_id))
             name = _free_name(known, name, known.folders[folder_id].parent_id, folder_id)
-            catalog.rename_folder(self._db, folder_id, name)
+            catalog.rename_folder(folder_id, name)
         return Change()
 
     def move(self, sources: Sequence[Source], parent_id: int | None, before: Source | None = None) -> Change:
@@ -53,7 +53,7 @@ class Tree(Service):
             above, below = ([s for s in part if s not in moved] for part in (siblings[:index], siblings[index:]))
             order = [*above, *sources, *below]
             old = tuple(_position(known, source) for source in order)
-            catalog.place(self._db, (Position(source, parent_id, index) for index, source in enumerate(order)))
+            catalog.place((Position(source, parent_id, index) for index, source in enumerate(order)))
             feeds = [feed.id for source in sources for feed in known.feeds_in(source)]
             change = self._reviewed(JudgeQueries(self._db).hidings_touching(feeds), Undo())
             return replace(change, undo=MoveBack(old, getattr(change.undo, "hidings", ())))

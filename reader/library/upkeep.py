@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from reader.library import passwords
 from reader.library.service import Service
-from reader.library.subscriptions import forget_unused_passwords
 from reader.messages import Message, WinnowError
 from reader.model.changes import Change, Undo
 from reader.model.subscriptions import DAY
@@ -64,13 +64,12 @@ class Upkeep(Service):
                     removal.drop_articles(self._db, feed_ids)
                     self._reviewed(JudgeQueries(self._db).hidings_touching(feed_ids), Undo())
             with self._db.reading():
-                expired = removal.expired_groups(self._db, catalog.settings(self._db).retention_days, now)
+                expired = removal.expired_groups(self._db, catalog.settings().retention_days, now)
                 abandoned = removal.abandoned_articles(self._db, now - UNDO_LASTS)
             self._purge([*expired, *([id] for id in abandoned)])
             with self._db.writing():
                 logins = removal.forget(self._db, now - UNDO_LASTS)
-        if logins:
-            forget_unused_passwords(self._catalog(), logins)
+        passwords.forget(self._directory, map(passwords.Login._make, logins))
         return Change()
 
     def _purge(self, groups: Sequence[list[int]]) -> None:

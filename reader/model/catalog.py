@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from reader.model.accounts import Account
 from reader.model.automation import DuplicateFilter, Filter, Rule
-from reader.model.subscriptions import NEWSFEED, Account, Feed, Folder, Monitor, Settings, Source, SourceKind, Tag
+from reader.model.subscriptions import NEWSFEED, Feed, Folder, Monitor, Settings, Source, SourceKind, Tag
 
 
 @dataclass(frozen=True)
@@ -49,13 +50,17 @@ class Catalog:
     def path(self, folder_id: int | None) -> tuple[str, ...]:
         return tuple(folder.name for folder in self.lineage(folder_id))
 
+    def account_of(self, folder_id: int | None) -> Account | None:
+        """The account that holds a folder. An account is a folder at the top of the tree."""
+        top = [folder.id for folder in self.lineage(folder_id)[:1]]
+        return next((account for account in self.accounts.values() if account.folder_id in top), None)
+
     def has(self, source: Source) -> bool:
         known = {
             SourceKind.FEED: self.feeds.keys(),
             SourceKind.FOLDER: self.folders.keys(),
             SourceKind.MONITOR: self.monitors.keys(),
             SourceKind.TAG: self.tags.keys(),
-            SourceKind.ACCOUNT: self.accounts.keys(),
         }
         return source.kind not in known or source.id in known[source.kind]
 
@@ -75,8 +80,6 @@ class Catalog:
             return [self.feeds[source.id]] if source.id in self.feeds else []
         if source.kind is SourceKind.FOLDER:
             return [node for node in self.below(source.id) if isinstance(node, Feed)]
-        if source.kind is SourceKind.ACCOUNT:
-            return [feed for feed in self.feeds.values() if feed.account_id == source.id]
         return list(self.feeds.values())
 
     def touches(self, automation: Filter | Rule, source: Source) -> bool:

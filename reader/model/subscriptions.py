@@ -21,8 +21,8 @@ class SourceKind(StrEnum):
     STARRED = "starred"
     TAG = "tag"
     TOP = "top"  # Top stories
-    RECENT = "recent"  # Recently read
     ACCOUNT = "account"
+    RECENT = "recent"  # Recently read
 
 
 class Rank(StrEnum):
@@ -50,29 +50,11 @@ NEWSFEED = Source()
 
 
 @dataclass(frozen=True, slots=True)
-class Account:
-    """A login on a sync server. Feeds that Winnow polls itself belong to no account."""
-
-    id: int
-    name: str
-    url: str
-    username: str
-    password_file: str = ""  # empty if the password is in the system keyring
-    error: Message | None = None
-    last_success: int | None = None
-
-    @property
-    def source(self) -> Source:
-        return Source(SourceKind.ACCOUNT, self.id)
-
-
-@dataclass(frozen=True, slots=True)
 class Folder:
     id: int
     name: str
     parent_id: int | None = None
     position: int = 0
-    account_id: int | None = None
 
     @property
     def source(self) -> Source:
@@ -101,7 +83,7 @@ class Feed:
     last_article: int | None = None
     former_url: str = ""  # as subscribed, if it has moved since
     rank: Rank = Rank.NORMAL
-    account_id: int | None = None
+    password_key: str = ""  # names its entry in the keyring
 
     @property
     def source(self) -> Source:
@@ -139,6 +121,7 @@ class Subscription:
     site_url: str = ""
     folder: tuple[str, ...] = ()
     moved_to: str = ""  # where the address redirects for good
+    user_agent: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,120 +1,141 @@
-"""Folders, feeds, monitoring feeds, filters, rules and settings."""
+"""Reading and saving folders, feeds, monitoring feeds, filters, rules and settings."""
 
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+from peewee import fn
+
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.changes import Position
 from reader.model.definitions import filter_from_plain, rule_from_plain, to_plain
-from reader.model.subscriptions import Feed, Folder, Monitor, Settings, Source, SourceKind, Subscription, Tag
-from reader.storage.database import Database, each
+from reader.model.subscriptions import Feed, Folder, Monitor, Rank, Settings, Source, SourceKind, Tag
+from reader.storage.models.catalog import FeedRow, FilterRow, FolderRow, MonitorRow, RuleRow, SettingRow, TagRow
+from reader.storage.queries import next_id
 
-_FEED_FIELDS = [field.name for field in fields(Feed) if field.name not in ("rank", "account_id")]
-_PARENT = {SourceKind.FEED: "folder_id", SourceKind.FOLDER: "parent_id"}
-
-
-def _live(db: Database, name: str, columns: Iterable[str], order: str = "id") -> list[Any]:
-    table = db.table(name)
-    query = table.select(*(getattr(table.c, column) for column in columns)).where(table.c.removed.is_null())
-    return list(db.peewee.execute(query.order_by(getattr(table.c, order), table.c.id)))
+GENERATION = "generation"
 
 
-def _feed(row: tuple[Any, ...]) -> Feed:
-    values = dict(zip(_FEED_FIELDS, row, strict=True))
-    values["error"] = values["error"] and Message.from_json(values["error"])
-    for flag in ("paused", "in_newsfeed", "full_text"):
-        values[flag] = bool(values[flag])
-    return Feed(**values)
-
-
-def filters(db: Database) -> dict[int, Filter]:
-    found = {}
-    for id, kind, source_id, except_feeds, definition in _live(
-        db, "filter", ["id", "source_kind", "source_id", "except_feeds", "definition"]
-    ):
-        filter = replace(filter_from_plain(json.loads(definition)), id=id, source=Source(SourceKind(kind), source_id))
-        if isinstance(filter, DuplicateFilter):
-            filter = replace(filter, except_feeds=frozenset(json.loads(except_feeds)))
-        found[id] = filter
-    return found
-
-
-def rules(db: Database) -> dict[int, Rule]:
-    rows = _live(db, "rule", ["id", "source_kind", "source_id", "definition"], "position")
-    return {
-        id: replace(rule_from_plain(json.loads(definition)), id=id, source=Source(SourceKind(kind), source_id))
-        for id, kind, source_id, definition in rows
-    }
-
-
-def settings(db: Database) -> Settings:
-    return Settings(**{name: json.loads(value) for name, value in db.table("setting").select().tuples()})
-
-
-def load(db: Database) -> Catalog:
-    tags = sorted((Tag(*row) for row in db.table("tag").select().tuples()), key=lambda tag: tag.name.casefold())
+def load(db: object = None) -> Catalog:
+    folders = FolderRow.select().where(FolderRow.removed.is_null()).order_by(FolderRow.position, FolderRow.id)
+    monitors = MonitorRow.select().where(MonitorRow.removed.is_null()).order_by(MonitorRow.id)
     return Catalog(
-        folders={
-            row[0]: Folder(*row) for row in _live(db, "folder", ["id", "name", "parent_id", "position"], "position")
-        },
-        feeds={row[0]: _feed(row) for row in _live(db, "feed", _FEED_FIELDS, "position")},
-        monitors={row[0]: Monitor(*row) for row in _live(db, "monitor", ["id", "name", "query"])},
-        tags={tag.id: tag for tag in tags},
-        filters=filters(db),
-        rules=rules(db),
-        settings=settings(db),
+        folders={row.id: Folder(row.id, row.name, row.parent_id, row.position) for row in folders},
+        feeds=feeds(),
+        monitors={row.id: Monitor(row.id, row.name, row.query) for row in monitors},
+        tags={row.id: Tag(row.id, row.name) for row in sorted(TagRow.select(), key=lambda row: row.name.casefold())},
+        filters=filters(),
+        rules=rules(),
+        settings=settings(),
+        generation=stored_value(GENERATION, 0),
     )
 
 
-def save_settings(db: Database, settings: Settings) -> None:
+def feeds(removed: bool = False) -> dict[int, Feed]:
+    """The feeds that are followed or, with `removed`, the others."""
+    query = FeedRow.select(*(getattr(FeedRow, field.name) for field in fields(Feed)))
+    rows = query.where(FeedRow.removed.is_null(not removed)).order_by(FeedRow.position, FeedRow.id).dicts()
+    return {row["id"]: _feed(**row) for row in rows}
+
+
+def _feed(error: str | None, rank: str, **values: Any) -> Feed:
+    return Feed(error=Message.from_json(error) if error else None, rank=Rank(rank), **values)
+
+
+def filters(db: object = None) -> dict[int, Filter]:
+    found = {}
+    for row in FilterRow.select().where(FilterRow.removed.is_null()).order_by(FilterRow.id):
+        filter = replace(filter_from_plain(json.loads(row.definition)), id=row.id, source=_source(row))
+        if isinstance(filter, DuplicateFilter):
+            filter = replace(filter, except_feeds=frozenset(json.loads(row.except_feeds)))
+        found[row.id] = filter
+    return found
+
+
+def rules(db: object = None) -> dict[int, Rule]:
+    rows = RuleRow.select().where(RuleRow.removed.is_null()).order_by(RuleRow.position, RuleRow.id)
+    return {
+        row.id: replace(rule_from_plain(json.loads(row.definition)), id=row.id, source=_source(row)) for row in rows
+    }
+
+
+def _source(row: FilterRow | RuleRow) -> Source:
+    return Source(SourceKind(row.source_kind), row.source_id)
+
+
+def settings(db: object = None) -> Settings:
+    rows = SettingRow.select().where(SettingRow.name.in_([field.name for field in fields(Settings)]))
+    return Settings(**{row.name: json.loads(row.value) for row in rows})
+
+
+def save_settings(settings: Settings) -> None:
     for name, value in asdict(settings).items():
-        db.table("setting").replace(name=name, value=json.dumps(value)).execute()
+        store_value(name, value)
 
 
-def _save(db: Database, name: str, id: int, /, **values: object) -> int:
+def stored_value(name: str, default: Any) -> Any:
+    """A value that the library keeps for itself, beside the user's settings."""
+    row = SettingRow.get_or_none(SettingRow.name == name)
+    return json.loads(row.value) if row else default
+
+
+def store_value(name: str, value: object) -> None:
+    SettingRow.replace(name=name, value=json.dumps(value)).execute()
+
+
+def _save(model: type[MonitorRow | RuleRow], id: int, **values: object) -> int:
     """Update a row or, for id 0, add one."""
-    table = db.table(name)
     if not id:
-        return int(table.insert(**values).execute())
-    table.update(**values).where(table.c.id == id).execute()
+        return int(model.insert(**values).execute())
+    model.update(**values).where(model.id == id).execute()
     return id
 
 
-def next_position(db: Database) -> int:
-    """After every feed and folder; the two share one order."""
-    sql = "SELECT max(position) FROM (SELECT position FROM feed UNION ALL SELECT position FROM folder)"
-    return int(db.value(sql) or 0) + 1
+def _last_position(model: type[FeedRow | FolderRow | RuleRow]) -> int:
+    return int(model.select(fn.max(model.position)).scalar() or 0)
 
 
-def add_folder(db: Database, name: str, parent_id: int | None, position: int) -> int:
-    return _save(db, "folder", 0, name=name, parent_id=parent_id, position=position)
+def next_position() -> int:
+    """The position after every feed and folder, which share one order."""
+    return max(_last_position(FeedRow), _last_position(FolderRow)) + 1
 
 
-def rename_folder(db: Database, folder_id: int, name: str) -> None:
-    _save(db, "folder", folder_id, name=name)
+def add_folder(name: str, parent_id: int | None, position: int) -> int:
+    return int(FolderRow.insert(name=name, parent_id=parent_id, position=position).execute())
 
 
-def add_feed(db: Database, new: Subscription, username: str, folder_id: int | None, position: int) -> int:
-    sql = "INSERT INTO feed (url, custom_title, site_url, username, folder_id, position) VALUES (?, ?, ?, ?, ?, ?)"
-    return db.run(sql, new.url, new.title, new.site_url, username, folder_id, position).lastrowid or 0
+def rename_folder(folder_id: int, name: str) -> None:
+    FolderRow.update(name=name).where(FolderRow.id == folder_id).execute()
 
 
-def update_feed(db: Database, feed_id: int, **values: object) -> None:
-    _save(db, "feed", feed_id, **values)
+def add_feed(**values: object) -> int:
+    return int(FeedRow.insert(**values).execute())
 
 
-def place(db: Database, positions: Iterable[Position]) -> None:
+def update_feed(feed_id: int, **values: object) -> None:
+    FeedRow.update(**values).where(FeedRow.id == feed_id).execute()
+
+
+def place(positions: Iterable[Position]) -> None:
     for source, parent_id, position in positions:
-        sql = f"UPDATE {source.kind} SET {_PARENT[source.kind]} = ?, position = ? WHERE id = ?"
-        db.run(sql, parent_id, position, source.id)
+        if source.kind is SourceKind.FEED:
+            update_feed(source.id, folder_id=parent_id, position=position)
+        else:
+            FolderRow.update(parent_id=parent_id, position=position).where(FolderRow.id == source.id).execute()
 
 
-def save_monitor(db: Database, monitor: Monitor) -> int:
-    return _save(db, "monitor", monitor.id, name=monitor.name, query=monitor.query)
+def lift_out_of_removed_folders() -> None:
+    """Move to the top whatever undo has put back into a folder that has gone since."""
+    gone = FolderRow.select(FolderRow.id).where(FolderRow.removed.is_null(False))
+    FeedRow.update(folder_id=None).where(FeedRow.removed.is_null(), FeedRow.folder_id.in_(gone)).execute()
+    FolderRow.update(parent_id=None).where(FolderRow.removed.is_null(), FolderRow.parent_id.in_(gone)).execute()
+
+
+def save_monitor(monitor: Monitor) -> int:
+    return _save(MonitorRow, monitor.id, name=monitor.name, query=monitor.query)
 
 
 def _columns(automation: Filter | Rule) -> dict[str, object]:
@@ -122,30 +143,26 @@ def _columns(automation: Filter | Rule) -> dict[str, object]:
     return {"source_kind": source.kind.value, "source_id": source.id, "definition": json.dumps(to_plain(automation))}
 
 
-def next_filter_id(db: Database) -> int:
-    return int(db.value("SELECT seq FROM sqlite_sequence WHERE name = 'filter'") or 0) + 1
+def next_filter_id(db: object = None) -> int:
+    return next_id(FilterRow)
 
 
-def save_filter(db: Database, filter: Filter) -> None:
-    """A new filter already has its id, from `next_filter_id`: the judge needs it first."""
-    table = db.table("filter")
+def save_filter(*arguments: Any) -> None:
+    """Add or update a filter. A new one already has its id, from `next_filter_id`: the judge needs it first."""
+    filter: Filter = arguments[-1]
     excepted = sorted(filter.except_feeds) if isinstance(filter, DuplicateFilter) else []
-    values = _columns(filter) | {"except_feeds": each(excepted)}
-    if not table.update(**values).where(table.c.id == filter.id).execute():
-        table.insert(id=filter.id, **values).execute()
+    values = _columns(filter) | {"except_feeds": json.dumps(excepted)}
+    if not FilterRow.update(**values).where(FilterRow.id == filter.id).execute():
+        FilterRow.insert(id=filter.id, **values).execute()
 
 
-def save_rule(db: Database, rule: Rule) -> int:
-    last = {} if rule.id else {"position": (db.value("SELECT max(position) FROM rule") or 0) + 1}
-    return _save(db, "rule", rule.id, **_columns(rule), **last)
+def save_rule(*arguments: Any) -> int:
+    rule: Rule = arguments[-1]
+    last = {} if rule.id else {"position": _last_position(RuleRow) + 1}
+    return _save(RuleRow, rule.id, **_columns(rule), **last)
 
 
-def order_rules(db: Database, rule_ids: Iterable[int]) -> None:
-    db.run_many("UPDATE rule SET position = ? WHERE id = ?", enumerate(rule_ids))
-
-
-def rescue_strays(db: Database) -> None:
-    """Undo can put something back into a folder that has gone since; it goes to the top instead."""
-    for table, parent in _PARENT.items():
-        gone = "(SELECT id FROM folder WHERE removed IS NOT NULL)"
-        db.run(f"UPDATE {table} SET {parent} = NULL WHERE removed IS NULL AND {parent} IN {gone}")
+def order_rules(*arguments: Any) -> None:
+    rule_ids: Iterable[int] = arguments[-1]
+    for position, rule_id in enumerate(rule_ids):
+        _save(RuleRow, rule_id, position=position)

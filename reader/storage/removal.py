@@ -48,10 +48,6 @@ def bring_back(db: Database, removal: Removal, as_new: bool = False) -> None:
     db.run(sql, 0 if as_new else 1, each(removal.feeds))
 
 
-def removed_feeds(db: Database) -> dict[int, str]:
-    return dict(db.run("SELECT id, url FROM feed WHERE removed IS NOT NULL").fetchall())
-
-
 def no_longer_kept(db: Database) -> list[int]:
     """Removed feeds with articles that have lost the star or tag that they stayed for."""
     sql = f"""SELECT id FROM feed WHERE removed IS NOT NULL AND EXISTS
@@ -71,7 +67,9 @@ def forget(db: Database, before: int) -> list[tuple[str, str]]:
     A feed with starred or tagged articles stays, as their label; `removed` = 0 says that it is past undo.
     """
     old = "(SELECT id FROM feed WHERE removed < ?)"
-    logins = db.run("SELECT url, username FROM feed WHERE removed < ? AND username != ''", before).fetchall()
+    logins = db.run(
+        "SELECT url, username, password_key FROM feed WHERE removed < ? AND username != ''", before
+    ).fetchall()
     db.run(f"DELETE FROM marks WHERE feed_id IN {old} AND article_id NOT IN (SELECT id FROM article)", before)
     for table in ("poll", "listing"):
         db.run(f"DELETE FROM {table} WHERE feed_id IN {old}", before)

@@ -1,0 +1,65 @@
+"""Adding feeds and their folders to the tree, and knowing a feed by any of its addresses."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from reader.library.passwords import Login
+from reader.model.catalog import Catalog
+from reader.model.changes import Removal
+from reader.model.subscriptions import Feed, Subscription
+from reader.storage import catalog, intake, removal
+from reader.storage.database import Database
+from reader.web.addresses import address_key, normalize_address, split_credentials
+
+
+def by_address(feeds: Iterable[Feed]) -> dict[str, Feed]:
+    """Feeds under the keys of their addresses, including the one that they have moved from."""
+    feeds = list(feeds)
+    former = {address_key(feed.former_url): feed for feed in feeds if feed.former_url}
+    return former | {address_key(feed.url): feed for feed in feeds}
+
+
+def feed_at(known: Catalog, address: str) -> Feed | None:
+    return by_address(known.feeds.values()).get(address_key(split_credentials(normalize_address(address))[0]))
+
+
+class Adding:
+    """Adds feeds and their folders within one write transaction."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self.known = catalog.load()
+        self._folders: dict[tuple[str, ...], int | None] = {
+            self.known.path(id): id for id in [None, *self.known.folders]
+        }
+        self._removed = by_address(catalog.feeds(removed=True).values())
+        self._positions = count(catalog.next_position())
+        self.replaced_logins: list[Login] = []  # those that returning feeds had before
+
+    def folder(self, path: tuple[str, ...]) -> int | None:
+        if path not in self._folders:
+            self._folders[path] = catalog.add_folder(path[-1], self.folder(path[:-1]), next(self._positions))
+        return self._folders[path]
+
+    def feed(self, new: Subscription, login: Login) -> int:
+        """Subscribe at the login's address. A feed that was left comes back with its articles as they were."""
+        values: dict[str, object] = {
+            "url": login.url,
+            "username": login.username,
+            "password_key": login.key,
+            "folder_id": self.folder(new.folder),
+            "position": next(self._positions),
+        }
+        title = "" if new.title == login.url else new.title
+        left = self._removed.get(address_key(login.url)) or self._removed.get(address_key(new.moved_to or login.url))
+        if left is None:
+            return catalog.add_feed(custom_title=title, site_url=new.site_url, user_agent=new.user_agent, **values)
+        self._removed = {key: feed for key, feed in self._removed.items() if feed is not left}
+        self.replaced_logins.append(Login(left.url, left.username, left.password_key))
+        if left.former_url and address_key(left.former_url) == address_key(login.url) and not login.username:
+            values["url"] = left.url  # it has moved, and the old address may no longer answer
+        removal.bring_back(self._db, Removal(feeds=(left.id,)), as_new=True)
+        intake.reset_poll(self._db, left.id)
+        values |= {"custom_title": left.custom_title or title, "user_agent": new.user_agent or left.user_agent}
+        catalog.update_feed(left.id, paused=False, **values)
+        return left.id
