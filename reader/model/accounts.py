@@ -31,6 +31,8 @@ class Account:
     marks_hidden_read: bool = True
     error: Message | None = None
     last_sync: int | None = None  # the last one that succeeded
+    last_attempt: int = 0
+    paused_until: int = 0  # the server asked to be left alone
 
     @property
     def source(self) -> Source:

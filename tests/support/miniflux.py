@@ -91,6 +91,7 @@ class Miniflux:
         self.environment = {
             "DATABASE_URL": postgres.url(self._database),
             "LISTEN_ADDR": f"127.0.0.1:{self.port}",
+            "BASE_URL": self.url,
             "RUN_MIGRATIONS": "1",
             "DISABLE_SCHEDULER_SERVICE": "1",
             "FETCHER_ALLOW_PRIVATE_NETWORKS": "1",
