@@ -12,13 +12,18 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
-from typing import IO, Any, TypeVar, cast
+from typing import IO, Any, NoReturn, TypeVar, cast
 
+from reader import program
 from reader.messages import Message, WinnowError
 
+if sys.platform == "win32":
+    import msvcrt
+
 T = TypeVar("T")
+_WORKER_OPTION = "--worker"
 _CANCEL = "cancel"
-_YIELDING = 7  # nice levels
+_NICENESS = 7
 
 
 class WorkerLostError(WinnowError):
@@ -26,25 +31,21 @@ class WorkerLostError(WinnowError):
 
 
 class Worker:
-    """One process. Functions, arguments and results travel as pickles over its standard streams."""
+    """One process. Functions, arguments and results travel as pickles over two pipes of its own.
+
+    They are not its standard streams: on Windows, loading NumPy hangs while another thread reads standard input.
+    """
 
     def __init__(self, yielding: bool = False) -> None:
         """A yielding worker, and those that it starts, leave the processor to its parent when that needs it."""
-        # -P and the parent's own path: a folder named "reader" in the working directory must not shadow ours.
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from reader.workers import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
-            | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0) * yielding,
-        )
-        if yielding and sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, self._process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _YIELDING)
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies = cast(IO[bytes], self._process.stdout)
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
+        try:
+            self._process = _start((their_requests, their_replies), yielding)
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
         self._sending = threading.Lock()
         self.killed = False
 
@@ -59,15 +60,16 @@ class Worker:
 
         With `on_progress`, the function also gets the keywords `on_progress` and `cancelled` (an Event).
         """
+        request = pickle.dumps((function, arguments, deadline, on_progress is not None))
         try:
-            self._send(pickle.dumps((function, arguments, deadline, on_progress is not None)))
+            self._send(request)
             kind, value = pickle.load(self._replies)
             while on_progress and kind == "progress":
                 on_progress(value)
                 kind, value = pickle.load(self._replies)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             self.close()
-            raise WorkerLostError(Message("A background process stopped before it had finished.")) from None
+            raise WorkerLostError(Message("A background process stopped before it had finished.")) from error
         if kind == "error":
             raise value
         return cast(T, value)
@@ -95,23 +97,64 @@ class Worker:
             self._requests.flush()
 
 
+def _start(pipes: tuple[int, int], yielding: bool) -> "subprocess.Popen[bytes]":
+    """Start a worker that inherits the two pipe ends and nothing else."""
+    options: dict[str, Any]
+    if sys.platform == "win32":
+        handles = [msvcrt.get_osfhandle(pipe) for pipe in pipes]
+        for handle in handles:
+            os.set_handle_inheritable(handle, True)
+        options = {
+            "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
+            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS * yielding,
+        }
+    else:
+        handles, options = list(pipes), {"pass_fds": pipes}
+    process = subprocess.Popen(
+        program.command("reader.workers", _WORKER_OPTION, *map(str, handles)),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        env=program.worker_environment() | {"OPENBLAS_NUM_THREADS": "1"},
+        **options,
+    )
+    if yielding and sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+    return process
+
+
+def _inherited(handle: str, mode: str) -> IO[bytes]:
+    if sys.platform == "win32":
+        pipe = msvcrt.open_osfhandle(int(handle), 0)
+    else:
+        pipe = int(handle)
+    os.set_inheritable(pipe, False)
+    return os.fdopen(pipe, mode)
+
+
 def collect_garbage_rarely() -> None:
     gc.set_threshold(100_000)  # rows and entries come by the ten thousand, and form no cycles
 
 
-def serve() -> None:
-    """The child's main loop."""
+def serve_if_worker() -> None:
+    """If this process was started as a worker, answer calls until the parent ends. An entry point calls this first."""
+    match sys.argv[1:]:
+        case [option, requests, replies] if option == _WORKER_OPTION:
+            _serve(_inherited(requests, "rb"), _inherited(replies, "wb"))
+
+
+def _serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
     collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(1), "wb")
     nowhere = os.open(os.devnull, os.O_WRONLY)
-    os.dup2(nowhere, 1)  # a stray print must not corrupt the replies
+    replying = threading.Lock()
     calls: queue.SimpleQueue[tuple[bytes, threading.Event]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(calls,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
 
     def reply(kind: str, value: object) -> None:
-        replies.write(pickle.dumps((kind, value)))
-        replies.flush()
+        with replying:
+            replies.write(pickle.dumps((kind, value)))
+            replies.flush()
 
     def answer(request: bytes, cancelled: threading.Event) -> object:
         function, arguments, deadline, reports = pickle.loads(request)
@@ -133,11 +176,11 @@ def serve() -> None:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _listen(calls: queue.SimpleQueue[tuple[bytes, threading.Event]]) -> None:
+def _listen(requests: IO[bytes], calls: queue.SimpleQueue[tuple[bytes, threading.Event]]) -> None:
     cancelled = threading.Event()
     try:
         while True:
-            request = pickle.load(sys.stdin.buffer)
+            request = pickle.load(requests)
             if request == _CANCEL:
                 cancelled.set()
             else:
@@ -145,3 +188,7 @@ def _listen(calls: queue.SimpleQueue[tuple[bytes, threading.Event]]) -> None:
                 calls.put((request, cancelled))
     finally:
         os._exit(0)  # the pipe closes when the parent ends, however it ends
+
+
+if __name__ == "__main__":
+    serve_if_worker()

@@ -11,7 +11,7 @@ from tests.support.user import User
 
 @pytest.fixture
 def clock():
-    """The window's worker processes read the real clock."""
+    """The window shows ages by the real clock."""
     return system_clock
 
 

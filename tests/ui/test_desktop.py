@@ -28,10 +28,11 @@ from tests.support.user import post
 from ui.desktop import launcher
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
+from ui.dialogs.backups import BackupsDialog
 from ui.style.theme import DARK, LIGHT, colours
 from ui.text import dates
 from ui.text.language import apply_language
-from ui.window import app
+from ui.window.opening import open_library
 
 
 def test_the_demo_has_copies_for_each_method(tmp_path):
@@ -73,13 +74,20 @@ def test_a_second_launch_raises_the_open_window(qtbot, library):
     first.release()
 
 
+def confirm_restore():
+    if isinstance(dialog := QApplication.activeModalWidget(), BackupsDialog):
+        dialog.confirm.click()
+    else:
+        QTimer.singleShot(20, confirm_restore)
+
+
 def test_a_damaged_library_offers_its_backup(qtbot, library, stand):
     stand.publish("one")
     library.upkeep.tidy()
     library.close()
     (library.directory / "library.db").write_bytes(b"junk" * 1000)
-    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().confirm.click())
-    with app.open_library(library.directory) as restored:
+    QTimer.singleShot(0, confirm_restore)
+    with open_library(library.directory) as restored:
         assert len(restored.catalog().feeds) == 1
 
 

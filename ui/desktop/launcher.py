@@ -2,21 +2,22 @@
 
 import re
 import sys
-import sysconfig
+from importlib.metadata import files
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtCore import QFile, QProcess, QStandardPaths
 
+from reader import program
 from reader.messages import Message, WinnowError, tr
 from ui.style.theme import resource_path
 
 IS_SUPPORTED = sys.platform in ("linux", "win32")
-_COMMAND = [sys.executable, "-P", "-m", "ui"]
 
 
 def open_demo() -> None:
-    QProcess.startDetached(_COMMAND[0], [*_COMMAND[1:], "--demo"])
+    executable, *arguments = program.command("ui", "--demo")
+    QProcess.startDetached(executable, arguments)
 
 
 def _quoted(argument: str) -> str:
@@ -31,7 +32,7 @@ def _install_desktop_entry() -> None:
         "Type=Application",
         "Name=Winnow",
         f"Comment={tr('A feed reader that shows each story once.')}",
-        f"Exec={' '.join(map(_quoted, _COMMAND))}",
+        f"Exec={' '.join(map(_quoted, program.command('ui')))}",
         "Icon=winnow",
         "Categories=Network;Feed;News;",
     ]
@@ -43,12 +44,22 @@ def _install_desktop_entry() -> None:
         path.write_bytes(content)
 
 
+def window_program() -> Path:
+    """The program that opens the window without a console, wherever pip recorded that it put it."""
+    if program.is_frozen():
+        return Path(sys.executable)
+    for file in files("winnow-reader") or ():
+        if file.stem == "winnow-gui":
+            return Path(str(file.locate())).resolve()
+    raise FileNotFoundError("winnow-gui")
+
+
 def _install_shortcut() -> None:
-    program = QFile(str(Path(sysconfig.get_path("scripts"), "winnow-gui.exe")))  # it opens no console
-    menu = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation)
-    Path(menu, "Winnow.lnk").unlink(missing_ok=True)
-    if not program.link(str(Path(menu, "Winnow.lnk"))):
-        raise OSError(program.errorString())
+    target = QFile(str(window_program()))
+    shortcut = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.ApplicationsLocation), "Winnow.lnk")
+    shortcut.unlink(missing_ok=True)
+    if not target.link(str(shortcut)):
+        raise OSError(target.errorString())
 
 
 def install() -> str:
@@ -56,5 +67,5 @@ def install() -> str:
     try:
         (_install_shortcut if sys.platform == "win32" else _install_desktop_entry)()
     except OSError as error:
-        raise WinnowError(Message("The menu entry cannot be written: {cause}.", cause=str(error))) from None
+        raise WinnowError(Message("The menu entry cannot be written: {cause}.", cause=str(error))) from error
     return tr("Winnow is now in the applications menu")

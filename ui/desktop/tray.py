@@ -12,6 +12,7 @@ from reader.messages import tr, trn
 from reader.model.articles import Article
 from reader.model.subscriptions import NEWSFEED
 from ui.state.app_state import AppState
+from ui.state.timers import after
 from ui.style.icons import application_icon
 from ui.style.painting import CENTRE, paint_rounded, paint_text
 from ui.style.theme import LIGHT, font
@@ -43,6 +44,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, window: QWidget, state: AppState, actions: Actions) -> None:
         super().__init__(window)
         self._state = state
+        self._notice = after(self, NOTICE_MILLISECONDS, self._follow)
         menu = QMenu(window)
         menu.addAction(tr("Show Winnow"), partial(come_forward, window))
         self.setContextMenu(actions.fill(menu, "refresh_all", "", "quit"))
@@ -72,12 +74,13 @@ class Tray(QSystemTrayIcon):
         else:  # only a visible tray icon can notify there
             self._draw()
             self.show()
+            self._notice.start()
             self.showMessage(title, body, application_icon(), NOTICE_MILLISECONDS)
 
     def _follow(self) -> None:
         if self._state.preferences.tray:
             self._draw()
-        self.setVisible(self._state.preferences.tray)
+        self.setVisible(self._state.preferences.tray or self._notice.isActive())  # hiding it withdraws a notice
 
     def _draw(self) -> None:
         unread = self._state.counts.get(NEWSFEED, 0)

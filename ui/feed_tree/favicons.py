@@ -33,7 +33,7 @@ class Favicons(QObject):
     def fetch_missing(self) -> None:
         if self._state.preferences.remote_images and self._fetching not in self._state.tasks.expected:
             fetch = self._state.library.fetching.fetch_icons
-            self._fetching = self._state.tasks.icons.run(fetch, on_progress=self._forget)  # type: ignore[arg-type]
+            self._fetching = self._state.tasks.icons.run(fetch, on_progress=self._forget)
 
     def paint(self, painter: QPainter, rect: QRect, feed_id: int, title: str) -> None:
         """A feed without an icon gets its initial, on a colour of its own."""

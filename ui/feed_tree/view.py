@@ -12,7 +12,7 @@ from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.feed_tree.favicons import Favicons
 from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, rows_of
 from ui.state.app_state import AppState
-from ui.style.widgets import tooltip
+from ui.style.widgets import is_delete_key, tooltip
 
 MOVABLE = (SourceKind.FEED, SourceKind.FOLDER)
 Flag = Qt.ItemFlag
@@ -173,7 +173,7 @@ class FeedTree(QTreeWidget):
             self._state.log_requested.emit(LogQuery(ids))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Delete:
+        if is_delete_key(event):
             self.remove_requested.emit()
         else:
             super().keyPressEvent(event)

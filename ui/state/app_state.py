@@ -28,7 +28,7 @@ class AppState(QObject):
         super().__init__()
         self.library = library
         self.preferences = preferences
-        self.tasks = Tasks(on_thread_end=library.close)
+        self.tasks = Tasks(library)
         self.watcher = LibraryWatcher(library, self.tasks)
         self.undo_stack = UndoStack(self._take_back)
         self.catalog_changed = self.watcher.catalog_changed
@@ -61,9 +61,10 @@ class AppState(QObject):
     def reload(self) -> None:
         self.watcher.reload()
 
-    def close(self) -> None:
+    def close(self) -> list[WinnowError]:
+        """Finish the changes that were asked for, and return the failures among them."""
         self.watcher.stop()
-        self.tasks.close()
+        return self.tasks.close()
 
     def write(self, call: Callable[[], Change], then: Callable[[Change], object] | None = None, undo: str = "") -> None:
         """Make a quick change, in the order asked. `undo` names it for the Undo command and the status bar."""

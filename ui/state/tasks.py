@@ -6,28 +6,35 @@ Python threads share one interpreter lock, so fetching, parsing or judging on a 
 import gc
 import queue
 import sys
-import threading
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import shiboken6
 from PySide6.QtCore import QObject, Qt, Signal
 
+from reader.library import Library
+from reader.library.calls import LibraryCall
 from reader.messages import Message, WinnowError
 from reader.workers import Worker, WorkerLostError
 from ui.state.timers import every
 
 T = TypeVar("T")
+Outcome = Literal["progress", "result", "error"]
 
 WORKER_IDLE_SECONDS = 4
 GARBAGE_THRESHOLD = 20_000
 
 
 @dataclass
-class _Callbacks:
+class _Task:
+    """A call that has been asked for, and whom to tell about it."""
+
+    lane: "Lane"
     owner: QObject | None
     then: Callable[[Any], object] | None
     failed: Callable[[WinnowError], object] | None
@@ -35,19 +42,17 @@ class _Callbacks:
 
 
 class Lane:
-    """A queue of calls and the threads that work through it."""
+    """A pool of threads for one kind of work. With one thread, calls run in the order asked."""
 
     def __init__(self, tasks: "Tasks", threads: int = 1) -> None:
         self._tasks = tasks
-        self._queue: queue.SimpleQueue[tuple[int, Callable[[], object]] | None] = queue.SimpleQueue()
-        self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(threads)]
-        self._running = 0
-        for thread in self._threads:
-            thread.start()
+        self._executor = ThreadPoolExecutor(threads)
+        self.running: set[int] = set()  # tickets
+        tasks.lanes.append(self)
 
     def run(
         self,
-        call: Callable[[], T],
+        call: Callable[..., T],
         then: Callable[[T], object] | None = None,
         *,
         failed: Callable[[WinnowError], object] | None = None,
@@ -55,44 +60,48 @@ class Lane:
         owner: QObject | None = None,
         replacing: int = 0,
     ) -> int:
-        """Callbacks run on the GUI thread, unless their owner is gone or the returned ticket was dropped."""
+        """Queue a call, and return its ticket. With `on_progress`, the call gets a keyword of that name.
+
+        Callbacks run on the GUI thread, unless their owner is gone or the ticket was dropped.
+        """
         self.drop(replacing)
-        ticket = self._tasks.expect(_Callbacks(owner, then, failed, on_progress))
-        self._queue.put((ticket, call))
+        if self._tasks.is_closed:
+            return 0
+        ticket = self._tasks.expect(_Task(self, owner, then, failed, on_progress))
+        report = partial(self._tasks.report, ticket, "progress") if on_progress else None
+        self._executor.submit(self._work, ticket, call, report)
         return ticket
 
     def drop(self, ticket: int) -> None:
         """Skip a call that has not begun, and ignore the result of one that has."""
         self._tasks.expected.pop(ticket, None)
 
-    def close(self, patience: float | None = None) -> None:
-        for _ in self._threads:
-            self._queue.put(None)
-        for thread in self._threads:
-            thread.join(patience)
+    def close(self, wait: bool = True) -> None:
+        self._executor.shutdown(wait)
 
-    def _next(self) -> tuple[int, Callable[[], object]] | None:
-        return self._queue.get()
+    def _work(self, ticket: int, call: Callable[..., object], report: Callable[[object], None] | None) -> None:
+        self.running.add(ticket)
+        try:
+            if ticket in self._tasks.expected:
+                self._tasks.report(ticket, "result", self._call(ticket, call, report))
+        except Exception as error:
+            self._tasks.report(ticket, "error", error)
+        finally:
+            self.running.discard(ticket)
 
-    def _call(self, ticket: int, call: Callable[[], object]) -> object:
-        return call()
-
-    def _work(self) -> None:
-        while job := self._next():
-            self._running = job[0]
-            if job[0] in self._tasks.expected:
-                try:
-                    self._tasks.report(job[0], "result", self._call(*job))
-                except Exception as error:
-                    self._tasks.report(job[0], "error", error)
-            self._running = 0
-        self._tasks.on_thread_end()
+    def _call(self, ticket: int, call: Callable[..., object], report: Callable[[object], None] | None) -> object:
+        return call(on_progress=report) if report else call()
 
 
 class ProcessLane(Lane):
-    """Calls must pickle. The process starts on demand and ends when idle, which returns its memory."""
+    """Runs calls in a worker process, which starts on demand and ends when idle to return its memory.
+
+    A call and its arguments must pickle, apart from the library and its services. One that reports progress also
+    gets the keyword `cancelled`, an Event.
+    """
 
     _worker: Worker | None = None
+    _last_used = 0.0
 
     def cancel(self) -> None:
         """Ask the running call to stop early."""
@@ -101,33 +110,31 @@ class ProcessLane(Lane):
 
     def drop(self, ticket: int) -> None:
         super().drop(ticket)
-        if ticket and ticket == self._running and (worker := self._worker):
+        if ticket in self.running and (worker := self._worker):
             worker.kill()
 
-    def _next(self) -> tuple[int, Callable[[], object]] | None:
-        try:
-            job = self._queue.get(timeout=WORKER_IDLE_SECONDS)
-        except queue.Empty:
-            self._end_worker()
-            return self._queue.get()
-        if job is None:
-            self._end_worker()
-        return job
+    def end_idle_worker(self) -> None:
+        if self._worker and not self.running and time.monotonic() - self._last_used > WORKER_IDLE_SECONDS:
+            self._executor.submit(self._end_worker)
 
-    def _call(self, ticket: int, call: Callable[[], object]) -> object:
+    def close(self, wait: bool = True) -> None:
+        super().close()
+        self._end_worker()
+
+    def _call(self, ticket: int, call: Callable[..., object], report: Callable[[object], None] | None) -> object:
         if self._worker and self._worker.killed:
             self._end_worker()
         self._worker = self._worker or Worker(yielding=True)
-        callbacks = self._tasks.expected.get(ticket)
-        if callbacks is None:
+        if ticket not in self._tasks.expected:  # dropped while there was no worker to kill
             return None
-        on_progress = partial(self._tasks.report, ticket, "progress") if callbacks.on_progress else None
-        del callbacks  # widgets must not be freed on this thread
+        library = self._tasks.library
         try:
-            return self._worker.call(call, on_progress=on_progress)
+            return self._worker.call(LibraryCall.of(library, call).run if library else call, on_progress=report)
         except WorkerLostError:
             self._end_worker()
             raise
+        finally:
+            self._last_used = time.monotonic()
 
     def _end_worker(self) -> None:
         worker, self._worker = self._worker, None
@@ -136,16 +143,19 @@ class ProcessLane(Lane):
 
 
 class Tasks(QObject):
+    """The window's lanes, and the delivery of their results to the GUI thread."""
+
     failed = Signal(object)  # a WinnowError that no caller handles
     _reported = Signal()
 
-    def __init__(self, on_thread_end: Callable[[], None]) -> None:
+    def __init__(self, library: Library | None = None) -> None:
         super().__init__()
-        self.on_thread_end = on_thread_end
-        self.expected: dict[int, _Callbacks] = {}
+        self.library = library
+        self.expected: dict[int, _Task] = {}  # by ticket
+        self.lanes: list[Lane] = []
+        self.is_closed = False
         self._tickets = count(1)
-        self._reports: queue.SimpleQueue[tuple[int, str, object]] = queue.SimpleQueue()
-        self._closed = False
+        self._reports: queue.SimpleQueue[tuple[int, Outcome, object]] = queue.SimpleQueue()
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.reads = Lane(self, threads=3)
         self.writes = Lane(self)
@@ -157,46 +167,68 @@ class Tasks(QObject):
         self.icons = ProcessLane(self)
 
         sys.setswitchinterval(0.0003)  # painting asks for the interpreter lock hundreds of times a frame
-        # A collection on another thread would destroy Qt objects there.
-        gc.disable()
-        self._collector = every(self, 1000, lambda: gc.get_count()[0] > GARBAGE_THRESHOLD and gc.collect())
-        self._collector.start()
+        gc.disable()  # a collection on another thread would destroy Qt objects there
+        self._housekeeping = every(self, 1000, self._free_memory)
+        self._housekeeping.start()
 
-    def expect(self, callbacks: _Callbacks) -> int:
+    @property
+    def is_running(self) -> bool:
+        """Whether any call is under way. After `close`, only downloads can be."""
+        return any(lane.running for lane in self.lanes)
+
+    def expect(self, task: _Task) -> int:
         ticket = next(self._tickets)
-        self.expected[ticket] = callbacks
+        self.expected[ticket] = task
         return ticket
 
-    def report(self, ticket: int, kind: str, value: object) -> None:
-        if not self._closed:
-            self._reports.put((ticket, kind, value))
+    def report(self, ticket: int, outcome: Outcome, value: object) -> None:
+        """Called on a lane's thread."""
+        self._reports.put((ticket, outcome, value))
+        if not self.is_closed:
             self._reported.emit()
 
-    def close(self) -> None:
-        """What the user changed is finished first. Everything else is safe to stop at any moment."""
-        self._closed = True
-        self._collector.stop()
-        self.writes.close()
-        self.commands.close()
-        disposable = (self.refreshes, self.previews, self.web, self.icons, self.reads)
-        for ticket in list(self.expected):
-            for lane in disposable:
-                lane.drop(ticket)
-        for lane in disposable:
-            lane.close()
-        self.images.close(patience=0.05)
+    def close(self) -> list[WinnowError]:
+        """Finish what the user changed, and stop the rest, which is safe at any moment.
+
+        Returns the failures of changes that the user has not been told about.
+        """
+        self.is_closed = True
+        self._housekeeping.stop()
+        changes = (self.writes, self.commands)
+        for ticket, task in list(self.expected.items()):
+            if task.lane not in changes:
+                task.lane.drop(ticket)
+        for lane in self.lanes:
+            lane.close(wait=lane in (*changes, self.reads))
         gc.enable()
+        reports = [self._reports.get() for _ in range(self._reports.qsize())]
+        return [
+            _explained(value) for ticket, outcome, value in reports if outcome == "error" and ticket in self.expected
+        ]
+
+    def _free_memory(self) -> None:
+        if gc.get_count()[0] > GARBAGE_THRESHOLD:
+            gc.collect()
+        for lane in self.lanes:
+            if isinstance(lane, ProcessLane):
+                lane.end_idle_worker()
 
     def _deliver(self) -> None:
-        ticket, kind, value = self._reports.get()
-        callbacks = self.expected.get(ticket) if kind == "progress" else self.expected.pop(ticket, None)
-        if callbacks is None or (callbacks.owner is not None and not shiboken6.isValid(callbacks.owner)):
+        if self.is_closed:
+            return
+        ticket, outcome, value = self._reports.get()
+        task = self.expected.get(ticket) if outcome == "progress" else self.expected.pop(ticket, None)
+        if task is None or (task.owner is not None and not shiboken6.isValid(task.owner)):
             return
         if isinstance(value, WinnowError):
-            (callbacks.failed or self.failed.emit)(value)
+            (task.failed or self.failed.emit)(value)
         elif isinstance(value, Exception):
-            if callbacks.failed:  # so that nothing waits for ever
-                callbacks.failed(WinnowError(Message("Something unexpected went wrong.")))
+            if task.failed:  # so that nothing waits for ever
+                task.failed(_explained(value))
             raise value
-        elif callback := callbacks.on_progress if kind == "progress" else callbacks.then:
+        elif callback := task.on_progress if outcome == "progress" else task.then:
             callback(value)
+
+
+def _explained(error: object) -> WinnowError:
+    return error if isinstance(error, WinnowError) else WinnowError(Message("Something unexpected went wrong."))

@@ -31,6 +31,7 @@ class LibraryWatcher(QObject):
         self.writes_begun = 0  # what was read before the latest began is out of date
         self.writes_pending = 0
         self._version = 0
+        self._polling = 0  # a ticket
         self._is_loaded = False
         self._is_reading = False
         self._counts_stale = self._all_stale = True
@@ -42,6 +43,7 @@ class LibraryWatcher(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
+        self._tasks.writes.drop(self._polling)
 
     def reload(self) -> None:
         self._all_stale = True
@@ -65,7 +67,7 @@ class LibraryWatcher(QObject):
         # On the writing thread, SQLite's data version changes only for other connections' writes.
         if not self._is_reading and not self.writes_pending:
             self._is_reading = True
-            self._tasks.writes.run(self._library.version, self._compare, failed=self._fail)
+            self._polling = self._tasks.writes.run(self._library.version, self._compare, failed=self._fail)
 
     def _fail(self, error: WinnowError) -> None:
         self._is_reading = False

@@ -1,6 +1,7 @@
 """Labels, buttons and fields in Winnow's look. Whatever text they are given stays text."""
 
 import html
+import sys
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -34,6 +35,11 @@ def tooltip(text: str) -> str:
 
 def without_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
+
+
+def is_delete_key(event: QKeyEvent) -> bool:
+    """The key that a Mac labels “delete” sends Backspace."""
+    return event.key() == Qt.Key.Key_Delete or (sys.platform == "darwin" and event.key() == Qt.Key.Key_Backspace)
 
 
 def named(widget: W, name: str) -> W:

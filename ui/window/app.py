@@ -1,6 +1,7 @@
 """The life of the window: open the library, run, and close."""
 
 import gc
+import os
 import signal
 from contextlib import ExitStack
 from functools import partial
@@ -10,47 +11,39 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
-from reader.library import Library
+from reader import program
 from reader.library.demo import fill_demo
-from reader.messages import WinnowError, tr
-from reader.model.failures import DamagedLibraryError
+from reader.messages import tr
 from ui.cli.output import complain
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
 from ui.desktop.tray import come_forward
-from ui.dialogs.backups import BackupsDialog
 from ui.dialogs.prompts import tell
 from ui.state.app_state import AppState
 from ui.state.preferences import Preferences
-from ui.state.tasks import Tasks
 from ui.style.icons import application_icon
 from ui.style.theme import application, apply_theme
 from ui.text.language import apply_language
 from ui.window.main_window import MainWindow
+from ui.window.opening import open_library
 
 FIRST_REFRESH_MILLISECONDS = 300
 
 
-def open_library(directory: Path) -> Library | None:
-    """Says why not, and offers a backup for a damaged one."""
-    while True:
-        try:
-            return Library(directory)
-        except WinnowError as error:
-            complain(str(error))
-            if not isinstance(error, DamagedLibraryError):
-                tell(None, str(error)).exec()
-                return None
-            tasks = Tasks(on_thread_end=lambda: None)
-            restored = BackupsDialog(None, directory, str(error), tasks.writes).exec()
-            tasks.close()
-            if not restored:
-                return None
+def close_state(state: AppState) -> bool:
+    """Finish the user's last changes. Returns whether all were saved, and says so if not."""
+    causes = list(dict.fromkeys(str(error) for error in state.close()))
+    if causes:
+        sentence = tr("Your last changes could not be saved.")
+        complain(" ".join([sentence, *causes]))
+        tell(None, sentence, causes).exec()
+    return not causes
 
 
 def run(directory: Path | None) -> int:
-    """Without a directory, opens the demo."""
+    """Show the window until it is closed, and return the exit status. Without a directory, opens the demo."""
     app = application() or QApplication(["winnow"])
+    program.restore_system_environment()
     app.setApplicationName("Winnow")
     app.setDesktopFileName("winnow")
     app.setWindowIcon(application_icon())
@@ -83,4 +76,8 @@ def run(directory: Path | None) -> int:
         window.show()
         QTimer.singleShot(FIRST_REFRESH_MILLISECONDS, window, window.refresher.start)
         gc.freeze()  # what start-up made lives as long as the window, so collections can skip it
-        return app.exec()
+        app.exec()
+        status = 0 if close_state(state) else 1
+    if state.tasks.is_running:  # Python would wait for pictures that are still downloading
+        os._exit(status)
+    return status
