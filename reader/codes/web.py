@@ -28,3 +28,5 @@ SERVER_ERROR = Code("web.server_error", "{host} has a problem on its side (HTTP 
 UNEXPECTED_STATUS = Code("web.unexpected_status", "{host} gave an unexpected answer (HTTP {status}).")
 HOST_PAUSED = Code("web.host_paused", "{host} asked for a pause, so it is left alone for now.")
 DEMO_ONLY = Code("web.demo_only", "The demo has only its sample feeds, and does not use the network.")
+OTHER_ORIGIN = Code("web.other_origin", "{host} redirects to {address}, where the password must not go.")
+CANCELLED = Code("web.cancelled", "The download was cancelled.")

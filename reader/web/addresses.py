@@ -11,7 +11,8 @@ _FEED_SCHEME = re.compile(r"(?:feeds?|rss|itpc|pcast|podcast):(?://)?(?!\d+(?:/|
 _WEB_SCHEME = re.compile(r"(https?):/*", re.I)
 # "host:8080" and "user:password@host" also begin with a word and a colon.
 _OTHER_SCHEME = re.compile(r"(?:mailto|javascript|data):|[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$)|[^/]*@)", re.I)
-_HOST = re.compile(r"[\w-][\w.%-]*|[0-9a-f:.]+:[0-9a-f.]*")
+# Beyond ASCII, IDNA decides when the name is used: \w lacks the vowel signs of Hindi and Thai.
+_HOST = re.compile(r"(?!\.)(?:[\w.%-]|[^\x00-\x7f\s])+|[0-9a-f:.]+:[0-9a-f.]*")
 _CLEAN = re.compile(r"https?://[\w.-]+(?::\d{1,4})?(?:[/?#][!-~]*)?")
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 _USER_INFO = re.compile(r"(?<=//)[^/?#]*@")

@@ -1,47 +1,45 @@
-"""The one way out to the web: a GET with limits, whose failures are sentences."""
+"""The one way out to the web: a request with limits and guards, whose failures are sentences."""
 
 import base64
 import contextlib
 import io
-import ipaddress
-import socket
-import ssl
-import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from http.cookiejar import CookieJar, DefaultCookiePolicy
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import IO, NamedTuple, Self
+from urllib.parse import urlsplit
 
 import httpx2
 
 from reader.codes import web as codes
 from reader.messages import Message, WinnowError
-from reader.web import limits
+from reader.web import limits, private
 from reader.web.addresses import absolute, host_of, origin_of, split_credentials
+from reader.web.compression import unpacked
+from reader.web.connections import Connections
 from reader.web.cutoff import Cutoff
+from reader.web.demo_site import DemoSite
+from reader.web.failures import (
+    TRANSFER_ERRORS,
+    LoginRequiredError,
+    StatusError,
+    UnreachableError,
+    status_error,
+    transfer_error,
+)
+from reader.web.streams import Exchange
+
+__all__ = ["PAGE_TYPES", "Answer", "LoginRequiredError", "Request", "StatusError", "UnreachableError", "Web"]
 
 USER_AGENT = f"Winnow/{version('winnow-reader')} (desktop feed reader)"
 FEED_TYPES = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 PAGE_TYPES = "text/html, application/xhtml+xml, */*;q=0.8"
 
-
-class UnreachableError(WinnowError):
-    """No server answered."""
-
-
-class StatusError(WinnowError):
-    """A server answered, but not with what was asked for."""
-
-    def __init__(self, message: Message, status: int = 0, host: str = "", retry_after: str = "") -> None:
-        super().__init__(message)
-        self.status = status
-        self.host = host
-        self.retry_after = retry_after
-
-
-class LoginRequiredError(StatusError):
-    """The address needs a user name and password, or other ones."""
+_PERMANENT = (301, 308)
+_KEEPING_THE_METHOD = (307, 308)
+_SHORT_BODY_BYTES = 4096  # as much as is read of a redirect or a refusal
+_SHORT_BODY_SECONDS = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +47,22 @@ class Request:
     url: str
     accept: str = FEED_TYPES
     max_bytes: int = limits.FEED_BYTES
-    named_by: str = ""  # the feed that gave this address, if it was not the user
+    named_by: str = ""  # the feed or page that gave this address, if it was not the user
     user_agent: str = ""
+    method: str = "GET"  # any other is never repeated
+    validators: Mapping[str, str] = field(default_factory=dict)
+    # These four go only to the origin of `url`.
     username: str = ""
     password: str = field(default="", repr=False)
-    validators: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    body: bytes = field(default=b"", repr=False)
+    same_origin: bool = False  # refuse a redirect to another scheme, host or port
+    follow_redirects: bool = True  # else a redirect is a StatusError, with "location" among its headers
+    max_seconds: float | None = None  # for the whole download, instead of the usual limit
+    is_file: bool = False  # to be saved as it is, even if it is an archive
+    may_break_off: bool = False  # return what came before a break, for a caller that can tell whether it is whole
     before_each_hop: Callable[[str], None] | None = None  # may refuse an address by raising
+    on_progress: Callable[[int, int], None] | None = None  # bytes so far, and in all or 0
 
 
 class Answer(NamedTuple):
@@ -63,168 +71,140 @@ class Answer(NamedTuple):
     not_modified: bool
     charset: str
     headers: Mapping[str, str]
+    is_local: bool = False  # the address that the user gave is on this computer or its network
+    broke_off: Message | None = None  # only with `may_break_off`
 
 
 class Web:
-    """Safe to share between threads."""
+    """Makes requests, and keeps their connections for the next until it is closed. Safe to share between threads."""
 
-    def __init__(self, demo_started: int = 0) -> None:
-        self._demo_started = demo_started
-        self._lock = threading.Lock()
-        self._client: httpx2.Client | None = None
+    def __init__(self, demo_started: int = 0, is_local_feed: Callable[[str], bool] = lambda _: False) -> None:
+        """`is_local_feed` tells whether a feed was last read from a private address, and so may point to others."""
+        self._site = DemoSite(demo_started) if demo_started else Connections()
+        self._is_local_feed = is_local_feed
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._lock:
-            if self._client:
-                self._client.close()
+        self.close()
 
-    def get(self, request: Request) -> tuple[Answer, bytes]:
+    def close(self) -> None:
+        self._site.close()
+
+    def get(self, request: Request, cutoff: Cutoff | None = None) -> tuple[Answer, bytes]:
         body = io.BytesIO()
-        return self.download(request, body, Cutoff()), body.getvalue()
+        return self.download(request, body, cutoff or Cutoff()), body.getvalue()
 
     def download(self, request: Request, body: IO[bytes], cutoff: Cutoff) -> Answer:
+        """Follow the redirects, and write the answer's body to a file."""
         url, moved_to, permanent = absolute(request.url), "", True
         if not url:
             raise WinnowError(codes.NOT_WEB())
-        with cutoff.after(limits.DOWNLOAD_SECONDS):
-            for _ in range(limits.REDIRECTS + 1):
-                with _explained(url, cutoff):
-                    self._permit(request, url)
-                    # A new home must show a whole feed before it is believed, so it gets no validators.
-                    headers = _headers(request, url) | ({} if moved_to == url else dict(request.validators))
-                    with contextlib.closing(self._send(url, headers, cutoff)) as response:
-                        if not response.has_redirect_location:
-                            return _read(request, response, body)._replace(url=url, moved_to=moved_to)
-                url = split_credentials(absolute(response.headers["location"], url))[0]
-                if not url:
-                    raise WinnowError(codes.BAD_REDIRECT())
-                permanent = permanent and response.status_code in (301, 308)
-                moved_to = url if permanent else moved_to
+        seconds = request.max_seconds or limits.DOWNLOAD_SECONDS
+        deadline = time.monotonic() + seconds
+        cookies = httpx2.Cookies()
+        is_local = self._is_local(request.named_by) if request.named_by else None  # None until the first connection
+        for _ in range(limits.REDIRECTS + 1):
+            if request.before_each_hop:
+                request.before_each_hop(url)
+            exchange = Exchange(cutoff, deadline, public_only=is_local is False)
+            # A new home must show a whole feed before it is believed, so it gets no validators.
+            hop = replace(request, validators={}) if moved_to == url else request
+            with (
+                _explained(url, exchange, seconds),
+                self._site.send(_outgoing(hop, url, cookies), exchange) as (response, chunks),
+            ):
+                is_local = exchange.reached_private if is_local is None else is_local
+                if not (response.has_redirect_location and request.follow_redirects):
+                    answer = _read(hop, response, chunks, body, exchange)
+                    return answer._replace(url=url, moved_to=moved_to, is_local=is_local)
+                _short_body(chunks, exchange)  # so that the connection can be used again
+            cookies.extract_cookies(response)
+            url = _redirect_target(request, url, response)
+            if response.status_code not in _KEEPING_THE_METHOD:
+                request = replace(request, method="GET", body=b"")
+            permanent = permanent and response.status_code in _PERMANENT
+            moved_to = url if permanent else moved_to
         raise WinnowError(codes.TOO_MANY_REDIRECTS(count=limits.REDIRECTS))
 
-    def _permit(self, request: Request, url: str) -> None:
-        if request.before_each_hop:
-            request.before_each_hop(url)
-        source = request.named_by or request.url
-        if not self._demo_started and host_of(url) != host_of(source) and is_private(url) and not is_private(source):
-            raise WinnowError(codes.PRIVATE_ADDRESS(host=host_of(url)))
-
-    def _send(self, url: str, headers: dict[str, str], cutoff: Cutoff) -> httpx2.Response:
-        with self._lock:
-            client = self._client = self._client or self._new_client()
-        encoded = {name.encode(): value.encode("latin-1", "replace") for name, value in headers.items()}
-        request = client.build_request("GET", url, headers=encoded, extensions={"trace": cutoff.trace})
-        return client.send(request, stream=True)
-
-    def _new_client(self) -> httpx2.Client:
-        transport = None
-        if self._demo_started:
-            from reader.web.demo_site import DemoTransport
-
-            transport = DemoTransport(self._demo_started)
-        try:
-            return httpx2.Client(
-                transport=transport,
-                cookies=CookieJar(DefaultCookiePolicy(allowed_domains=[])),
-                timeout=limits.SILENCE_SECONDS,
-                # Each download has a connection of its own, for its Cutoff to close.
-                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=0),
-            )
-        except (ValueError, httpx2.InvalidURL):
-            raise WinnowError(codes.BAD_PROXY()) from None
+    def _is_local(self, source: str) -> bool:
+        host = urlsplit(absolute(source)).hostname
+        return bool(host and private.is_private_name(host)) or self._is_local_feed(source)
 
 
-def is_private(url: str) -> bool:
-    """Whether an address leads to this computer or its local network."""
-    try:
-        found = socket.getaddrinfo(httpx2.URL(url).raw_host, None, type=socket.SOCK_STREAM)
-    except OSError:
-        return False  # behind a proxy, public names may not resolve here
-    addresses = (ipaddress.ip_address(place[4][0]) for place in found)
-    return any(not (getattr(address, "ipv4_mapped", None) or address).is_global for address in addresses)
+def _outgoing(request: Request, url: str, cookies: httpx2.Cookies) -> httpx2.Request:
+    headers = {
+        "User-Agent": " ".join(request.user_agent.split()) or USER_AGENT,
+        "Accept": request.accept,
+        "Accept-Encoding": "identity" if request.is_file else "gzip, deflate",
+        **request.validators,
+    }
+    if origin_of(url) == origin_of(request.url):
+        if request.username:
+            login = base64.b64encode(f"{request.username}:{request.password}".encode()).decode()
+            headers["Authorization"] = f"Basic {login}"
+        headers |= request.headers
+    encoded = {name.encode(): value.encode("latin-1", "replace") for name, value in headers.items()}
+    return httpx2.Request(request.method, url, headers=encoded, content=request.body or None, cookies=cookies)
 
 
-def _headers(request: Request, url: str) -> dict[str, str]:
-    headers = {"User-Agent": " ".join(request.user_agent.split()) or USER_AGENT, "Accept": request.accept}
-    if request.username and origin_of(url) == origin_of(request.url):
-        headers["Authorization"] = (
-            "Basic " + base64.b64encode(f"{request.username}:{request.password}".encode()).decode()
-        )
-    return headers
+def _redirect_target(request: Request, url: str, response: httpx2.Response) -> str:
+    target = split_credentials(absolute(response.headers["location"], url))[0]
+    if not target:
+        raise WinnowError(codes.BAD_REDIRECT())
+    if (request.same_origin or request.method != "GET") and origin_of(target) != origin_of(request.url):
+        raise WinnowError(codes.OTHER_ORIGIN(host=host_of(url), address=origin_of(target)))
+    return target
 
 
-def _read(request: Request, response: httpx2.Response, body: IO[bytes]) -> Answer:
+def _read(
+    request: Request, response: httpx2.Response, chunks: Iterator[bytes], body: IO[bytes], exchange: Exchange
+) -> Answer:
     response.headers.encoding = "latin-1"  # so that validators go back byte for byte
+    compression = response.headers.get("content-encoding", "").lower()
+    # Some servers compress a file that is compressed already.
+    chunks = unpacked(chunks, compression, layers=int(compression not in ("", "identity")) if request.is_file else 2)
     not_modified = response.status_code == 304 and bool(request.validators)
     if not (response.is_success or not_modified):
-        raise _refusal(response)
-    for chunk in () if not_modified else response.iter_bytes():
-        if body.tell() + len(chunk) > request.max_bytes:
-            size = request.max_bytes // limits.MEGABYTE
-            raise WinnowError(codes.TOO_LARGE(size=size))
-        body.write(chunk)
-    return Answer("", "", not_modified, response.charset_encoding or "", response.headers)
+        raise status_error(response, _short_body(chunks, exchange))
+    answer = Answer("", "", not_modified, response.charset_encoding or "", response.headers)
+    length = response.headers.get("content-length", "")
+    total, done = int(length) if length.isdecimal() and not compression else 0, 0
+    try:
+        for chunk in chunks:
+            done += len(chunk)
+            if max(done, total) > request.max_bytes:
+                raise WinnowError(codes.TOO_LARGE(size=request.max_bytes // limits.MEGABYTE))
+            body.write(chunk)
+            if request.on_progress:
+                request.on_progress(done, total)
+    except TRANSFER_ERRORS as error:
+        if not (request.may_break_off and done) or exchange.is_over:
+            raise
+        return answer._replace(broke_off=transfer_error(error, host_of(str(response.url))).message)
+    return answer
 
 
-def _refusal(response: httpx2.Response) -> StatusError:
-    status, host = response.status_code, host_of(str(response.url))
-    if status == 401:
-        if "authorization" in response.request.headers:
-            return LoginRequiredError(codes.LOGIN_REFUSED(host=host), status)
-        return LoginRequiredError(codes.LOGIN_NEEDED(host=host), status)
-    if status == 403:
-        message = codes.FORBIDDEN(host=host)
-    elif status == 404:
-        message = codes.NOT_FOUND(host=host)
-    elif status == 410:
-        message = codes.GONE(host=host)
-    elif status == 429:
-        message = codes.TOO_MANY_REQUESTS(host=host)
-    elif status >= 500:
-        message = codes.SERVER_ERROR(host=host, status=status)
-    else:
-        message = codes.UNEXPECTED_STATUS(host=host, status=status)
-    return StatusError(message, status, host, response.headers.get("retry-after", ""))
+def _short_body(chunks: Iterator[bytes], exchange: Exchange) -> bytes:
+    """The beginning of a body that is not worth waiting for."""
+    exchange.deadline = min(exchange.deadline, time.monotonic() + _SHORT_BODY_SECONDS)
+    beginning = b""
+    with contextlib.suppress(*TRANSFER_ERRORS):
+        while len(beginning) <= _SHORT_BODY_BYTES and (chunk := next(chunks, None)) is not None:
+            beginning += chunk
+    return beginning[:_SHORT_BODY_BYTES]
 
 
 @contextlib.contextmanager
-def _explained(url: str, cutoff: Cutoff) -> Iterator[None]:
-    host = host_of(url)
+def _explained(url: str, exchange: Exchange, seconds: float) -> Iterator[None]:
     try:
         yield
-    except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError) as error:
-        if not cutoff.is_cut:
-            raise _failure(error, host) from None
-    if cutoff.is_cut:
-        seconds = int(limits.DOWNLOAD_SECONDS)
-        raise WinnowError(codes.TOO_SLOW(host=host, seconds=seconds))
-
-
-def _failure(error: BaseException, host: str) -> WinnowError:
-    causes = [error]
-    while cause := causes[-1].__cause__ or causes[-1].__context__:
-        causes.append(cause)
-
-    def caused_by(*kinds: type[BaseException]) -> bool:
-        return any(isinstance(cause, kinds) for cause in causes)
-
-    if caused_by(ssl.SSLCertVerificationError):
-        return WinnowError(codes.BAD_CERTIFICATE(host=host))
-    if caused_by(socket.gaierror):
-        return UnreachableError(codes.HOST_NOT_FOUND(host=host))
-    if caused_by(httpx2.ProxyError):
-        return UnreachableError(codes.PROXY_REFUSED(host=host))
-    if caused_by(httpx2.ConnectError, httpx2.ConnectTimeout):
-        if caused_by(ssl.SSLError):
-            return UnreachableError(codes.NO_SECURE_CONNECTION(host=host))
-        return UnreachableError(codes.NO_CONNECTION(host=host))
-    if caused_by(httpx2.TimeoutException):
-        return WinnowError(codes.SILENT(host=host))
-    if caused_by(httpx2.DecodingError):
-        return WinnowError(codes.DAMAGED_COMPRESSION(host=host))
-    if caused_by(httpx2.InvalidURL, httpx2.LocalProtocolError, UnicodeError):
-        return WinnowError(codes.BAD_ADDRESS(host=host))
-    return WinnowError(codes.BROKE_OFF(host=host))
+    except TRANSFER_ERRORS as error:
+        if exchange.cutoff.is_cut:
+            raise WinnowError(codes.CANCELLED()) from error
+        if exchange.is_over:
+            raise WinnowError(codes.TOO_SLOW(host=host_of(url), seconds=int(seconds))) from error
+        raise transfer_error(error, host_of(url)) from error
+    if exchange.cutoff.is_cut:  # the end of the connection may have passed for the end of the body
+        raise WinnowError(codes.CANCELLED())

@@ -1,6 +1,10 @@
+import socket
+
 import pytest
 
 from reader.web import client as web_module
+from reader.web import private
+from tests.feeds.servers import PUBLIC, Resolver
 from tests.support.server import Server
 
 
@@ -17,10 +21,21 @@ def other_server():
 
 
 @pytest.fixture
-def public_server(other_server, monkeypatch):
+def public_server(monkeypatch):
     """A loopback server that passes for a site on the internet."""
-    is_private = web_module.is_private
-    monkeypatch.setattr(
-        web_module, "is_private", lambda url: not url.startswith(other_server.url("/")) and is_private(url)
-    )
-    return other_server
+    is_private = private.is_private_address
+    monkeypatch.setattr(private, "is_private_address", lambda address: address != PUBLIC and is_private(address))
+    try:
+        server = Server(PUBLIC)
+    except OSError:
+        pytest.skip("needs a second loopback address")
+    with server:
+        yield server
+
+
+@pytest.fixture
+def resolver(monkeypatch):
+    """Replaces the system's name look-up."""
+    fake = Resolver()
+    monkeypatch.setattr(socket, "getaddrinfo", fake)
+    return fake

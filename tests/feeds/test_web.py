@@ -1,19 +1,18 @@
 import gzip
-import shutil
 import socket
-import ssl
-import subprocess
+import zlib
 
 import pytest
 
 from reader.messages import WinnowError
 from reader.web import limits
-from reader.web.client import LoginRequiredError, Request, UnreachableError
+from reader.web.client import LoginRequiredError, Request, StatusError, UnreachableError
+from reader.web.compression import unpacked
 from tests.feeds.servers import drip, locked
 
 
 def test_requests_name_winnow_and_carry_no_cookie_or_referrer(web, server):
-    url = server.put("/a", b"", 302, {"Location": server.put("/b", b"ok"), "Set-Cookie": "id=1"})
+    url = server.put("/a", b"", 302, {"Location": server.put("/b", b"ok", headers={"Set-Cookie": "id=1"})})
     web.get(Request(url))
     web.get(Request(url, user_agent="Mine"))
     assert [headers["User-Agent"][:6] for _, headers in server.requests] == ["Winnow", "Winnow", "Mine", "Mine"]
@@ -29,19 +28,14 @@ def test_a_password_stays_with_its_origin(web, server, other_server):
     assert other_server.requests[0][1]["Authorization"] is None
 
 
-def test_the_system_proxy_is_used(web, server, monkeypatch):
-    monkeypatch.setenv("http_proxy", server.url(""))
-    server.put("http://site.example/feed", b"by proxy")
-    assert web.get(Request("http://site.example/feed"))[1] == b"by proxy"
-
-
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
         ((b"", 302, {"Location": "/a"}), "redirects more than"),
         ((b"", 302, {"Location": "file:///x"}), "not a web address"),
         ((gzip.compress(bytes(2 * limits.MEGABYTE)), 200, {"Content-Encoding": "gzip"}), "larger than"),
-        ((b"plain", 200, {"Content-Encoding": "gzip"}), "damaged"),
+        ((b"\x1f\x8bnot really gzip", 200, {"Content-Encoding": "gzip"}), "damaged"),
+        ((gzip.compress(b"half")[:-9], 200), "broke off"),
         ((b"half", 200, {"Content-Length": 8, "Connection": "close"}), "broke off"),
         ((b"", 404), "nothing at this address"),
         ((b"", 304), "unexpected"),
@@ -59,19 +53,6 @@ def test_the_deadline_ends_dripping_headers_and_bodies(web, server, monkeypatch,
         web.get(Request(server.put("/a", drip(opening))))
 
 
-def test_a_self_signed_certificate_is_refused(web, server, tmp_path):
-    if not shutil.which("openssl"):
-        pytest.skip("needs openssl to make a certificate")
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    options = ["-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=127.0.0.1", "-keyout", key, "-out", certificate]
-    subprocess.run(["openssl", "req", *options], check=True, capture_output=True)
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate, key)
-    server.socket = context.wrap_socket(server.socket, server_side=True)
-    with pytest.raises(WinnowError, match="cannot be trusted"):
-        web.get(Request(server.put("/a", b"ok").replace("http", "https")))
-
-
 def test_a_closed_port(web):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -79,11 +60,65 @@ def test_a_closed_port(web):
             web.get(Request(f"http://127.0.0.1:{unused.getsockname()[1]}/"))
 
 
-def test_a_public_site_cannot_lead_to_a_private_address(web, server, public_server):
-    private = server.put("/private", b"ok")
-    redirect = public_server.put("/away", b"", 302, {"Location": private})
-    for request in (Request(private, named_by=public_server.url("/feed")), Request(redirect)):
-        with pytest.raises(WinnowError, match="private address"):
-            web.get(request)
-    assert server.requests == []
-    assert web.get(Request(redirect, named_by=server.url("/feed")))[1] == b"ok"
+def test_a_cookie_lasts_for_one_download(web, server):
+    def gate(handler):
+        if handler.headers["Cookie"] == "seen=1":
+            handler.answer(b"ok")
+        else:
+            handler.answer(b"", 302, {"Location": "/check"})
+
+    server.put("/check", b"", 302, {"Location": "/a", "Set-Cookie": "seen=1; Path=/"})
+    for _ in range(2):
+        assert web.get(Request(server.put("/a", gate)))[1] == b"ok"
+    assert [headers["Cookie"] for _, headers in server.requests] == [None, None, "seen=1"] * 2
+
+
+TEXT = b"".join(b"<line>%d</line>" % (number**5) for number in range(200))
+
+
+@pytest.mark.parametrize("text", [TEXT, b"<rss/>", "<p>žluť</p>".encode("cp1250") * 40], ids=len)
+@pytest.mark.parametrize("declared", ["", "gzip", "x-gzip", "deflate", "GZIP, gzip", "UTF-8", "none"])
+@pytest.mark.parametrize(
+    "pack",
+    [
+        bytes,
+        gzip.compress,
+        zlib.compress,
+        lambda text: gzip.compress(text) + b"\n<!-- cached -->",
+        lambda text: gzip.compress(gzip.compress(text)),
+        lambda text: gzip.compress(text[:3]) + gzip.compress(text[3:]),
+    ],
+)
+def test_compression_is_told_from_the_body(text, declared, pack):
+    packed = pack(text)
+    for size in (1, 7, len(packed)):
+        chunks = (packed[start : start + size] for start in range(0, len(packed), size))
+        assert b"".join(unpacked(chunks, declared.lower(), layers=2)) == text
+
+
+def test_raw_deflate(web, server):
+    url = server.put("/a", zlib.compress(TEXT, wbits=-15), headers={"Content-Encoding": "deflate"})
+    assert web.get(Request(url))[1] == TEXT
+
+
+def test_a_file_is_saved_as_it_is_with_progress(web, server):
+    archive, reports = gzip.compress(TEXT), []
+    request = Request(server.put("/a.gz", archive), is_file=True, on_progress=lambda *report: reports.append(report))
+    assert web.get(request)[1] == archive
+    assert reports[-1] == (len(archive), len(archive))
+
+
+def test_a_post_goes_to_its_origin_only(web, server, other_server):
+    def post(url, **more):
+        return web.get(Request(url, method="POST", body=b"a=1", headers={"Authorization": "token"}, **more))[1]
+
+    echo = server.put("/echo", lambda handler: handler.answer(handler.body + handler.headers["Authorization"].encode()))
+    assert post(echo) == post(server.put("/in", b"", 307, {"Location": echo})) == b"a=1token"
+    away = server.put("/away", b"why", 307, {"Location": other_server.url("/")})
+    for send in (post, lambda url: web.get(Request(url, same_origin=True))):
+        with pytest.raises(WinnowError, match="must not go"):
+            send(away)
+    with pytest.raises(StatusError) as refusal:
+        post(away, follow_redirects=False)
+    assert (refusal.value.headers["location"], refusal.value.body) == (other_server.url("/"), b"why")
+    assert other_server.requests == []

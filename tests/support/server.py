@@ -28,12 +28,16 @@ class Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
+        self.server.connections.append(self.client_address)
         with contextlib.suppress(OSError):  # clients hang up on purpose
             super().handle()
 
     def do_GET(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"] or 0))
         self.server.requests.append((self.path, self.headers))
         self.server.routes.get(self.path, lambda handler: handler.answer(b"", 404))(self)
+
+    do_POST = do_GET
 
     def answer(self, body, status=200, headers=None):
         self.send_response(status)
@@ -53,7 +57,10 @@ class Server(ThreadingHTTPServer):
         super().__init__((host, 0), Handler)
         self.routes = {}
         self.requests = []  # (path, headers)
-        threading.Thread(target=self.serve_forever, args=(0.02 if host == "127.0.0.1" else 0.2,), daemon=True).start()
+        self.connections = []
+        threading.Thread(
+            target=self.serve_forever, args=(0.02 if host in ("127.0.0.1", "127.0.0.2") else 0.2,), daemon=True
+        ).start()
 
     def url(self, path):
         return f"http://{self.server_address[0]}:{self.server_address[1]}{path}"
