@@ -66,7 +66,7 @@ class Polling:
         return Polled(feed.id, schedule.after_failure(state, self._clock()), error=error)
 
     def _request(self, feed: Feed, state: PollState) -> Request:
-        password = get_password(feed.url, feed.username) if feed.username else None
+        password = get_password(feed.url, feed.username, feed.password_key) if feed.username else None
         return Request(
             feed.url,
             user_agent=feed.user_agent,
