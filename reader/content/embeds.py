@@ -2,34 +2,34 @@
 
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import nh3
 
 from reader.model.fetching import Enclosure
 from reader.web.addresses import absolute
 
-_PLAYERS = {"iframe", "video", "audio", "source", "embed"}
-_HAS_PLAYER = re.compile("<(?:iframe|video|audio|embed)", re.I)
+PLAYERS = {"iframe", "video", "audio", "source", "embed"}
 _ONLY_PLAYERS = nh3.Cleaner(
-    tags=_PLAYERS, attributes={"*": {"src", "data-src", "type", "title", "poster", "width", "height"}}
+    tags=PLAYERS, attributes={"*": {"src", "data-src", "type", "title", "poster", "width", "height"}}
 )
-_PLAYER = re.compile(rf'<(/?)({"|".join(_PLAYERS)})((?: [\w-]+="[^"]*")*+)>')
+_PLAYER = re.compile(rf'<(/?)({"|".join(PLAYERS)})((?: [\w-]+="[^"]*")*+)>')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _YOUTUBE = re.compile(r"https?://(?:www\.)?youtube(?:-nocookie)?\.com/(?:embed|v)/(?!videoseries)([\w-]{11})")
 _VIMEO = "https://player.vimeo.com/video/"
 _FILE_KIND = re.compile(
-    r"\.(?:(?P<image>jpe?g|png|gif|svg|webp)|(?P<audio>mp3|m4a|ogg|opus)|(?P<video>mp4|m4v|mov|webm))(?:[?#]|$)", re.I
+    r"\.(?:(?P<image>jpe?g|png|gif|svg|webp|avif)|(?P<audio>mp3|m4a|ogg|opus)|(?P<video>mp4|m4v|mov|webm))(?:[?#]|$)",
+    re.I,
 )
 
 
 def attributes_of(cleaned_tag: str) -> dict[str, str]:
-    """Reads a tag as nh3 writes it."""
+    """The attributes of a tag as nh3 writes it."""
     return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(cleaned_tag)}
 
 
-def is_speck(attributes: dict[str, str]) -> bool:
-    """Too small to be seen, and so only there to count readers."""
+def is_speck(attributes: Mapping[str, str]) -> bool:
+    """Whether an element is too small to be seen, and so only there to count readers."""
     return any(attributes.get(side, "").strip().removesuffix("px") in ("0", "1") for side in ("width", "height"))
 
 
@@ -40,8 +40,7 @@ def kind_of_file(url: str) -> str:
 
 
 def find_embeds(markup: str, base: str) -> Iterator[Enclosure]:
-    if not _HAS_PLAYER.search(markup):
-        return
+    """A link for each player and frame in untrusted HTML."""
     player: Enclosure | None = None  # an open video or audio element that has not named its file yet
     for closing, tag, written in _PLAYER.findall(_ONLY_PLAYERS.clean(markup)):
         attributes = attributes_of(written)

@@ -1,54 +1,39 @@
-"""Untrusted HTML, reduced to what QTextBrowser shows well and safely.
+"""Reducing an article's untrusted HTML to what can be shown safely, without losing what it says.
 
-nh3 decides what survives. The patterns here rewrite only its output, in which every tag has one spelling.
+nh3 decides what survives. The steps before it only rescue content; those after it rewrite its output, in which every
+tag has one spelling. Each step first checks cheaply whether it has anything to do, since most articles need none.
 """
 
 import html
 import re
+from collections.abc import Set
+from functools import cache
 from typing import NamedTuple
 
 import nh3
 
-from reader.content.embeds import attributes_of, find_embeds, is_speck
+from reader.content.cleaning import footnotes, formulas, pictures, plain_text, repairs
+from reader.content.embeds import PLAYERS, attributes_of, find_embeds
+from reader.model.details import APPLICATION_SCHEMES
 from reader.model.fetching import Enclosure
 from reader.web import limits
 from reader.web.addresses import absolute
 
-_INLINE = "a b strong i em u s del ins mark sub sup small code kbd samp tt var cite span"
+_INLINE = "a b strong i em u s strike del ins mark sub sup small code kbd samp tt var cite span ruby rt"
 _BLOCKS = (
     "p div br hr h1 h2 h3 h4 h5 h6 blockquote pre ul ol li dl dt dd img figure figcaption details summary "
     "table caption thead tbody tfoot tr th td"
 )
-_PLAIN_BLOCKS = ("section", "article", "header", "footer", "aside", "address", "center")  # each becomes a div
-_IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
-_CLEANER = nh3.Cleaner(
-    tags={*_INLINE.split(), *_BLOCKS.split(), *_PLAIN_BLOCKS},
-    clean_content_tags={"script", "style", "title", "iframe", "video", "audio", "noscript", "noembed", "svg", "select"},
-    attributes={
-        "*": set(),
-        "a": {"href"},
-        "img": {*_IMAGE_SOURCES, "alt", "width", "height", "style"},
-        "ol": {"start"},
-    },
-    tag_attribute_values={
-        tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}}
-        | ({span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")} if tag in ("td", "th") else {})
-        for tag in (*_BLOCKS.split(), *_PLAIN_BLOCKS, "span")
-    },
-    url_schemes={"http", "https", "mailto"},
-    link_rel=None,
-)
+# Each of these becomes a div.
+_PLAIN_BLOCKS = "section article header footer aside address center main nav hgroup fieldset legend form menu"
+_STRUCTURE = {*_BLOCKS.split(), *_PLAIN_BLOCKS.split()} - {"img"}
+_WITHOUT_CONTENT = "script style title iframe video audio noscript noembed svg select rp"
 
 _TO_REWRITE = re.compile(
-    r'<(?:a href="(?!https?://\w|mailto:)(?P<link>[^"]*)">|img(?P<image>(?: [\w-]+="[^"]*")*+)>'
-    rf"|(?P<slash>/?)(?P<block>{'|'.join(_PLAIN_BLOCKS)})\b)"
+    rf'<(?:a href="(?!https?://\w|(?:{"|".join(APPLICATION_SCHEMES)}):)(?P<link>[^"]*)">'
+    r'|img(?P<image>(?: [\w-]+="[^"]*")*+)>'
+    rf"|(?P<slash>/?)(?P<renamed>{'|'.join(_PLAIN_BLOCKS.split())}|strike)\b)"
 )
-_TRACKER = re.compile(
-    r"feeds\.feedburner\.com/~|feedproxy\.google\.com/~|feedsportal\.com/|(?:pixel|stats)\.(?:wp|wordpress)\.com/"
-    r"|google-analytics\.com/|doubleclick\.net/|medium\.com/_/stat|/(?:1x1|spacer|pixel)\.(?:gif|png)"
-)
-_HIDDEN = re.compile(r"display: *none|visibility: *hidden|(?<![\w-])(?:width|height): *[01]px", re.I)
-_PIXELS = re.compile("[0-9]{1,4}")
 # HTML ignores the slash, and would take the rest of the article for the element's content.
 _SELF_CLOSED = re.compile(r"<(iframe|script|video|audio)\b([^<>]*)/>", re.I)
 # Elements that never close, or close by themselves, do not add depth.
@@ -60,7 +45,8 @@ _TABLE_DEPTH = 8  # Qt lays out a table several times for each table around it
 _RAW_DEPTH = 200  # an HTML parser's time grows with the square of the depth
 _INLINE_TAG = re.compile(rf"</?(?:{'|'.join(_INLINE.split())})(?: [^>]*)?>")
 _TAG = re.compile("<[^>]*>")
-_BLANK_LINE = re.compile(r"\n[ \t\r]*\n\s*")
+_READING = re.compile("<rt>.*?</rt>", re.S)
+_FORMULA = re.compile(r'<math\b([^>]*?) alttext="([^"]*)".*?</math>', re.S)
 
 
 class Sanitized(NamedTuple):
@@ -70,48 +56,99 @@ class Sanitized(NamedTuple):
 
 
 def html_from_text(text: str) -> str:
-    return _paragraphs(html.escape(text, quote=False)) if text else ""
-
-
-def _paragraphs(markup: str) -> str:
-    return "".join("<p>" + paragraph.replace("\n", "<br>") + "</p>" for paragraph in _BLANK_LINE.split(markup))
+    """Markup for a text that its format calls plain. `sanitize` then links its addresses."""
+    return plain_text.lines_as_html(html.escape(text, quote=False)) if text.strip() else ""
 
 
 def sanitize(markup: str, base: str) -> Sanitized:
-    """`base` is what relative addresses start from."""
+    """An article's safe HTML, its words and its players. `base` is what relative addresses start from."""
     markup = markup[: limits.BODY_LENGTH]
-    if "<" not in markup and "\n" in markup:
-        markup = _paragraphs(markup)
-    if "/>" in markup:
+    if "<" in markup and plain_text.is_markup(markup):
+        names = plain_text.tag_names(markup)
+        markup = _rescued(markup, names)
+    else:
+        markup, names = _from_plain_text(markup), set()
+    cleaned = _flattened(_cleaned(markup, base), limits.HTML_DEPTH).strip()
+    if names and names.isdisjoint(_STRUCTURE) and "\n" in cleaned:
+        cleaned = plain_text.separate_paragraphs(cleaned)
+    cleaned = formulas.typeset_tex(cleaned)
+    text = text_of(cleaned)
+    if plain_text.has_addresses(text):
+        cleaned = plain_text.link_addresses(cleaned)
+    embeds = () if names.isdisjoint(PLAYERS) else tuple(find_embeds(markup, base))
+    return Sanitized(cleaned if text or "<img" in cleaned else "", text, embeds)
+
+
+def text_of(cleaned: str) -> str:
+    """The words of sanitised HTML on one line, and after them the titles of its pictures."""
+    titles = pictures.picture_titles(cleaned)
+    if "<" in cleaned:
+        if "<math" in cleaned:
+            cleaned = _FORMULA.sub(lambda math: f" {math[2]} " if "block" in math[1] else math[2], cleaned)
+        if "<rt>" in cleaned:
+            cleaned = _READING.sub("", cleaned)
+        cleaned = _TAG.sub(" ", _INLINE_TAG.sub("", cleaned))
+    text = " ".join(html.unescape(cleaned).split())
+    return " ".join([text, *(title for title in titles if title not in text)]).strip() if titles else text
+
+
+def _from_plain_text(text: str) -> str:
+    """Character references stay: a text without tags may still have been meant as HTML."""
+    text = text.replace("<", "&lt;")
+    return plain_text.lines_as_html(text) if "\n" in text else text
+
+
+def _rescued(markup: str, names: Set[str]) -> str:
+    """The markup, with the content that cleaning would drop put into a form that it keeps."""
+    markup = plain_text.escape_false_tags(markup, names)
+    if "script" in names or not names.isdisjoint(PLAYERS):
         markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    if "svg" in names:
+        markup = pictures.embed_drawings(markup)
     markup = _flattened(markup, _RAW_DEPTH)
-    cleaned = _TO_REWRITE.sub(lambda tag: _rewritten(tag, base), _CLEANER.clean(markup))
-    cleaned = _flattened(cleaned, limits.HTML_DEPTH).strip()
-    text = " ".join(html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", cleaned))).split())
-    return Sanitized(cleaned if text or "<img" in cleaned else "", text, tuple(find_embeds(markup, base)))
+    return repairs.repaired(markup) if repairs.needs_repair(markup, names) else markup
 
 
-def _rewritten(tag: re.Match[str], base: str) -> str:
-    if tag["block"]:
-        return "<" + tag["slash"] + "div"
-    if tag["image"] is not None:
-        return _image(attributes_of(tag["image"]), base)
-    url = absolute(html.unescape(tag["link"]), base)
-    return f'<a href="{html.escape(url)}">' if url else "<a>"
-
-
-def _image(attributes: dict[str, str], base: str) -> str:
-    sources = (
-        attributes[name].strip().partition(" ")[0].rstrip(",") if name.endswith("srcset") else attributes[name]
-        for name in _IMAGE_SOURCES
-        if name in attributes
+@cache
+def _cleaner(with_places: bool) -> nh3.Cleaner:
+    blocks = (*_BLOCKS.split(), *_PLAIN_BLOCKS.split())
+    spans = {span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")}
+    return nh3.Cleaner(
+        tags={*_INLINE.split(), *blocks, *formulas.ELEMENTS},
+        clean_content_tags=set(_WITHOUT_CONTENT.split()),
+        attributes={
+            "*": {"id"} if with_places else set(),
+            "a": {"href", "name"} if with_places else {"href"},
+            "img": pictures.ATTRIBUTES,
+            "ol": {"start"},
+            **dict.fromkeys(formulas.ELEMENTS, formulas.ATTRIBUTES),
+        },
+        tag_attribute_values={
+            tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}} | (spans if tag in ("td", "th") else {})
+            for tag in (*blocks, "span")
+        },
+        url_schemes={"http", "https", "data", *APPLICATION_SCHEMES},
+        link_rel=None,
     )
-    url = next(filter(None, (absolute(source, base) for source in sources)), "")
-    if not url or is_speck(attributes) or _TRACKER.search(url) or _HIDDEN.search(attributes.get("style", "")):
-        return ""
-    kept = {"src": url, "alt": attributes.get("alt", "")}
-    kept |= {side: attributes[side] for side in ("width", "height") if _PIXELS.fullmatch(attributes.get(side, ""))}
-    return "<img" + "".join(f' {name}="{html.escape(value)}"' for name, value in kept.items() if value) + ">"
+
+
+def _cleaned(markup: str, base: str) -> str:
+    cleaned = _cleaner(False).clean(markup)
+    if "<" not in cleaned:
+        return cleaned
+    if places := footnotes.linked_places(cleaned, markup, base):
+        cleaned = footnotes.connect(_cleaner(True).clean(markup), places, base)
+
+    def rewritten(tag: re.Match[str]) -> str:
+        if tag["renamed"]:
+            return "<" + tag["slash"] + ("s" if tag["renamed"] == "strike" else "div")
+        if tag["image"] is not None:
+            return pictures.picture_tag(attributes_of(tag["image"]), base)
+        link = html.unescape(tag["link"])
+        url = link if link.startswith("#") and link[1:] in places else absolute(link, base)
+        return f'<a href="{html.escape(url)}">' if url else "<a>"
+
+    return _TO_REWRITE.sub(rewritten, cleaned)
 
 
 def _flattened(markup: str, deepest: int) -> str:

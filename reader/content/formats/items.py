@@ -8,6 +8,7 @@ from itertools import chain, islice
 from reader.content.dates import read_date
 from reader.content.embeds import kind_of_file
 from reader.content.entities import decode_entities
+from reader.content.lead_picture import lead_picture
 from reader.content.sanitize import sanitize
 from reader.model.fetching import Enclosure, Item
 from reader.web import limits
@@ -63,6 +64,7 @@ def build_item(
         text=body.text,
         categories=_distinct_lines(categories)[: limits.CATEGORIES],
         enclosures=tuple(attached.values()),
+        image=lead_picture(body.html, tuple(attached.values())),
     )
 
 
