@@ -24,7 +24,7 @@ _FIRST_ELEMENT = re.compile(rb"<(\w+)")
 
 
 class ImageCache:
-    """Safe to share between threads. A file's modification time is when it was last used."""
+    """Downloaded pictures, for any thread. A file's modification time is when it was last used."""
 
     def __init__(self, directory: Path, max_bytes: int = limits.IMAGE_CACHE_BYTES) -> None:
         self._directory = directory
@@ -40,10 +40,10 @@ class ImageCache:
         except OSError:
             return None
 
-    def fetch(self, web: "Web", url: str, feed_url: str) -> bytes:
+    def fetch(self, web: "Web", url: str, feed_url: str, user_agent: str = "") -> bytes:
         if image := self.cached(url):
             return image
-        image = _download(web, url, feed_url, limits.IMAGE_BYTES)
+        image = _download(web, url, feed_url, user_agent, limits.IMAGE_BYTES)
         with self._lock, contextlib.suppress(OSError):  # a full disk must not keep a picture from being shown
             self._store(url, image)
         return image
@@ -77,7 +77,7 @@ class ImageCache:
 def fetch_icon(web: "Web", feed: Feed) -> bytes | None:
     for url in _icon_addresses(web, feed):
         with contextlib.suppress(WinnowError):
-            return _download(web, url, feed.url, limits.ICON_BYTES)
+            return _download(web, url, feed.url, feed.user_agent, limits.ICON_BYTES)
     return None
 
 
@@ -90,15 +90,17 @@ def _icon_addresses(web: "Web", feed: Feed) -> Iterator[str]:
     site = absolute(feed.site_url) or absolute("/", feed.url)
     yield absolute("/favicon.ico", site)
     with contextlib.suppress(WinnowError):
-        answer, page = web.get(Request(site, PAGE_TYPES, limits.PAGE_BYTES, named_by=feed.url))
+        answer, page = web.get(
+            Request(site, PAGE_TYPES, limits.PAGE_BYTES, named_by=feed.url, user_agent=feed.user_agent)
+        )
         links = links_of(page, answer.url, answer.charset)
         yield from [link.url for link in links if {"icon", "apple-touch-icon"} & set(link.relations)][:3]
 
 
-def _download(web: "Web", url: str, feed_url: str, max_bytes: int) -> bytes:
+def _download(web: "Web", url: str, feed_url: str, user_agent: str, max_bytes: int) -> bytes:
     from reader.web.client import Request
 
-    _, image = web.get(Request(url, _IMAGE_TYPES, max_bytes, named_by=feed_url))
+    _, image = web.get(Request(url, _IMAGE_TYPES, max_bytes, named_by=feed_url, user_agent=user_agent))
     element = _FIRST_ELEMENT.search(image, 0, 2000)
     if not _SIGNATURE.match(image) and not (element and element[1] == b"svg"):
         raise WinnowError(Message("The address does not give a picture."))

@@ -1,73 +1,124 @@
-"""The full-text index. It keeps no text of its own, so removing an entry takes the words that were put in."""
+"""The full-text index of titles, authors, feed texts and fetched full texts.
 
-import re
-from collections.abc import Collection, Iterable
+New articles are shown before they are indexed: `catch_up` indexes them later, in the order of their ids. Until then a
+search looks at them through a temporary index of its own connection, so it never misses one.
 
-from playhouse import fts_parser
+The index keeps no text, so removing an entry takes the words that were put in.
+"""
 
-from reader.messages import Message, WinnowError
-from reader.storage.database import EACH, Database, each
-from reader.text import UNSPACED, beyond_ascii, without_accents
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-MAX_QUERY_LENGTH = 500
-# FTS5 can only subtract from a match, so every article holds this word for "-sport" to subtract from.
-_EVERY_ARTICLE = "ǁǁ"
-_NOTHING = '""'
-_NO_MEANING = re.compile("[\0{}\ud800-\udfff]")
-_MOST_GROUPS = 8  # FTS5's parser has a short stack
-_PHRASE_OR_EXCLUSION = re.compile(r""""[^"]*"?|(?<!\S)(-(?:"[^"]*"?|[^\s"])+)""")
+from peewee import SQL, ColumnBase, Node, fn
 
+from reader.storage.models.articles import BodyRow, HeadlineRow
+from reader.storage.models.search import SearchProgressRow
+from reader.storage.queries import among, execute, execute_many, tuples
+from reader.storage.search_terms import EVERY_ARTICLE, has_terms, indexed_form, match_expression
 
-def _searchable(text: str) -> str:
-    """Each character of an unspaced script becomes a word, and a run of them in a query becomes a phrase."""
-    text = without_accents(text)
-    return text if text.isascii() or not UNSPACED.search(beyond_ascii(text)) else UNSPACED.sub(r"/\g<0>/", text)
+__all__ = ["has_terms", "match_expression"]
 
+IdRange = tuple[int, int]  # the lowest and the highest
+_BATCH = 5000  # articles indexed in one transaction, which other writers wait for
 
-def match_expression(query: str) -> str:
-    if len(query) > MAX_QUERY_LENGTH:
-        raise WinnowError(Message("A search can be at most {limit} characters long.", limit=MAX_QUERY_LENGTH))
-    query = _NO_MEANING.sub(" ", _searchable(query))
-    query = re.sub(r"(?i)\b(title|author|text):", lambda column: column[0].lower(), query)
-    if query.count("(") > _MOST_GROUPS:
-        query = re.sub("[()]", " ", query)
-    if "(" not in query:  # an exclusion applies to the whole query, not only to its side of an OR
-        wanted = _PHRASE_OR_EXCLUSION.sub(lambda part: "" if part[1] else part[0], query).replace(")", " ")
-        query = " ".join([*_PHRASE_OR_EXCLUSION.findall(query), f"( {wanted}"])
-    columns = ["title", "author", "text"]
-    expression: str = fts_parser.parse(query, columns)
-    if expression == _NOTHING and " NOT " in (subtracting := fts_parser.parse(f"{_EVERY_ARTICLE} {query}", columns)):
-        return str(subtracting)
-    return expression
+_TEMPORARY_INDEX = """CREATE VIRTUAL TABLE IF NOT EXISTS temp.recent_search USING fts5(
+    title, author, text, content = '', columnsize = 0,
+    tokenize = "unicode61 remove_diacritics 0 categories 'L* N* Mn Mc'")"""
 
 
-def has_terms(query: str) -> bool:
-    return match_expression(query) != _NOTHING
+def matches(query: str, ids: IdRange | None = None) -> Node:
+    """The ids that a search finds, as a subquery for the open transaction. A known range of ids makes it quicker."""
+    expression = match_expression(query)
+    between = " AND rowid BETWEEN ? AND ?" if ids else ""
+    sql, parameters = f"SELECT rowid FROM search WHERE search MATCH ?{between}", [expression, *(ids or ())]
+    indexed, newest = _indexed_through(), _newest_id()
+    if newest > indexed and not (ids and ids[1] <= indexed):
+        _index_temporarily(indexed, newest)
+        sql += f" UNION ALL SELECT rowid FROM recent_search WHERE recent_search MATCH ?{between} AND rowid > ?"
+        parameters += [*parameters, indexed]
+    return SQL(f"({sql})", parameters)
 
 
-def among(db: Database, query: str, ids: list[int]) -> list[int]:
-    """Those of these articles that match, in the same order."""
-    sql = f"SELECT rowid FROM search WHERE search MATCH ? AND rowid BETWEEN ? AND ? AND +rowid IN {EACH}"
-    found = set(db.column(sql, match_expression(query), min(ids, default=0), max(ids, default=0), each(ids)))
-    return [id for id in ids if id in found]
+def is_behind() -> bool:
+    return _newest_id() > _indexed_through()
 
 
-def add(db: Database, articles: Iterable[tuple[int, str, str, str]]) -> None:
-    """Index (id, title, author, text)."""
-    _write(db, None, articles)
+def catch_up() -> bool:
+    """Index a batch of the articles that wait. True if more remain."""
+    indexed, newest = _indexed_through(), _newest_id()
+    _index_through(min(newest, indexed + _BATCH))
+    return newest > indexed + _BATCH
 
 
-def remove(db: Database, ids: Collection[int]) -> None:
-    """Call before the articles change or go."""
-    sql = f"SELECT id, title, author, text FROM article JOIN body ON article_id = id WHERE id IN {EACH}"
-    _write(db, "delete", db.run(sql, each(ids)))
+@contextmanager
+def changing(ids: Collection[int]) -> Iterator[None]:
+    """Surrounds a change to the titles, authors or texts of these articles."""
+    remove(ids)
+    yield
+    if ids:
+        _write("search", among(BodyRow.article_id, ids))
 
 
-def _write(db: Database, command: str | None, articles: Iterable[tuple[int, str, str, str]]) -> None:
-    db.run_many(
-        "INSERT INTO search (search, rowid, title, author, text) VALUES (?, ?, ?, ?, ?)",
+def remove(ids: Any, former: Any = None) -> None:
+    """Call before these articles are deleted."""
+    ids = ids if former is None else former
+    if ids:
+        _index_through(max(ids))  # a temporary index may hold their present words, and counts only beyond this id
+        _write("search", among(BodyRow.article_id, ids), command="delete")
+
+
+def add(_: object, articles: Any) -> None:
+    """For callers that do not use `changing` and `catch_up` yet."""
+    indexed = _indexed_through()
+    _write("search", among(BodyRow.article_id, [id for id, *_ in articles if id <= indexed]))
+    _index_through(_newest_id())
+
+
+def _indexed_through() -> int:
+    return int(SearchProgressRow.select(SearchProgressRow.indexed_through).scalar())
+
+
+def _newest_id() -> int:
+    return int(BodyRow.select(fn.max(BodyRow.article_id)).scalar() or 0)
+
+
+def _index_through(last: int) -> None:
+    indexed = _indexed_through()
+    if last > indexed:
+        _write("search", BodyRow.article_id.between(indexed + 1, last))
+        SearchProgressRow.update(indexed_through=last).execute()
+
+
+def _index_temporarily(indexed: int, newest: int) -> None:
+    """Bring this connection's temporary index up to the newest article. That needs no write lock on the library."""
+    execute(_TEMPORARY_INDEX)
+    execute("CREATE TEMP TABLE IF NOT EXISTS recent_progress (indexed_through INTEGER)")
+    [(held,)] = execute("SELECT coalesce(max(indexed_through), 0) FROM recent_progress")
+    if held <= indexed:
+        execute("INSERT INTO recent_search (recent_search) VALUES ('delete-all')")
+    if held < newest:
+        _write("recent_search", BodyRow.article_id.between(max(held, indexed) + 1, newest))
+        execute("REPLACE INTO recent_progress (rowid, indexed_through) VALUES (1, ?)", [newest])
+
+
+def _write(table: str, which: ColumnBase, command: str | None = None) -> None:
+    articles = (
+        BodyRow.select(BodyRow.article_id, HeadlineRow.title, HeadlineRow.author, BodyRow.text, BodyRow.full_text)
+        .join(HeadlineRow, on=HeadlineRow.article_id == BodyRow.article_id)
+        .where(which)
+        .order_by(BodyRow.article_id)
+    )
+    execute_many(
+        f"INSERT INTO {table} ({table}, rowid, title, author, text) VALUES (?, ?, ?, ?, ?)",
         (
-            (command, id, _searchable(title), f"{_searchable(author)} {_EVERY_ARTICLE}", _searchable(text))
-            for id, title, author, text in articles
+            (
+                command,
+                id,
+                indexed_form(title),
+                f"{indexed_form(author)} {EVERY_ARTICLE}",
+                indexed_form(f"{text} {full_text}" if full_text else text),
+            )
+            for id, title, author, text, full_text in tuples(articles)
         ),
     )

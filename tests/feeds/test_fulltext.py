@@ -25,3 +25,11 @@ def test_a_page_without_text(web, server):
 def test_a_public_feed_cannot_name_a_private_page(web, server, public_server):
     with pytest.raises(WinnowError, match="private address"):
         full_text(web, server.put("/ferry", PAGE.encode()), public_server.url("/feed"))
+
+
+def test_pictures_without_an_extension_and_formulas_are_kept(web, server):
+    extras = '<figure><img data-src="/photo/77?w=900" alt="Ferry"></figure><p>It carries <math><msup><mn>10</mn><mn>3</mn></msup></math> cars.</p>'  # noqa: E501
+    url = server.put("/ferry", PAGE.replace('<img src="ferry.jpg">', extras).encode())
+    html, text = full_text(web, url, url, "Other/1")
+    assert f'<img src="{server.url("/photo/77?w=900")}" alt="Ferry">' in html and "It carries 10^3 cars." in text
+    assert server.requests[0][1]["User-Agent"] == "Other/1"
