@@ -58,7 +58,7 @@ def _set_aside(page: HtmlElement, url: str) -> dict[str, str]:
             originals[str(number)] = tostring(element, encoding="unicode", with_tail=False)
             repairs.replace_with_text(element, f"⟦{number}⟧")
         else:
-            tag = picture_tag(element.attrib, url)
+            tag = picture_tag(dict(element.attrib), url)
             originals[str(number)] = tag if tag.startswith("<img") else ""
             for name in set(element.attrib) - {"class", "id"}:
                 del element.attrib[name]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from reader.library.service import Service
 from reader.messages import Message, WinnowError
 from reader.model.changes import Change, Changed
+from reader.model.details import Progress
 from reader.model.subscriptions import DAY, Feed
 from reader.storage import details, headlines
 
@@ -42,6 +43,15 @@ class Media(Service):
         return self._images.cached(url) or self._images.fetch(
             self._shared_web, url, feed_url, self._user_agent(feed_url)
         )
+
+    def download(
+        self, url: str, feed_url: str, path: Path, on_progress: Callable[[Progress], None], cancelled: Event
+    ) -> bool:
+        """Save a file that this feed attaches. False if cancelled. Only a whole file ever appears at `path`."""
+        from reader.content.downloads import download
+
+        with self._web() as web:
+            return download(web, url, feed_url, self._user_agent(feed_url), path, on_progress, cancelled)
 
     def icon_path(self, feed_id: int) -> Path:
         """Where a feed's icon is cached. An empty file says that the site has none."""

@@ -1,12 +1,20 @@
 """One article whole, as the article pane, a printout and `articles --content` show it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from reader.model.articles import Article
 from reader.model.fetching import Enclosure
 
 # Besides the web, the links that an article may hand to another program. None of them names a local file or command.
 APPLICATION_SCHEMES = ("mailto", "magnet", "tel", "geo", "xmpp", "matrix", "irc", "ircs", "gemini")
+
+
+class Progress(NamedTuple):
+    """How many bytes of a download have arrived."""
+
+    done: int
+    total: int  # 0 if the server does not say
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ import pytest
 from reader.library import Library
 from reader.model.articles import Query
 from reader.storage import details, search
-from reader.storage.models.articles import ArticleRow, BodyRow, HeadlineRow
+from reader.storage.models.articles import ArticleRow
 from reader.storage.search_terms import EVERY_ARTICLE, plain_form
 from tests.support.server import item
 
@@ -68,22 +68,21 @@ def test_readings_do_not_split_words_and_titles_of_pictures_count(stand, text, q
     assert stand.titles(search=query) == ["Post"]
 
 
-def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, library):
-    feed = stand.publish("one", item("Ferry news"))
-    stand.refresh()
+def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, library, monkeypatch):
+    catch_up = search.catch_up
 
     def arrive(title):
-        with library._db.writing():
-            id = ArticleRow.insert(feed_id=feed.id, time=0, state=1).execute()
-            HeadlineRow.insert(article_id=id, own_link=False, title=title, url="", author="", snippet="").execute()
-            BodyRow.insert(article_id=id, categories="", enclosures="[]", text="", html="").execute()
-            assert search.is_behind()
-        return id
+        stand.publish(title.replace(" ", ""), item(title))
+        stand.refresh()
+        return stand.id_of(title)
 
     def found(query):
         with library._db.reading():
             return sorted(row.id for row in ArticleRow.select().where(ArticleRow.id.in_(search.matches(query))))
 
+    arrive("Ferry news")
+    monkeypatch.setattr(search, "catch_up", lambda: False)  # as if each refresh were killed before indexing
+    monkeypatch.setattr(search, "add", lambda *_: None, raising=False)
     second = arrive("Ferry fares")
     assert found("ferry") == [1, second]
     third = arrive("Ferry strike")
@@ -93,7 +92,7 @@ def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, li
     assert (found("ferry"), found("harbour fares")) == ([1, second, third], [second])
     with library._db.writing():
         details.set_full_text(second, "<p>Quay</p>", "Quay")
-        assert not search.catch_up() and not search.is_behind()
+        assert search.is_behind() and not catch_up() and not search.is_behind()
     assert (found("ferry"), found("harbour"), found("quay")) == ([1, second, third], [], [second])
 
 

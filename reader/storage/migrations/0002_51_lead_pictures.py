@@ -11,7 +11,8 @@ _NEWEST = 30_000
 def migrate(connection: sqlite3.Connection) -> None:
     articles = connection.execute(
         """SELECT article_id, html, enclosures FROM body WHERE article_id IN (
-            SELECT * FROM (SELECT id FROM article ORDER BY id DESC LIMIT ?) UNION SELECT id FROM article WHERE starred = 1
+            SELECT * FROM (SELECT id FROM article ORDER BY id DESC LIMIT ?)
+            UNION SELECT id FROM article WHERE starred = 1
         ) AND (enclosures != '[]' OR instr(html, '<img'))""",
         [_NEWEST],
     )
