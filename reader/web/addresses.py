@@ -93,3 +93,10 @@ def address_key(url: str) -> str:
     """Equal for two spellings of one subscription."""
     parts = urlsplit(url)
     return host_of(url) + (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+
+
+def permitted_move(url: str, moved_to: str, has_login: bool) -> str:
+    """The address that may replace a subscription's, or nothing. A password never follows to another origin."""
+    if not moved_to or moved_to == url or (has_login and origin_of(moved_to) != origin_of(url)):
+        return ""
+    return moved_to

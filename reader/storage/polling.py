@@ -1,0 +1,84 @@
+"""What polling remembers: each feed's state and last listing, and the hosts that asked for a pause."""
+
+import json
+from collections.abc import Collection
+from dataclasses import fields
+
+from peewee import fn
+
+from reader.model.fetching import ParsedFeed, Polled, PollState
+from reader.model.subscriptions import Feed
+from reader.storage.models.articles import ArticleRow
+from reader.storage.models.catalog import FeedRow
+from reader.storage.models.polling import HostPauseRow, ListingRow, PollRow
+from reader.storage.queries import among, insert_rows
+
+_STATE = [field.name for field in fields(PollState) if field.name != "memo"]
+_IS_FOLLOWED = FeedRow.removed.is_null()
+
+
+def poll_states(feed_ids: Collection[int], with_memo: bool) -> dict[int, PollState]:
+    listings = ListingRow.select(ListingRow.feed_id, ListingRow.memo).where(among(ListingRow.feed_id, feed_ids))
+    memos = {row.feed_id: row.memo for row in listings} if with_memo else {}
+    stored = {
+        row.feed_id: PollState(memo=memos.get(row.feed_id, b""), **{name: getattr(row, name) for name in _STATE})
+        for row in PollRow.select().where(among(PollRow.feed_id, feed_ids))
+    }
+    return {id: stored.get(id, PollState()) for id in feed_ids}
+
+
+def reset_poll(feed_id: int) -> None:
+    """Make a feed due, and its next fetch a whole one."""
+    PollRow.delete().where(PollRow.feed_id == feed_id).execute()
+    FeedRow.update(error=None).where(FeedRow.id == feed_id).execute()
+
+
+def paused_hosts(now: int) -> dict[str, int]:
+    """Until when each host is to be left alone."""
+    return {row.host: row.until for row in HostPauseRow.select().where(HostPauseRow.until > now)}
+
+
+def still_followed(feeds: Collection[Feed]) -> set[int]:
+    """The feeds that the user has neither left nor given another address since they were polled."""
+    urls = {feed.id: feed.url for feed in feeds}
+    rows = FeedRow.select(FeedRow.id, FeedRow.url).where(among(FeedRow.id, urls) & _IS_FOLLOWED)
+    return {row.id for row in rows if row.url == urls[row.id]}
+
+
+def record_polls(outcomes: Collection[Polled], now: int) -> None:
+    states = ((polled.feed_id, *(getattr(polled.state, name) for name in _STATE)) for polled in outcomes)
+    insert_rows([PollRow.feed_id, *(getattr(PollRow, name) for name in _STATE)], states, "REPLACE")
+    succeeded = [polled.feed_id for polled in outcomes if not polled.error]
+    FeedRow.update(error=None, last_success=now).where(among(FeedRow.id, succeeded)).execute()
+    for polled in outcomes:
+        if polled.error:
+            FeedRow.update(error=polled.error.to_json()).where(FeedRow.id == polled.feed_id).execute()
+        if polled.paused_host:
+            host, until = polled.paused_host
+            HostPauseRow.replace(host=host, until=until).execute()
+        if polled.moved_to:
+            _move(polled.feed_id, polled.moved_to)
+
+
+def _move(feed_id: int, url: str) -> None:
+    if not FeedRow.select().where((FeedRow.url == url) & _IS_FOLLOWED).exists():
+        first_url = fn.coalesce(fn.nullif(FeedRow.former_url, ""), FeedRow.url)
+        FeedRow.update(url=url, former_url=first_url).where(FeedRow.id == feed_id).execute()
+
+
+def listed(feed_id: int) -> set[int]:
+    """The articles that the feed's last parsed fetch held."""
+    row = ListingRow.select(ListingRow.article_ids).where(ListingRow.feed_id == feed_id).first()
+    return set(json.loads(row.article_ids)) if row else set()
+
+
+def record_listing(feed_id: int, parsed: ParsedFeed, article_ids: Collection[int]) -> None:
+    if parsed.entries:  # an empty answer says nothing about which articles are current
+        ListingRow.replace(feed_id=feed_id, article_ids=json.dumps(list(article_ids)), memo=parsed.memo).execute()
+    newest = ArticleRow.select(fn.max(ArticleRow.time)).where(ArticleRow.feed_id == feed_id)
+    FeedRow.update(
+        own_title=parsed.title or FeedRow.own_title,
+        site_url=parsed.site_url or FeedRow.site_url,
+        icon_url=parsed.icon_url,
+        last_article=fn.coalesce(newest, FeedRow.last_article),
+    ).where(FeedRow.id == feed_id).execute()
