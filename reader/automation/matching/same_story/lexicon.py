@@ -27,7 +27,6 @@ COUNTER = 1 << 9  # such as "episode"
 INSTALMENT = 1 << 10  # such as "episode 3"
 CASELESS = 1 << 11  # in a script where names look like other words
 
-_STEM_LENGTH = 5
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ie[sd]|ach|ami|owi|ow|om|[eiy]m|[eiy]ch|e[gh]o|ej|en|[aeiouy]*s?)$")
 _NEGATING_PREFIX = re.compile(r"(?:nie|ne|un)(?!nie|ne|un)(?=....)")
 _QUANTITY = re.compile(r"0*(\d+(?:x\d+)*)")
@@ -76,7 +75,8 @@ def _entries(word: str) -> list[str]:
 
 
 @lru_cache(1 << 17)
-def token_of(word: str) -> int:
+def token_of(word: str, stem_length: int = 5) -> int:
+    """The token of a word in lower case. Words that agree in their first `stem_length` letters share a stem."""
     word = without_accents(word)
     flags, stem = CASELESS if UNSPACED.match(word) else 0, ""
     for entry in _entries(word):
@@ -89,8 +89,8 @@ def token_of(word: str) -> int:
     elif not stem:
         stem = _ENDING.sub("", word, 1)
         if prefix := _NEGATING_PREFIX.match(stem):
-            return token_of(word[prefix.end() :]) | NEGATED
-        stem = stem[:_STEM_LENGTH]
+            return token_of(word[prefix.end() :], stem_length) | NEGATED
+        stem = stem[:stem_length]
     return _token(stem, flags)
 
 
