@@ -88,6 +88,14 @@ class Query:
     hidden: bool = False  # what filters hide from this list, in place of what it shows
 
 
+class Portion(NamedTuple):
+    """Part of a list, to be marked as read."""
+
+    query: Query
+    beyond: Place | None = None  # only what follows this place in the list's order
+    horizon: Horizon | None = None  # only what had arrived by then
+
+
 @dataclass(frozen=True, slots=True)
 class LogEntry:
     article: Article

@@ -3,12 +3,13 @@
 A search that matches a hidden duplicate lists the shown article of its group.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from peewee import JOIN, ColumnBase, Select, Tuple, fn
 
-from reader.model.articles import Article, Horizon, MatchedCopy, Place, Query
+from reader.model.articles import Article, Horizon, MatchedCopy, Place, Portion, Query
 from reader.model.subscriptions import SourceKind
 from reader.storage import headlines, opened, sources
 from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
@@ -47,8 +48,15 @@ def beyond(place: Place, query: Query) -> ColumnBase:
     return Tuple(*place) < _PLACE if query.oldest_first else Tuple(*place) > _PLACE
 
 
-def within(horizon: Horizon) -> ColumnBase:
-    return (unindexed(ArticleRow.id) <= horizon.last_id) & ~among(ArticleRow.id, horizon.pending)
+def unread_in(portion: Portion, spared: Collection[int], today: int) -> ColumnBase:
+    query, place, horizon = portion
+    condition = listed(replace(query, unread_only=True), today)
+    if place:
+        condition &= beyond(place, query)
+    if horizon:
+        condition &= unindexed(ArticleRow.id) <= horizon.last_id
+    left_out = {*spared, *(horizon.pending if horizon else ())}
+    return condition & ~among(ArticleRow.id, left_out) if left_out else condition
 
 
 def horizon() -> Horizon:

@@ -35,9 +35,8 @@ def in_source(source: Source, ids: IdRange | None = None) -> ColumnBase:
         case SourceKind.FEED:
             return ArticleRow.feed_id == source.id
         case SourceKind.FOLDER:
-            return _in_feeds(FeedRow.folder_id.in_(_folder_and_subfolders(source.id)))
-        case SourceKind.ACCOUNT:
-            return _in_feeds(FeedRow.account_id == source.id)
+            inside = FeedRow.removed.is_null() & FeedRow.folder_id.in_(_folder_and_subfolders(source.id))
+            return ArticleRow.feed_id.in_(FeedRow.select(FeedRow.id).where(inside))
         case SourceKind.MONITOR:
             return matching(monitor_query(source), ids)
         case SourceKind.STARRED:
@@ -56,10 +55,6 @@ def covered_by(automation: Filter | Rule, ids: IdRange | None = None) -> ColumnB
     if isinstance(automation, DuplicateFilter) and automation.except_feeds:
         return condition & ~among(ArticleRow.feed_id, automation.except_feeds)
     return condition
-
-
-def _in_feeds(condition: ColumnBase) -> ColumnBase:
-    return ArticleRow.feed_id.in_(FeedRow.select(FeedRow.id).where(FeedRow.removed.is_null() & condition))
 
 
 def _folder_and_subfolders(folder_id: int) -> Select:

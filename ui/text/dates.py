@@ -14,6 +14,12 @@ def day(moment: int, with_year: bool = True) -> str:
     return QLocale().toString(date, tr("d MMM") if this_year or not with_year else tr("d MMM yyyy"))
 
 
+def weekday(moment: int) -> str:
+    """The day as a newspaper's first page gives it."""
+    text = QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).date(), tr("dddd, d MMMM yyyy"))
+    return text[:1].upper() + text[1:]
+
+
 def age(moment: int) -> str:
     seconds = int(time.time()) - moment
     if seconds < 60:
