@@ -1,90 +1,79 @@
-"""The quality figures of docs/duplicates.md, through the real pipeline.
+"""Measures Same story by article, on labelled days that a real library fetches hour by hour.
 
-    python -m tools.story_model.evaluate DATA
-
-DATA holds streams/ and pairs/. A pair is merged when both of its articles end in one group of the log.
+python -m tools.story_model.evaluate STREAMS --use test
 """
 
-import sys
-from collections import Counter
-from contextlib import closing
+import argparse
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from reader.model.automation import DuplicateFilter, Method, Precision
-from reader.model.subscriptions import DAY, HOUR
-from tests.benchmarks.streams import Row, fetched, hidden_rows, load
-from tools.story_model.labelled import LABELS, Pair, labelled, table
-
-FILTERS = [
-    DuplicateFilter(method=method, precision=precision)
-    for method in (Method.SIMILAR, Method.STORY)
-    for precision in reversed(Precision)
-]
+from reader.model.subscriptions import HOUR
+from tests.benchmarks.streams import hidden_rows
+from tools.story_model.days import LabelledDays, labelled_days
+from tools.story_model.replay import replayed
 
 
-def originals(rows, filter):
-    """The number of each hidden row's original."""
-    with TemporaryDirectory() as directory, closing(fetched(Path(directory), rows, [filter])) as library:
-        return {number: original for number, (original, _) in hidden_rows(library).items()}
+@dataclass
+class Tally:
+    """Counts of articles. A repeat is an article that tells the same news as an earlier one."""
 
+    articles: int = 0
+    repeats: int = 0
+    hidden_repeats: int = 0
+    hidden: int = 0
+    hidden_rightly: int = 0  # behind an article with the same news
 
-def report(name, libraries, pairs):
-    """Each library is a list of rows, and a pair counts if one library has both."""
-    homes = {row.number: home for home, rows in enumerate(libraries) for row in rows}
-    pairs = [pair for pair in pairs if homes.get(pair.earlier, -1) == homes.get(pair.later)]
-    same = sum(pair.is_same for pair in pairs)
-    print(f"\n{name}: {len(pairs)} pairs, {same} the same, among {len(homes)} articles")
-    for filter in FILTERS:
-        group = {copy: original for rows in libraries for copy, original in originals(rows, filter).items()}
-        merged = [p.is_same for p in pairs if group.get(p.earlier, p.earlier) == group.get(p.later, p.later)]
-        print(
-            f"  {filter.method:8}{filter.precision:9} right {sum(merged) / len(merged):6.1%} of {len(merged):4}"
-            f"  recall {sum(merged) / same:6.1%}  hidden {len(group)}"
+    def add(self, days: LabelledDays, originals: Mapping[int, int]) -> None:
+        """Count these days, given the original of each hidden row."""
+        firsts = {days.news[row.number]: row.number for row in reversed(days.rows)}
+        repeats = days.news.keys() - firsts.values()
+        self.articles += len(days.rows)
+        self.repeats += len(repeats)
+        self.hidden_repeats += len(repeats & originals.keys())
+        self.hidden += len(originals)
+        self.hidden_rightly += sum(days.news[copy] == days.news[original] for copy, original in originals.items())
+
+    def __str__(self) -> str:
+        return (
+            f"{self.hidden_repeats / max(self.repeats, 1):6.1%} of {self.repeats} repeats hidden, "
+            f"{self.hidden_rightly / max(self.hidden, 1):6.1%} of {self.hidden} hidden rightly"
         )
 
 
-def around(rows, pairs):
-    """The articles from a day before the first pair to the last."""
-    start, end = rows[min(p.earlier for p in pairs)].time - DAY, rows[max(p.later for p in pairs)].time
-    return [row for row in rows if start <= row.time <= end]
+def originals(days: LabelledDays, filter: DuplicateFilter, interval: int | None) -> dict[int, int]:
+    """The original of each hidden row, by their numbers."""
+    with replayed(days.rows, [filter], interval) as library:
+        return {copy: original for copy, (original, _) in hidden_rows(library).items()}
 
 
-def small_libraries(rows):
-    """The thirty busiest feeds, dealt out five to a library."""
-    busiest = [source for source, _ in Counter(row.source for row in rows).most_common(30)]
-    return [[row for row in rows if row.source in busiest[first::6]] for first in range(6)]
+def report(all_days: list[LabelledDays], filter: DuplicateFilter) -> None:
+    tallies: defaultdict[str, Tally] = defaultdict(Tally)
+    differing: defaultdict[str, int] = defaultdict(int)
+    for days in all_days:
+        hourly, at_once = originals(days, filter, HOUR), originals(days, filter, None)
+        tallies[days.language].add(days, hourly)
+        differing[days.language] += len({copy for copy, _ in hourly.items() ^ at_once.items()})
+    for language, tally in tallies.items():
+        agreement = f"{differing[language]} of {tally.articles} differ with one refresh"
+        print(f"{filter.precision:9}{language} {tally}; {agreement}", flush=True)
 
 
-def headline_pairs(path):
-    """Each pair in two feeds, an hour apart, and days from any other pair. Scores from 3 to under 4 are left out."""
-    rows, pairs = [], []
-    for line in table(path):
-        if not 3 <= float(line["score"]) < 4:
-            start = 1_000_000_000 + 3 * DAY * len(pairs)
-            pairs.append(Pair(len(rows), len(rows) + 1, float(line["score"]) >= 4))
-            for feed, time in (("a", start), ("b", start + HOUR)):
-                rows.append(Row(len(rows), line[feed], f"https://{feed}.example/{len(rows)}", feed, time, ""))
-    return [rows], pairs
-
-
-def report_read(rows, pairs):
-    """Hidden articles that were drawn at random and read beside their originals."""
-    group = originals(rows, DuplicateFilter(method=Method.STORY))
-    still = [pair.is_same for pair in pairs if group.get(pair.later) == pair.earlier]
-    print(f"  of {len(pairs)} hidden articles read, {len(still)} are hidden so now, {still.count(False)} wrongly")
-
-
-def main(data):
-    for language in ("en", "pl"):
-        test = labelled(LABELS / f"test-{language}.tsv")
-        rows = around(load(data / "streams" / f"{language}.jsonl.gz"), test)
-        report(language, [rows], test)
-        report_read(rows, labelled(LABELS / f"hidden-{language}.tsv"))
-        report(f"{language}, titles only", [[row._replace(summary="") for row in rows]], test)
-        report(f"{language}, five feeds", small_libraries(rows), test)
-    report("STS headlines", *headline_pairs(data / "pairs" / "sts-headlines.tsv"))
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("streams", type=Path, help="the folder that holds en-june.jsonl.gz and pl-june.jsonl.gz")
+    parser.add_argument("--use", choices=["fit", "test"], required=True, help="which labelled days")
+    parser.add_argument("--method", type=Method, choices=[Method.STORY, Method.SIMILAR], default=Method.STORY)
+    parser.add_argument("--precision", type=Precision, choices=list(Precision), help="only this one")
+    arguments = parser.parse_args()
+    all_days = labelled_days(arguments.streams, arguments.use)
+    if not all_days:
+        parser.error(f"there are no labelled days for --use {arguments.use}")
+    for precision in [arguments.precision] if arguments.precision else reversed(Precision):
+        report(all_days, DuplicateFilter(method=arguments.method, precision=precision))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main()
