@@ -13,6 +13,8 @@ import platformdirs
 
 from reader.library.articles import Articles
 from reader.library.automation import Automation
+from reader.library.backups import Backups
+from reader.library.data_folder import open_database
 from reader.library.exchange import Exchange
 from reader.library.fetching import Fetching
 from reader.library.log import Log
@@ -22,7 +24,7 @@ from reader.library.service import LibraryContext
 from reader.library.subscriptions import Subscriptions
 from reader.library.tree import Tree
 from reader.library.undo import Undoing
-from reader.library.upkeep import Upkeep, open_database
+from reader.library.upkeep import Upkeep
 from reader.model.catalog import Catalog
 from reader.model.changes import NO_CHANGE, Change, Changed
 from reader.model.subscriptions import Settings
@@ -43,13 +45,20 @@ def in_sequence(commands: Sequence[Callable[[], Change]]) -> Change:
 
 
 class Library:
-    def __init__(self, directory: Path, clock: Callable[[], int] = system_clock) -> None:
+    def __init__(
+        self,
+        directory: Path,
+        clock: Callable[[], int] = system_clock,
+        on_progress: Callable[[float], None] | None = None,
+    ) -> None:
+        """Open or create the library. `on_progress` hears the share that is done if it has to be upgraded."""
         self.directory = directory.absolute()
         self.clock = clock
-        self._db = open_database(self.directory, clock())
+        self._db = open_database(self.directory, clock(), on_progress)
         context = LibraryContext(self._db, clock, (_opened, (self.directory,)))
         self.articles = Articles(context, "articles")
         self.automation = Automation(context, "automation")
+        self.backups = Backups(context, "backups")
         self.exchange = Exchange(context, "exchange")
         self.fetching = Fetching(context, "fetching")
         self.log = Log(context, "log")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import count
 
+from reader.library.account_rules import refuse, why_not_add_folder
 from reader.library.passwords import Login
 from reader.model.catalog import Catalog
 from reader.model.changes import Removal
@@ -38,7 +39,9 @@ class Adding:
 
     def folder(self, path: tuple[str, ...]) -> int | None:
         if path not in self._folders:
-            self._folders[path] = catalog.add_folder(path[-1], self.folder(path[:-1]), next(self._positions))
+            parent_id = self.folder(path[:-1])
+            refuse(why_not_add_folder(catalog.load() if self.known.accounts else self.known, parent_id))
+            self._folders[path] = catalog.add_folder(path[-1], parent_id, next(self._positions))
         return self._folders[path]
 
     def feed(self, new: Subscription, login: Login) -> int:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from reader.library import passwords
+from reader.library.account_rules import refuse, why_not_add_feed, why_not_edit_address
 from reader.library.adding import Adding, by_address, feed_at
 from reader.library.passwords import Login
 from reader.library.service import Service, check_depth, clean_name, require
@@ -33,6 +34,8 @@ class Subscriptions(Service):
             with self._db.writing():
                 adding = Adding(self._db)
                 _check_not_followed(adding.known, new)
+                folder_id = adding.folder(new.folder)
+                refuse(why_not_add_feed(catalog.load(), folder_id, login.username))
                 feed_id = adding.feed(new, login)
         except WinnowError:
             passwords.forget(self._directory, [login])
@@ -124,6 +127,7 @@ def _check_not_followed(known: Catalog, new: Subscription, other_than: int = 0) 
 
 def _feed_to_readdress(known: Catalog, feed_id: int, url: str) -> Feed:
     require(known, Source(SourceKind.FEED, feed_id))
+    refuse(why_not_edit_address(known, feed_id))
     _check_not_followed(known, Subscription(url), other_than=feed_id)
     return known.feeds[feed_id]
 

@@ -1,16 +1,18 @@
 """Arranging the tree of folders and feeds."""
 
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from reader.library.account_rules import refuse, why_not_add_folder, why_not_move
 from reader.library.removal import PutBack
 from reader.library.service import Service, check_depth, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.automation import Hiding
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Position, Undo, UndoStep
-from reader.model.subscriptions import Feed, Monitor, Source, SourceKind
+from reader.model.changes import Change, Changed, Position, Undo, UndoStep
+from reader.model.subscriptions import Feed, Folder, Monitor, Source, SourceKind
 from reader.storage import catalog
 from reader.storage.judge_queries import JudgeQueries
 
@@ -31,9 +33,10 @@ class Tree(Service):
     def add_folder(self, name: str, parent_id: int | None = None) -> Change:
         with self._db.writing():
             known = catalog.load()
+            refuse(why_not_add_folder(known, parent_id))
             name = _free_name(known, name, parent_id)
             check_depth(len(known.lineage(parent_id)) + 1)
-            return Change(id=catalog.add_folder(name, parent_id, catalog.next_position()))
+            return Change(id=catalog.add_folder(name, parent_id, catalog.next_position()), changed=Changed.CATALOG)
 
     def rename_folder(self, folder_id: int, name: str) -> Change:
         with self._db.writing():
@@ -41,7 +44,7 @@ class Tree(Service):
             require(known, Source(SourceKind.FOLDER, folder_id))
             name = _free_name(known, name, known.folders[folder_id].parent_id, folder_id)
             catalog.rename_folder(folder_id, name)
-        return Change()
+        return Change(changed=Changed.CATALOG)
 
     def move(self, sources: Sequence[Source], parent_id: int | None, before: Source | None = None) -> Change:
         """Put feeds and folders into a folder, before one of its members or last."""
@@ -69,6 +72,16 @@ class Tree(Service):
             return Change()
         return self.move([source], parent_id, [*siblings, None][index + (by > 0)])
 
+    def sort_by_name(self, folder_id: int | None = None) -> Change:
+        """Order a folder and those within it alphabetically, folders before feeds."""
+        with self._db.writing():
+            known = catalog.load()
+            nodes = list(known.below(folder_id))
+            old = tuple(_position(known, node.source) for node in nodes)
+            ordered = (_position(known, node.source) for node in sorted(nodes, key=_alphabetical))
+            catalog.place(place._replace(position=index) for index, place in enumerate(ordered))
+        return Change(changed=Changed.CATALOG, undo=MoveBack(old, ()))
+
     library: "Library"
 
     def save_monitor(self, monitor: Monitor) -> Change:
@@ -81,6 +94,12 @@ class Tree(Service):
 
     def undo(self, step: UndoStep) -> Change:
         return self.library.undo.apply(step)
+
+
+def _alphabetical(node: Feed | Folder) -> tuple[bool, str]:
+    """Decomposed, so that Č stands with C and not after Z."""
+    name = node.title if isinstance(node, Feed) else node.name
+    return isinstance(node, Feed), unicodedata.normalize("NFKD", name).casefold()
 
 
 def _position(known: Catalog, source: Source) -> Position:
@@ -107,3 +126,4 @@ def _check_move(known: Catalog, sources: Sequence[Source], parent_id: int | None
             _free_name(known, known.folders[source.id].name, parent_id, source.id)
             inside = [source.id, *(node.id for node in known.below(source.id) if not isinstance(node, Feed))]
             check_depth(len(above) + max(len(known.lineage(id)) for id in inside) - len(known.lineage(source.id)) + 1)
+    refuse(why_not_move(known, sources, parent_id))

@@ -1,77 +1,108 @@
-"""Whole copies of the library file, and going back to one."""
+"""Whole copies of the library file, named after the local time at which they were made."""
 
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
-from reader.messages import Message, WinnowError
-from reader.model.failures import DamagedLibraryError
-from reader.storage import schema
-from reader.storage.database import BUSY_SECONDS, explained
+from reader.model.days import midnight
+from reader.model.subscriptions import DAY
+from reader.storage import private_files, schema
+from reader.storage.connections import BUSY_SECONDS
+from reader.storage.database import explained
 
+DAILY = "daily"
+BEFORE_RESTORE = "before-restore"
 DAILY_KEPT = 3
 
+_STAMP = "%Y-%m-%d-%H%M%S"
+_STAMP_LENGTH = len("2000-01-01-000000")
+# A backup is named a second later while its name is taken, so it can be a little ahead of a clock that is right.
+_AHEAD_SECONDS = 60
 
-def listed(library: Path, kind: str = "*") -> list[Path]:
-    """Newest first."""
-    return sorted((library.parent / "backups").glob(f"*-{kind}.db"), reverse=True)
+
+class Backup(NamedTuple):
+    time: int
+    kind: str
+    path: Path
+
+
+def folder_of(library: Path) -> Path:
+    return library.parent / "backups"
+
+
+def listed(library: Path, now: int) -> list[Backup]:
+    """The backups, newest first. One dated beyond any time zone's present comes last, since its age is unknown."""
+    found = []
+    for path in folder_of(library).glob("*.db"):
+        with suppress(ValueError, OverflowError, OSError):  # a file of the user's own
+            time = int(datetime.strptime(path.stem[:_STAMP_LENGTH], _STAMP).timestamp())
+            found.append(Backup(time, path.stem[_STAMP_LENGTH + 1 :], path))
+    return sorted(found, key=lambda backup: (backup.time <= now + DAY, backup), reverse=True)
 
 
 def make(library: Path, kind: str, now: int, unless_this_raises: Callable[[], object] = lambda: None) -> Path:
-    target = _name(library, kind, now)
-    unfinished = target.with_name("unfinished")
+    """Copy the library to a backup that is listed first."""
+    unfinished = private_files.make_folder(folder_of(library)) / f"unfinished-{kind}"
     try:
-        unfinished.unlink(missing_ok=True)
-        _copy(library, unfinished, keep_log=False)
+        discard(unfinished)
+        copy(library, unfinished, keep_log=False)
         unless_this_raises()
-        return unfinished.replace(target)
+        _date_back(library, now)
+        latest = max((backup.time for backup in listed(library, now)), default=0)
+        return unfinished.replace(free_name(library, kind, max(now, latest + 1)))
     finally:
-        unfinished.unlink(missing_ok=True)
+        discard(unfinished)
 
 
 def make_daily(library: Path, now: int) -> None:
-    """At most one a day. A damaged library raises before it can push out a good backup."""
-    today = f"{datetime.fromtimestamp(now):%Y-%m-%d}"
-    if not any(path.name.startswith(today) for path in listed(library, "daily")):
-        with ThreadPoolExecutor(1) as beside:
-            checked = beside.submit(schema.version_of, library, len(schema.migrations()), thorough=True)
-            make(library, "daily", now, unless_this_raises=checked.result)
-        for old in listed(library, "daily")[DAILY_KEPT:]:
-            old.unlink()
+    """Make the day's backup, unless there is one. A damaged library raises before it can push out a good backup."""
+    if any(each.kind == DAILY and midnight(now) <= each.time <= now + _AHEAD_SECONDS for each in listed(library, now)):
+        return
+    with ThreadPoolExecutor(1) as beside:
+        checked = beside.submit(schema.version_of, library, len(schema.migrations()), thorough=True)
+        make(library, DAILY, now, unless_this_raises=checked.result)
+    for old in [each for each in listed(library, now) if each.kind == DAILY][DAILY_KEPT:]:
+        old.path.unlink()
 
 
-def restore(library: Path, backup: Path, now: int) -> None:
-    """What the backup replaces is kept beside the other backups."""
-    newest = len(schema.migrations())
-    if not schema.version_of(backup, newest, thorough=True):
-        raise WinnowError(Message("{path} is not a Winnow library.", path=str(backup)))
-    try:
-        if schema.version_of(library, newest, thorough=True):
-            make(library, "before-restore", now)
-    except DamagedLibraryError:
-        aside = _name(library, "damaged", now).with_suffix(".bad")
-        for suffix in ("", "-wal", "-shm"):
-            if Path(f"{library}{suffix}").exists():
-                Path(f"{library}{suffix}").replace(f"{aside}{suffix}")
-    _copy(backup, library, keep_log=True)
+def _date_back(library: Path, now: int) -> None:
+    """Rename the backups that a wrong clock dated in the future to just before now, in their order."""
+    ahead = sorted(backup for backup in listed(library, now) if backup.time > now + _AHEAD_SECONDS)
+    for time, backup in enumerate(ahead, now - len(ahead)):
+        backup.path.rename(free_name(library, backup.kind, time))
 
 
-def _name(library: Path, kind: str, now: int) -> Path:
-    folder = library.parent / "backups"
-    folder.mkdir(exist_ok=True)
-    while (path := folder / f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-{kind}.db").exists():
-        now += 1
+def stamp(time: int) -> str:
+    return f"{datetime.fromtimestamp(time):{_STAMP}}"
+
+
+def free_name(library: Path, kind: str, time: int, suffix: str = ".db") -> Path:
+    folder = private_files.make_folder(folder_of(library))
+    while (path := folder / f"{stamp(time)}-{kind}{suffix}").exists():
+        time += 1
     return path
 
 
-def _copy(source: Path, target: Path, keep_log: bool) -> None:
+def copy(source: Path, target: Path, keep_log: bool) -> None:
+    """Copy one snapshot of a database over another, in a single transaction."""
     with (
         explained(target),
         closing(schema.read_only(source)) as reading,
-        closing(sqlite3.connect(target, timeout=BUSY_SECONDS)) as writing,
+        closing(sqlite3.connect(private_files.make_file(target), timeout=BUSY_SECONDS)) as writing,
     ):
         reading.backup(writing)
         writing.execute(f"PRAGMA journal_mode = {'wal' if keep_log else 'delete'}")
+
+
+def files_of(database: Path) -> list[Path]:
+    """A database and the files that SQLite may keep beside it."""
+    return [database.with_name(database.name + suffix) for suffix in ("", "-wal", "-shm", "-journal")]
+
+
+def discard(database: Path) -> None:
+    for path in files_of(database):
+        path.unlink(missing_ok=True)

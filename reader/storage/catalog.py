@@ -13,6 +13,7 @@ from reader.model.catalog import Catalog
 from reader.model.changes import Position
 from reader.model.definitions import filter_from_plain, rule_from_plain, to_plain
 from reader.model.subscriptions import Feed, Folder, Monitor, Rank, Settings, Source, SourceKind, Tag
+from reader.storage import accounts
 from reader.storage.models.catalog import FeedRow, FilterRow, FolderRow, MonitorRow, RuleRow, SettingRow, TagRow
 from reader.storage.queries import next_id
 
@@ -30,6 +31,7 @@ def load(db: object = None) -> Catalog:
         filters=filters(),
         rules=rules(),
         settings=settings(),
+        accounts=accounts.load(),
         generation=stored_value(GENERATION, 0),
     )
 

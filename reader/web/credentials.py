@@ -16,7 +16,7 @@ from reader.codes import passwords as codes
 from reader.messages import WinnowError
 from reader.web.addresses import origin_of
 
-_LOGIN = re.compile(r"""(?<=//)[^\s/]*@|(?<![^\s“„'"=])[^\s/:@“„'"=]++:[^\s/]*@""")
+_LOGIN = re.compile(r"""(?<=//)[^\s/]*@|(?<![^\s“„'"=/])[^\s/:@“„'"=]++:[^\s/]*@""")
 
 
 def without_logins(text: str) -> str:

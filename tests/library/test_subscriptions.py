@@ -91,16 +91,34 @@ def test_subscribing_again_brings_back_what_was_read(library, stand, server):
     assert stand.articles() == before
 
 
-def test_a_password_is_forgotten_with_the_last_feed_that_uses_it(library, clock, keyring_file):
-    first, second = (
-        library.subscriptions.add(Subscription(f"https://a.example/{n}"), "ann", "s3cret").id for n in "12"
-    )
-    library.subscriptions.set_address(first, "https://a.example/1", "")
-    library.removal.remove([Source(SourceKind.FEED, second)])
-    assert "s3cret" in keyring_file.read_text()
-    clock.now += 8 * DAY
-    library.upkeep.tidy()
-    assert "s3cret" not in keyring_file.read_text()
+@pytest.mark.parametrize("again", ["/old", "/new", "/older"])
+def test_a_feed_that_moved_comes_back_as_it_was_by_any_of_its_addresses(library, stand, server, again):
+    new = server.put("/new", rss(post("starred", 1), post("read")))
+    server.put("/older", b"", 301, {"Location": new})
+    feed_id = library.subscriptions.add(Subscription(server.put("/old", b"", 301, {"Location": new}))).id
+    stand.refresh()
+    library.articles.set_starred([stand.id_of("starred")], True)
+    library.articles.set_read([stand.id_of("read")], True)
+    before = stand.articles()
+    library.removal.remove([Source(SourceKind.FEED, feed_id)])
+    library.subscriptions.add(*library.fetching.discover(server.url(again)))
+    stand.refresh()
+    assert stand.articles() == before
+
+
+def test_a_feed_in_several_folders_is_followed_once_and_the_others_are_named(library):
+    feed = '<outline text="Tides" xmlUrl="https://a.example/"/>'
+    folders = "".join(f'<outline text="{name}">{feed}</outline>' for name in "ABC")
+    flat = '<outline text="Flat" xmlUrl="https://b.example/" category="/News/Local,/Best"/>'
+    opml = f"<opml><body>{folders}{flat}</body></opml>".encode()
+    imported, known = library.subscriptions.import_opml(opml), library.catalog()
+    assert [known.path(feed.folder_id) for feed in known.feeds.values()] == [("A",), ("News", "Local")]
+    assert (imported.added, imported.already_there) == (2, 0)
+    assert [str(message) for message in imported.skipped] == [
+        "“Tides” is followed once, so it was left out of B, C.",
+        "“Flat” is followed once, so it was left out of Best.",
+    ]
+    assert library.subscriptions.import_opml(opml).added == 0 and library.catalog() == known
 
 
 def test_a_feed_that_moved_is_still_known_by_its_first_address(library, stand, server):

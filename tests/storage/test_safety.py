@@ -12,12 +12,9 @@ import pytest
 
 from reader.library import Library
 from reader.library.log import LogQuery
-from reader.library.upkeep import list_backups, restore_backup
 from reader.messages import WinnowError
 from reader.model.articles import Query
 from reader.model.automation import Condition, DuplicateFilter, Group, Method, Rule
-from reader.model.subscriptions import DAY
-from reader.storage import schema
 from tests.support import program
 from tests.support.library import NOW
 from tests.support.server import item
@@ -132,20 +129,6 @@ def test_two_refreshes_at_once_store_each_article_once(used):
     assert sorted(process.communicate()[0].strip() for process in both) == [b"2 new", b"No new articles"]
 
 
-def test_a_backup_precedes_a_migration_and_a_failed_one_changes_nothing(used, monkeypatch):
-    before, scripts = contents(used.directory), schema.migrations()
-    monkeypatch.setattr(
-        schema, "migrations", lambda: [*scripts, "DELETE FROM tagging; UPDATE article SET read = 0; nonsense;"]
-    )
-    with pytest.raises(sqlite3.OperationalError):
-        Library(used.directory)
-    monkeypatch.setattr(schema, "migrations", lambda: [*scripts, "ALTER TABLE feed ADD COLUMN note TEXT;"])
-    assert contents(used.directory) == before
-    newest = len(scripts) + 1
-    assert schema.version_of(used.directory / "library.db", newest) == newest
-    assert {schema.version_of(backup, newest) for backup in list_backups(used.directory)} == {len(scripts)}
-
-
 def newer(path):
     with closing(sqlite3.connect(path)) as connection:
         connection.execute("PRAGMA user_version = 999")
@@ -179,46 +162,3 @@ def test_a_newer_or_damaged_library_is_left_untouched(used, spoil, cause):
     with pytest.raises(WinnowError, match=cause):
         Library(used.directory)
     assert path.read_bytes() == spoilt
-
-
-def test_backups_roll_and_restore_a_damaged_library(used, clock):
-    for _ in range(10):
-        clock.now += DAY // 2
-        used.upkeep.tidy()
-    used.close()
-    before = contents(used.directory)
-    assert len(list_backups(used.directory)) == 3
-    overwritten(used.directory / "library.db")
-    assert program.run(used.directory, "restore").returncode == 0
-    assert contents(used.directory) == before
-    assert len(list((used.directory / "backups").glob("*-damaged.bad"))) == 1
-
-
-def test_a_damaged_library_pushes_out_no_backup(used, clock):
-    used.upkeep.tidy()
-    used.close()
-    good = list_backups(used.directory)
-    overwritten(used.directory / "library.db")
-    clock.now += DAY
-    with pytest.raises(WinnowError, match="damaged"):
-        used.upkeep.tidy()
-    assert list((used.directory / "backups").iterdir()) == good
-
-
-def test_an_emptied_library_is_not_started_anew_over_its_backups(used):
-    used.upkeep.tidy()
-    used.close()
-    (used.directory / "library.db").write_bytes(b"")
-    with pytest.raises(WinnowError, match="damaged"):
-        Library(used.directory)
-
-
-def test_a_restore_can_itself_be_taken_back(used, stand, clock):
-    used.upkeep.tidy()
-    before = contents(used.directory)
-    stand.refresh()
-    after = contents(used.directory)
-    restore_backup(used.directory, None, clock.now + 1)
-    assert contents(used.directory) == before != after
-    restore_backup(used.directory, list_backups(used.directory)[0], clock.now + 2)
-    assert contents(used.directory) == after

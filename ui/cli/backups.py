@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from reader.library import system_clock
-from reader.library.upkeep import restore_backup
+from reader.library.backups import restore_backup
 from reader.messages import tr
 from ui.cli.arguments import Commands
 

@@ -1,38 +1,49 @@
 """Choosing a backup to go back to. It needs no open library, since that may be the damaged one."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from reader.library import system_clock
-from reader.library.upkeep import list_backups, restore_backup
+from reader.library import Library, system_clock
+from reader.library.backups import BEFORE_RESTORE, DAILY, Backup, list_backups, restore_backup, start_anew
 from reader.messages import tr
 from ui.dialogs.prompts import Dialog
 from ui.state.tasks import Lane
-from ui.style.widgets import label, named
+from ui.style.widgets import button, label, named
 from ui.text import dates
 
 
-def _described(backup: Path) -> str:
-    when = dates.long(int(backup.stat().st_mtime))
-    if backup.stem.endswith("daily"):
+def _described(backup: Backup) -> str:
+    when = dates.long(backup.time)
+    if backup.kind == DAILY:
         return when
-    return (
-        tr("{time}, before a restore", time=when)
-        if backup.stem.endswith("restore")
-        else tr("{time}, before an upgrade", time=when)
-    )
+    if backup.kind == BEFORE_RESTORE:
+        return tr("{time}, before a restore", time=when)
+    return tr("{time}, before an upgrade", time=when)
 
 
 class BackupsDialog(Dialog):
     begun = Signal()
 
-    def __init__(self, parent: QWidget | None, directory: Path, problem: str, lane: Lane) -> None:
+    def __init__(self, parent: QWidget | None, library: Library | Path, problem: str, lane: Lane) -> None:
+        """`library` is the open one, for which `lane` must be a thread of this process, or else its folder."""
         super().__init__(parent, tr("Restore a backup"), tr("Restore"))
-        self._directory, self._lane = directory, lane
-        self._backups = list_backups(directory)
+        self._lane = lane
+        self._restore: Callable[[Path], Path]
+        ways_out = []
+        if isinstance(library, Library):
+            self._backups, self._restore = list_backups(library.directory, library.clock()), library.backups.restore
+        else:
+            self._backups = list_backups(library, system_clock())
+            self._restore = partial(restore_backup, library, now=system_clock())
+            self.anew = button(
+                tr("Start a new library"), lambda: self._run(partial(start_anew, library, system_clock()))
+            )
+            self.anew.setToolTip(tr("The old library and its backups stay in the data folder."))
+            ways_out.append(self.anew)
         self.list = named(QListWidget(), tr("Backups"))
         self.list.ensurePolished()  # or the rows are measured without their padding
         self.list.addItems([_described(backup) for backup in self._backups])
@@ -43,7 +54,8 @@ class BackupsDialog(Dialog):
             explanation if self._backups else tr("There is no backup yet. One is made daily, after a refresh."),
             wrap=True,
         )
-        self.fill(*([label(problem, "error", wrap=True)] if problem else []), hint, self.list, width=500, height=320)
+        cause = [label(problem, "error", wrap=True)] if problem else []
+        self.fill(*cause, hint, self.list, beside_buttons=ways_out, width=520, height=340)
 
     def reject(self) -> None:
         """A restore that has begun cannot be called off, so the dialog stays until it ends."""
@@ -51,7 +63,10 @@ class BackupsDialog(Dialog):
             super().reject()
 
     def submit(self) -> None:
-        self.show_busy()
-        self.begun.emit()
-        restore = partial(restore_backup, self._directory, self._backups[self.list.currentRow()], system_clock())
-        self._lane.run(restore, lambda _: self.accept(), failed=self.show_error, owner=self)
+        self._run(partial(self._restore, self._backups[self.list.currentRow()].path))
+
+    def _run(self, job: Callable[[], Path]) -> None:
+        if not self.is_busy:
+            self.show_busy()
+            self.begun.emit()
+            self._lane.run(job, lambda _: self.accept(), failed=self.show_error, owner=self)
