@@ -1,10 +1,12 @@
 import json
+import shlex
 import subprocess
 import sys
 import time
 
 import pytest
 
+from tests.support import program
 from tests.support.server import item, rss
 from ui.cli.main import main
 from ui.desktop.system_libraries import debian_package
@@ -154,6 +156,36 @@ def test_a_password_goes_to_the_keyring_only(winnow, server, tmp_path, keyring_f
 def test_a_mistake_prints_one_sentence(winnow, arguments, cause):
     sentence = winnow(*arguments.split(), fails=True)
     assert cause in sentence and sentence.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "remove ann:s3cret@a.example/feed",
+        "remove feed://ann:s3cret@a.example/feed",
+        "articles --source https://ann:s3cret@a.example/",
+        "import https://ann:s3cret@a.example/list.opml",
+        "feeds https://ann:s3cret@a.example/",
+        "https://ann:s3cret@a.example/",
+    ],
+)
+def test_a_mistake_never_repeats_a_password(winnow, arguments):
+    assert "s3cret" not in winnow(*arguments.split(), fails=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full and a POSIX shell")
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("export >/dev/full", "No space left"),
+        ("--help >/dev/full", "No space left"),
+        ("feeds --json >&-", "closed"),
+        ("--data-dir '~nobody2/x' feeds", "no home folder for ~nobody2"),
+    ],
+)
+def test_unusable_output_or_folder_gets_one_sentence(tmp_path, line, cause):
+    done = subprocess.run(f"{shlex.join(program.command(tmp_path))} {line}", shell=True, capture_output=True, text=True)
+    assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
 
 
 def test_a_subcommand_loads_no_qt_and_nothing_that_only_a_refresh_needs(tmp_path):

@@ -8,7 +8,7 @@ from typing import NoReturn
 from reader.library import Library
 from reader.library.sources import SOURCE_FORMS
 from reader.messages import tr
-from ui.cli.output import printable
+from ui.cli.output import complain
 
 Handler = Callable[[Library, argparse.Namespace], None]
 
@@ -17,7 +17,8 @@ class Parser(argparse.ArgumentParser):
     """A command's arguments. A mistake in them prints one line."""
 
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {printable(message)}.\n")
+        complain(f"{self.prog}: {message}.")
+        self.exit(2)
 
     def add_json(self) -> None:
         self.add_argument("--json", action="store_true", help=tr("print one JSON array"))

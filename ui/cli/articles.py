@@ -26,7 +26,7 @@ def declare(commands: Commands) -> None:
 
 
 def article_record(article: Article) -> Record:
-    return {
+    record = {
         "id": article.id,
         "feed": article.feed_url,
         "title": article.title,
@@ -36,11 +36,17 @@ def article_record(article: Article) -> Record:
         "starred": article.starred,
         "tags": article.tags,
     }
+    if copy := article.matched_copy:
+        record["matched_copy"] = {"id": copy.id, "title": copy.title, "feed_title": copy.feed_title}
+    return record
 
 
 def article_line(record: Record) -> str:
     state = ("-" if record["read"] else "N") + ("*" if record["starred"] else "")
-    return line(record["id"], record["time"], state, record["title"], record["url"])
+    cells = [record["id"], record["time"], state, record["title"], record["url"]]
+    if copy := record.get("matched_copy"):
+        cells.append(tr("matched by its copy “{title}” in {feed}", title=copy["title"], feed=copy["feed_title"]))
+    return line(*cells)
 
 
 def articles(library: Library, options: Namespace) -> None:

@@ -58,8 +58,11 @@ def feeds(library: Library, options: Namespace) -> None:
 
 
 def refresh(library: Library, options: Namespace) -> None:
-    report_refresh(library.fetching.refresh(due_only=options.due))
-    library.upkeep.tidy()
+    result = library.fetching.refresh(due_only=options.due)
+    try:
+        report_refresh(result)
+    finally:
+        library.upkeep.tidy()
 
 
 def configure(library: Library, options: Namespace) -> None:

@@ -1,7 +1,6 @@
 """The entry point: reads the command line, then runs a subcommand or opens the window."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -9,10 +8,11 @@ from pathlib import Path
 
 from reader.library import Library, default_directory
 from reader.messages import LANGUAGES, Message, WinnowError, set_language, tr
-from reader.workers import collect_garbage_rarely
+from reader.workers import collect_garbage_rarely, serve_if_worker
 from ui.cli import articles, automation, backups, feeds, filters, transfers
 from ui.cli.arguments import Commands, Parser
 from ui.cli.output import complain
+from ui.cli.streams import MigrationProgress, checked_output
 from ui.desktop.system_libraries import check_qt
 
 # In the order of --help. Every run imports them all, so a handler imports what is slow to load itself.
@@ -30,7 +30,7 @@ def _parser() -> Parser:
 
 
 def _with_attached_values(arguments: Sequence[str]) -> list[str]:
-    """argparse takes the search “-sport” for an option, unless it is joined to its own or follows “--”."""
+    """Protect a value such as the search “-sport”, which argparse would take for an option."""
     attached: list[str] = []
     for argument in arguments:
         if attached and attached[-1] in ("--search", "--remove", "--keep", "--contains") and argument[:2] != "--":
@@ -42,14 +42,24 @@ def _with_attached_values(arguments: Sequence[str]) -> list[str]:
     return attached
 
 
+def _data_folder(named: Path | None) -> Path:
+    try:
+        return (named.expanduser() if named else default_directory()).absolute()
+    except RuntimeError as error:
+        user = named.parts[0] if named else "~"
+        raise WinnowError(Message("There is no home folder for {user}.", user=user)) from error
+    except FileNotFoundError as error:
+        raise WinnowError(Message("The current folder no longer exists.")) from error
+
+
 def _run(options: argparse.Namespace) -> int:
-    directory = options.data_dir.expanduser() if options.data_dir else default_directory()
+    directory = _data_folder(options.data_dir)
     if options.demo and ("handler" in options or "folder_handler" in options):
         raise WinnowError(Message("--demo opens the window and takes no command."))
     if "folder_handler" in options:
         options.folder_handler(directory, options)
     elif "handler" in options:
-        with Library(directory) as library:
+        with Library(directory, on_progress=MigrationProgress()) as library:
             options.handler(library, options)
     else:
         check_qt()
@@ -61,18 +71,17 @@ def _run(options: argparse.Namespace) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost start-up time
+    serve_if_worker()
     collect_garbage_rarely()
     language = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")[:2]
     set_language(language if language in LANGUAGES else "en")
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
-        return _run(_parser().parse_args(_with_attached_values(sys.argv[1:] if arguments is None else arguments)))
+        with checked_output():
+            return _run(_parser().parse_args(_with_attached_values(sys.argv[1:] if arguments is None else arguments)))
     except WinnowError as error:
         complain(str(error))
         return 1
     except BrokenPipeError:  # as in `winnow articles | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130

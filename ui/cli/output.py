@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from reader.library.passwords import without_logins
 from reader.model.changes import Imported, Refreshed
+from ui.cli.streams import write_error
 from ui.desktop.files import write_file
 from ui.text import labels
 
@@ -15,12 +17,13 @@ Record = dict[str, Any]
 
 
 def printable(text: str) -> str:
-    """A publisher's text must not steer the terminal."""
+    """Text without control characters, with which a publisher could steer the terminal."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
 def complain(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    """Say what went wrong. It may quote an address that the user typed with a password."""
+    write_error(printable(without_logins(text)) + "\n")
 
 
 def line(*cells: object) -> str:
@@ -31,8 +34,11 @@ def print_records(options: Namespace, records: Iterable[Record], as_text: Callab
     if not options.json:
         sys.stdout.writelines(as_text(record) + "\n" for record in records)
         return
-    encode = json.JSONEncoder(ensure_ascii=False).encode
-    print("[" + ",\n ".join(map(encode, records)) + "]")
+    encode, separator = json.JSONEncoder(ensure_ascii=False).encode, "["
+    for record in records:
+        sys.stdout.write(separator + encode(record))
+        separator = ",\n "
+    print("[]" if separator == "[" else "]")
 
 
 def write_output(path: Path | None, data: bytes) -> None:
