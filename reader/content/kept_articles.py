@@ -1,0 +1,234 @@
+"""Starred and tagged articles in Google Reader's JSON, of which Inoreader, Feedly and FreshRSS write dialects.
+
+A file is one stream: an `id` that says which, and its `items`. An item's `categories` hold its states and labels, as
+`user/1/state/com.google/starred` and `user/1/label/NAME`. Feedly has `tags` instead, and counts time in milliseconds.
+"""
+
+import html
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from reader.content.dates import read_date
+from reader.content.formats.items import build_item, one_line, title_from_text, whole_number
+from reader.content.sanitize import sanitize
+from reader.messages import Message, WinnowError
+from reader.model.fetching import Enclosure, Item
+from reader.model.kept import KeptArticle
+from reader.model.subscriptions import Subscription
+from reader.web.addresses import absolute, split_credentials
+
+Record = dict[str, Any]
+
+_OWN_STREAM = "user/-/state/org.winnow/kept"
+_STATE = "user/-/state/com.google/"
+_USER_STREAM = re.compile(r"(?:user|enterprise)/[^/]*/(state/[^/]+|label|tag)/(.+)", re.S)
+_ARTICLE_KEYS = {"origin", "originId", "alternate", "canonical", "canonicalUrl", "content", "categories"}
+_DATE_KEYS = ("published", "updated", "crawled", "crawlTimeMsec", "timestampUsec")
+_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_SECONDS_UP_TO = 10**11  # a larger time counts milliseconds or microseconds
+
+
+class NoArticlesError(WinnowError):
+    """The file is sound JSON, but holds something else."""
+
+
+def read_kept(data: bytes) -> tuple[list[KeptArticle], list[Message]]:
+    """The starred and tagged articles of a file, and what had to be skipped."""
+    document = _parsed(data)
+    stream = document if isinstance(document, dict) else {"items": document}
+    if "winnow" in stream:
+        raise NoArticlesError(Message("The file holds filters and rules; import it as those."))
+    items = _list(stream, "items")
+    kept, skipped = [], []
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, dict) or not item.keys() & _ARTICLE_KEYS:
+            skipped.append(Message("Item {number} is not an article.", number=number))
+        elif article := _kept_article(item, _string(stream, "id")):
+            if article.item.title or article.item.url or article.item.html:
+                kept.append(article)
+            else:
+                skipped.append(Message("Item {number} has no title, link or text.", number=number))
+    if not kept:
+        raise NoArticlesError(Message("The file holds no starred or tagged articles."))
+    return kept, skipped
+
+
+def _parsed(data: bytes) -> object:
+    try:
+        return json.loads(data, strict=False, parse_int=str, parse_float=str)
+    except json.JSONDecodeError as error:
+        message = Message("Line {line} of the file is not valid JSON: {cause}.", line=error.lineno, cause=error.msg)
+        raise WinnowError(message) from error
+    except UnicodeError as error:
+        raise WinnowError(Message("The file is not UTF-8 text; save it again as UTF-8.")) from error
+    except RecursionError as error:
+        raise WinnowError(Message("The file is nested too deeply to be a list of articles.")) from error
+
+
+def _string(record: Record, *names: str) -> str:
+    """The first of these fields that holds a text."""
+    texts = (_NOT_TEXT.sub("", value).strip() for value in map(record.get, names) if isinstance(value, str))
+    return next(filter(None, texts), "")
+
+
+def _list(record: Record, name: str) -> list[Any]:
+    value = record.get(name)
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _records(record: Record, name: str) -> list[Record]:
+    return [member for member in _list(record, name) if isinstance(member, dict)]
+
+
+def _inner(record: Record, name: str, *keys: str) -> str:
+    """A text that is given as `{"name": {"key": text}}`, as a list of those, or as `{"name": text}`."""
+    return next(filter(None, (_string(each, *keys) for each in _records(record, name))), _string(record, name))
+
+
+def _marks(streams: Iterable[tuple[str, str]]) -> tuple[set[str], list[str]]:
+    """The states and the labels that some streams stand for, each given by its id and perhaps a name."""
+    states, labels = set(), []
+    for id, name in streams:
+        if named := _USER_STREAM.fullmatch(id):
+            if named[1].startswith("state") or (named[1] == "tag" and named[2].startswith("global.")):
+                states.add("starred" if named[2] == "global.saved" else named[2])
+            else:
+                labels.append(one_line(name or named[2]))
+    return states, [label for label in dict.fromkeys(labels) if label]
+
+
+def _kept_article(item: Record, stream_id: str) -> KeptArticle | None:
+    """None for an article that is neither starred nor tagged."""
+    categories = [_NOT_TEXT.sub("", each).strip() for each in _list(item, "categories") if isinstance(each, str)]
+    feedly_tags = [(_string(tag, "id"), _string(tag, "label")) for tag in _records(item, "tags")]
+    states, labels = _marks([*((category, "") for category in categories), *feedly_tags])
+    stream_states, stream_labels = _marks([(stream_id, "")])
+    labels = labels if "/tag/" in stream_id and labels else list(dict.fromkeys([*labels, *stream_labels]))
+    starred = "starred" in states
+    if "starred" in stream_states and "org.freshrss" not in stream_id:
+        starred = True
+    elif "starred" in stream_states or not stream_id:
+        # FreshRSS lists labelled articles in the same file, and its older versions wrote no states.
+        starred = starred or not labels
+    elif "/state/com.google/" in stream_id or stream_id.startswith("feed/"):
+        labels = labels if starred else []  # in a list of everything, a label may only be the feed's folder
+    if not starred and not labels:
+        return None
+    unread = item.get("unread") is True or "unread" in states or ("reading-list" in states and "read" not in states)
+    content, full_html = _item(item, categories)
+    own_id = "" if _string(item, "id").startswith("tag:google.com") else _string(item, "id")
+    guid = _string(item, "guid", "originId") or (own_id if "org.freshrss" in stream_id else "")
+    return KeptArticle(_feed(item), content, starred, not unread, tuple(labels), guid, full_html)
+
+
+def _address(written: str, base: str = "") -> str:
+    return split_credentials(absolute(written, base))[0]
+
+
+def _feed(item: Record) -> Subscription:
+    origin = next(iter(_records(item, "origin")), {})
+    url = _address(_string(origin, "feedUrl")) or _address(_string(origin, "streamId").removeprefix("feed/"))
+    return Subscription(url, title_from_text(_string(origin, "title")), _address(_string(origin, "htmlUrl")))
+
+
+def _link(item: Record) -> str:
+    """The link as the feed gives it, by which a refresh recognises the article, unless that is a closed redirector."""
+    written = (
+        _inner(item, "alternate", "href"),
+        _inner(item, "canonical", "href"),
+        _string(item, "canonicalUrl", "url"),
+    )
+    links = [link for link in map(absolute, written) if link] or [absolute(_string(item, "originId"))]
+    return next((link for link in links if "//feedproxy.google.com/" not in link), links[0])
+
+
+def _time(written: str) -> int | None:
+    number = written.partition(".")[0]
+    if not (number.isascii() and number.removeprefix("-").isdecimal() and len(number) < 20):
+        return read_date(written)
+    time = int(number)
+    while abs(time) > _SECONDS_UP_TO:
+        time //= 1000
+    return time if time > 0 else None
+
+
+def _item(item: Record, categories: list[str]) -> tuple[Item, str]:
+    """An article's content, and the text of its web page if the file has both."""
+    url, full_html = _link(item), _string(item, "fullContent")
+    markup = _inner(item, "content", "content") or _inner(item, "summary", "content")
+    keywords = [each for each in _list(item, "keywords") if isinstance(each, str)]
+    content = build_item(
+        title=title_from_text(_string(item, "title")),
+        url=url,
+        dates=(),
+        authors=[_string(item, "author")],
+        html=markup or full_html,
+        base=url,
+        categories=[_NOT_TEXT.sub("", each) for each in categories + keywords if not _USER_STREAM.fullmatch(each)],
+        enclosures=_enclosures(item, url),
+    )
+    content = content._replace(
+        published=next(filter(None, (_time(_string(item, key)) for key in _DATE_KEYS)), None),
+        comments=absolute(_inner(item, "replies", "href")),
+        image=absolute(_inner(item, "visual", "url")) or content.image,
+        duration=whole_number(_string(item, "duration")),
+    )
+    return content, sanitize(full_html, url).html if markup and full_html else ""
+
+
+def _enclosures(item: Record, base: str) -> Iterator[Enclosure]:
+    for each in _records(item, "enclosure"):
+        url, thumbnail = (absolute(_string(each, key), base) for key in ("href", "thumbnail"))
+        yield Enclosure(
+            url, _string(each, "type"), whole_number(_string(each, "length")), _string(each, "title"), thumbnail
+        )
+
+
+def write_kept(articles: Iterable[KeptArticle]) -> bytes:
+    """A file that `read_kept` reads back, with an article on each line."""
+    lines = b",\n".join(json.dumps(_record(article), ensure_ascii=False).encode() for article in articles)
+    return b'{"id": "%s", "title": "Winnow", "items": [\n%s\n]}\n' % (_OWN_STREAM.encode(), lines)
+
+
+def _record(article: KeptArticle) -> Record:
+    item, feed = article.item, article.feed
+    states = ["read" if article.read else "unread", *(["starred"] if article.starred else [])]
+    record = {
+        "id": article.guid,
+        "title": _escaped(item.title),
+        "author": _escaped(item.author),
+        "published": item.published,
+        "alternate": item.url and [{"href": item.url, "type": "text/html"}],
+        "categories": [
+            *(_STATE + state for state in states),
+            *(f"user/-/label/{tag}" for tag in article.tags),
+            *(_escaped(category) for category in item.categories if not _USER_STREAM.fullmatch(category)),
+        ],
+        "content": {"content": item.html},
+        "fullContent": article.full_html,
+        "enclosure": [
+            _given(href=each.url, type=each.type, length=each.size, title=each.title, thumbnail=each.thumbnail)
+            for each in item.enclosures
+        ],
+        "replies": item.comments and [{"href": item.comments, "type": "text/html"}],
+        "visual": item.image and {"url": item.image},
+        "duration": item.duration,
+        "origin": _given(
+            streamId=feed.url and f"feed/{feed.url}",
+            feedUrl=feed.url,
+            title=_escaped(feed.title),
+            htmlUrl=_address(feed.site_url),
+        ),
+    }
+    return _given(**record)
+
+
+def _escaped(text: str) -> str:
+    """Titles and names are HTML in this format."""
+    return html.escape(text, quote=False)
+
+
+def _given(**values: object) -> Record:
+    return {name: value for name, value in values.items() if value}
