@@ -25,6 +25,7 @@ class User:
         self.state = AppState(library, Preferences(library.directory))
         self.window = MainWindow(self.state)
         self.list = self.window.middle.list
+        self.window.resize(1280, 780)
         self.window.show()
         self.come_back()
         self.settle()

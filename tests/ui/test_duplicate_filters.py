@@ -123,7 +123,7 @@ def test_the_log_opens_from_the_tree_searches_and_releases(launch, filtered, qtm
     user = launch()
     tree = user.window.tree
     item = tree.item_of(NEWSFEED)
-    user.click(tree.viewport(), tree.delegate.parts(tree.visualItemRect(item), tree.row_of(item)).filter.center())
+    user.click(tree.viewport(), tree.delegate.rects(tree.visualItemRect(item), tree.row_of(item)).filter.center())
     log = user.window.log
     user.wait(lambda: logged(log) == LOG)
     qtmodeltester.check(log.list.log)

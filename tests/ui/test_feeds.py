@@ -106,7 +106,7 @@ def test_a_site_icon_is_fetched_once(launch, server, library):
     user.press("R", "R")
     tree = user.window.tree
     item = tree.item_of(user.state.catalog.feeds[1].source)
-    centre = tree.delegate.parts(tree.visualItemRect(item), tree.row_of(item)).icon.center()
+    centre = tree.delegate.rects(tree.visualItemRect(item), tree.row_of(item)).icon.center()
     user.wait(lambda: tree.viewport().grab().toImage().pixelColor(centre).name() == "#ff0000")
     assert [path for path, _ in server.requests].count("/favicon.ico") == 1
 

@@ -1,6 +1,6 @@
 """What the tree lists, and how a row is painted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -8,8 +8,10 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from reader.messages import tr
+from reader.model.accounts import Account
 from reader.model.catalog import Catalog
-from reader.model.subscriptions import NEWSFEED, Feed, Source, SourceKind
+from reader.model.subscriptions import Feed, Folder, Source, SourceKind
+from reader.text import without_accents
 from ui.feed_tree.favicons import Favicons
 from ui.state.app_state import AppState
 from ui.style.icons import paint_icon
@@ -21,6 +23,14 @@ from ui.text.labels import source_label
 ROW_NUMBER = Qt.ItemDataRole.UserRole
 INDENT = 16
 ICON = 16
+BUILT_IN = (
+    SourceKind.TOP,
+    SourceKind.NEWSFEED,
+    SourceKind.TODAY,
+    SourceKind.UNREAD,
+    SourceKind.STARRED,
+    SourceKind.RECENT,
+)
 SOURCE_ICONS = {
     SourceKind.TOP: "flame",
     SourceKind.RECENT: "history",
@@ -45,26 +55,46 @@ def rows_of(catalog: Catalog) -> Iterator[Row]:
     def named(source: Source, depth: int = 0) -> Row:
         return Row(source, source_label(catalog, source), depth)
 
-    yield named(NEWSFEED)
-    yield from (named(Source(kind)) for kind in (SourceKind.TODAY, SourceKind.UNREAD, SourceKind.STARRED))
-    for title, kind, ids in (
-        (tr("Monitoring feeds"), SourceKind.MONITOR, list(catalog.monitors)),
-        (tr("Tags"), SourceKind.TAG, list(catalog.tags)),
-    ):
-        if ids:
-            yield Row(None, title)
-            yield from (named(Source(kind, id)) for id in ids)
-    if catalog.children:
-        yield Row(None, tr("Feeds"))
-    depths: dict[int | None, int] = {None: 0} | {id: len(catalog.lineage(id)) for id in catalog.folders}
-    for node in catalog.below(None):
-        yield named(node.source, depths[node.folder_id if isinstance(node, Feed) else node.parent_id])
+    def branch(node: Feed | Folder, depth: int = 0) -> Iterator[Row]:
+        yield named(node.source, depth)
+        for child in catalog.children.get(node.id, ()) if isinstance(node, Folder) else ():
+            yield from branch(child, depth + 1)
+
+    accounts, top = {account.source for account in catalog.accounts.values()}, catalog.children.get(None, ())
+    local = tr("On this computer") if accounts else tr("Feeds")
+    sections = {
+        tr("Monitoring feeds"): [named(Source(SourceKind.MONITOR, id)) for id in catalog.monitors],
+        tr("Tags"): [named(Source(SourceKind.TAG, id)) for id in catalog.tags],
+        tr("Accounts"): [row for node in top if node.source in accounts for row in branch(node)],
+        local: [row for node in top if node.source not in accounts for row in branch(node)],
+    }
+    yield from (named(Source(kind)) for kind in BUILT_IN)
+    for title, rows in sections.items():
+        yield from [Row(None, title), *rows] if rows else ()
 
 
-class Parts(NamedTuple):
+def matching(rows: Sequence[Row], text: str) -> set[int]:
+    """The numbers of the rows whose names hold every word typed, of what is inside them, and of what is above them."""
+    wanted = without_accents(text.casefold()).split()
+    found: set[int] = set()
+    heading: list[int] = []
+    path: list[tuple[int, bool]] = []  # a row's folders and itself, each with whether it matches
+    for number, row in enumerate(rows):
+        if row.source is None:
+            heading = [number]
+            continue
+        name = without_accents(row.text.casefold())
+        path[row.depth :] = [(number, all(word in name for word in wanted))]
+        if any(matches for _, matches in path):
+            found.update(heading, (each for each, _ in path))
+    return found
+
+
+class RowRects(NamedTuple):
     """Where the pieces of a row stand, for painting and for clicks."""
 
     icon: QRect
+    account: QRect  # empty for anything else
     text: QRect
     filter: QRect  # empty without a filter
     counter: QRect
@@ -81,18 +111,21 @@ class RowDelegate(QStyledItemDelegate):
         self._height = max(28, QFontMetrics(self._normal).height() + 12)
         self.rows: list[Row] = []
         self.filtered: set[Source] = set()
+        self.accounts: dict[Source, Account] = {}
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, self._height)
 
-    def parts(self, rect: QRect, row: Row) -> Parts:
+    def rects(self, rect: QRect, row: Row) -> RowRects:
         inner = rect.adjusted(16 + row.depth * INDENT, 0, -16, 0)
         count = self._count(row)
         counter = QRect(inner)
         counter.setLeft(inner.right() - (QFontMetrics(self._small).horizontalAdvance(count) + 6 if count else 0))
         filter = square(counter.left() - ICON - 2, inner, ICON + 2) if row.source in self.filtered else QRect()
         text = inner.adjusted(ICON + 8, 0, -counter.width() - filter.width() - 2, 0)
-        return Parts(square(inner.left(), inner, ICON), text, filter, counter)
+        account = square(text.left(), inner, ICON) if row.source in self.accounts else QRect()
+        text.setLeft(text.left() + (ICON + 6) * (row.source in self.accounts))
+        return RowRects(square(inner.left(), inner, ICON), account, text, filter, counter)
 
     def _count(self, row: Row) -> str:
         return str(self._state.counts.get(row.source) or "") if row.source else ""
@@ -103,23 +136,26 @@ class RowDelegate(QStyledItemDelegate):
             paint_text(painter, row_rect(option).adjusted(16, 8, -16, 0), row.text, self._heading, theme.muted)
             return
         paint_row(painter, option, theme, theme.pressed)
-        parts, count = self.parts(row_rect(option), row), self._count(row)
+        rects, count = self.rects(row_rect(option), row), self._count(row)
         feed = self._state.catalog.feeds.get(row.source.id) if row.source.kind is SourceKind.FEED else None
         if feed and (feed.error or feed.paused):
             paint_icon(
-                painter, parts.icon, *(("pause", theme.muted) if feed.paused else ("triangle-alert", theme.danger))
+                painter, rects.icon, *(("pause", theme.muted) if feed.paused else ("triangle-alert", theme.danger))
             )
         elif feed:
-            self._favicons.paint(painter, parts.icon, feed.id, feed.title)
+            self._favicons.paint(painter, rects.icon, feed.id, feed.title)
         elif row.source.kind is SourceKind.FOLDER:
             name = "chevron-down" if self._view.isExpanded(index) else "chevron-right"
-            paint_icon(painter, parts.icon, name, theme.muted)
+            paint_icon(painter, rects.icon, name, theme.muted)
         else:
-            paint_icon(painter, parts.icon, SOURCE_ICONS[row.source.kind], theme.accent)
+            paint_icon(painter, rects.icon, SOURCE_ICONS[row.source.kind], theme.accent)
+        if account := self.accounts.get(row.source):
+            name, colour = ("cloud-off", theme.danger) if account.error else ("cloud", theme.accent)
+            paint_icon(painter, rects.account, name, colour)
         quiet = feed and not count
         paint_text(
-            painter, parts.text, row.text, self._normal if feed else self._strong, theme.muted if quiet else theme.text
+            painter, rects.text, row.text, self._normal if feed else self._strong, theme.muted if quiet else theme.text
         )
-        if not parts.filter.isEmpty():
-            paint_icon(painter, parts.filter.adjusted(3, 3, -2, -2), "funnel", theme.accent)
-        paint_text(painter, parts.counter, count, self._small, theme.muted, RIGHT)
+        if not rects.filter.isEmpty():
+            paint_icon(painter, rects.filter.adjusted(3, 3, -2, -2), "funnel", theme.accent)
+        paint_text(painter, rects.counter, count, self._small, theme.muted, RIGHT)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QDrag, QDropEvent, QHelpEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QToolTip, QTreeWidget, QTreeWidgetItem
 
@@ -10,7 +10,7 @@ from reader.library.log import LogQuery
 from reader.messages import tr
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.feed_tree.favicons import Favicons
-from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, rows_of
+from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, matching, rows_of
 from ui.state.app_state import AppState
 from ui.style.widgets import is_delete_key, tooltip
 
@@ -28,6 +28,9 @@ class FeedTree(QTreeWidget):
         self._state = state
         self._items: dict[Source, QTreeWidgetItem] = {}
         self._awaited: Source | None = None
+        self._all_items: list[QTreeWidgetItem] = []  # by row, headings too
+        self._typed = ""
+        self._hidden: set[int] = set()  # rows
         self.delegate = RowDelegate(self, state, favicons)
         self.setItemDelegate(self.delegate)
         self.setAccessibleName(tr("Feeds"))
@@ -45,8 +48,8 @@ class FeedTree(QTreeWidget):
         self.itemCollapsed.connect(self._remember_folding)
         favicons.changed.connect(self.viewport().update)
         state.catalog_changed.connect(self._rebuild)
-        state.counts_changed.connect(self._hide_read)
-        state.preferences.changed.connect(self._hide_read)
+        state.counts_changed.connect(self._hide_rows)
+        state.preferences.changed.connect(self._hide_rows)
 
     def row_of(self, item: QTreeWidgetItem | None) -> Row:
         return self.delegate.rows[item.data(0, ROW_NUMBER)] if item else Row(None, "")
@@ -82,19 +85,36 @@ class FeedTree(QTreeWidget):
         if source := self.row_of(item).source:
             self.select(source)
 
+    def narrow_to(self, text: str) -> None:
+        """List only what has these words in its name, with every folder open. No text brings the tree back."""
+        self._typed = text.strip()
+        self._apply_folding()
+        self._hide_rows()
+        if not self._typed and self.currentItem():
+            self.scrollToItem(self.currentItem())
+
+    def first_match(self) -> Source | None:
+        rows = self.delegate.rows
+        return next((row.source for row in rows if row.source and matching([row._replace(depth=0)], self._typed)), None)
+
+    def set_all_collapsed(self, collapsed: bool) -> None:
+        self._state.preferences.collapsed = list(self._state.catalog.folders) if collapsed else []
+        self._apply_folding()
+
     def _announce(self) -> None:
         self.chosen.emit(self.current())
 
     def _rebuild(self) -> None:
         catalog = self._state.catalog
         self.delegate.filtered = {filter.source for filter in catalog.filters.values()}
+        self.delegate.accounts = {account.source: account for account in catalog.accounts.values()}
         rows = list(rows_of(catalog))
         if [(row.source, row.depth) for row in rows] == [(row.source, row.depth) for row in self.delegate.rows]:
             for row, old in zip(rows, self.delegate.rows, strict=True):
                 if row.source and row != old:
                     self._items[row.source].setText(0, row.text)
             self.delegate.rows = rows
-            self.viewport().update()
+            self._hide_rows()
             return
         was_empty, current, selected = not self._items, self.current(), self.selected()
         position = self.verticalScrollBar().value()
@@ -110,13 +130,13 @@ class FeedTree(QTreeWidget):
             self.doItemsLayout()
             self.verticalScrollBar().setValue(position)
         self.blockSignals(False)
-        self._hide_read()
+        self._hide_rows()
         if was_empty or wanted != current:
             self._announce()
 
     def _fill(self, rows: list[Row]) -> None:
         self.clear()
-        self.delegate.rows, self._items = rows, {}
+        self.delegate.rows, self._items, self._all_items, self._hidden = rows, {}, [], set()
         usable = Flag.ItemIsEnabled | Flag.ItemIsSelectable
         flags = {
             SourceKind.FEED: usable | Flag.ItemIsDragEnabled,
@@ -130,26 +150,42 @@ class FeedTree(QTreeWidget):
             item.setFlags(flags.get(row.source.kind, usable) if row.source else Flag.NoItemFlags)
             (parents[row.depth - 1].addChild if row.depth else top.append)(item)
             parents[row.depth :] = [item]
+            self._all_items.append(item)
             if row.source:
                 self._items[row.source] = item
         self.addTopLevelItems(top)
-        for folder_id in self._state.catalog.folders.keys() - self._state.preferences.collapsed:
-            self._items[Source(SourceKind.FOLDER, folder_id)].setExpanded(True)
+        self._apply_folding()
+
+    def _apply_folding(self) -> None:
+        collapsed = set() if self._typed else set(self._state.preferences.collapsed)
+        with QSignalBlocker(self):
+            for folder in self._state.catalog.folders.values():
+                self._items[folder.source].setExpanded(folder.id not in collapsed)
 
     def _remember_folding(self) -> None:
-        folders = (folder.source for folder in self._state.catalog.folders.values())
-        self._state.preferences.collapsed = [source.id for source in folders if not self._items[source].isExpanded()]
+        if not self._typed:
+            folders = self._state.catalog.folders.values()
+            self._state.preferences.collapsed = [f.id for f in folders if not self._items[f.source].isExpanded()]
 
-    def _hide_read(self) -> None:
-        catalog, counts = self._state.catalog, self._state.counts
-        hiding = self._state.preferences.hide_read_feeds and bool(counts)
-        if hiding or self.property("hiding"):
-            self.setProperty("hiding", hiding)
-            in_use = catalog.enclosing(self.current()) if catalog.has(self.current()) else []
-            for source, item in self._items.items():
-                hidden = hiding and source.kind in MOVABLE and not counts.get(source) and source not in in_use
-                if hidden != item.isHidden():
-                    item.setHidden(hidden)
+    def _rows_to_hide(self) -> set[int]:
+        rows, catalog, counts = self.delegate.rows, self._state.catalog, self._state.counts
+        if self._typed:
+            return set(range(len(rows))) - matching(rows, self._typed)
+        if not (self._state.preferences.hide_read_feeds and counts):
+            return set()
+        in_use = catalog.enclosing(self.current()) if catalog.has(self.current()) else []
+        kept = {*in_use, *self.delegate.accounts}
+        return {
+            number
+            for number, (source, _, _) in enumerate(rows)
+            if source and source.kind in MOVABLE and not counts.get(source) and source not in kept
+        }
+
+    def _hide_rows(self) -> None:
+        hidden = self._rows_to_hide()
+        for number in hidden ^ self._hidden:
+            self._all_items[number].setHidden(number in hidden)
+        self._hidden = hidden
         self.viewport().update()
 
     def _part_at(self, position: QPoint) -> tuple[Source | None, str]:
@@ -157,10 +193,10 @@ class FeedTree(QTreeWidget):
         row = self.row_of(item)
         if item is None or row.source is None:
             return None, ""
-        parts = self.delegate.parts(self.visualItemRect(item), row)
-        if parts.filter.contains(position):
+        rects = self.delegate.rects(self.visualItemRect(item), row)
+        if rects.filter.contains(position):
             return row.source, "filter"
-        return row.source, "fold" if row.source.kind is SourceKind.FOLDER and position.x() < parts.text.left() else ""
+        return row.source, "fold" if row.source.kind is SourceKind.FOLDER and position.x() < rects.text.left() else ""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         source, part = self._part_at(event.position().toPoint())
@@ -182,10 +218,16 @@ class FeedTree(QTreeWidget):
         if not isinstance(event, QHelpEvent):
             return super().viewportEvent(event)
         source, part = self._part_at(event.pos())
-        feed = self._state.catalog.feeds.get(source.id) if source and source.kind is SourceKind.FEED else None
-        about_feed = "\n".join([feed.title, str(feed.error or feed.url)]) if feed else ""
-        QToolTip.showText(event.globalPos(), tooltip(tr("View log") if part == "filter" else about_feed), self)
+        text = tr("View log") if part == "filter" else self.describe(source) if source else ""
+        QToolTip.showText(event.globalPos(), tooltip(text), self)
         return True
+
+    def describe(self, source: Source) -> str:
+        """A feed's or an account's name, over its failure or else its address."""
+        if account := self.delegate.accounts.get(source):
+            return f"{account.name}\n{account.error or account.url}"
+        feed = self._state.catalog.feeds.get(source.id) if source.kind is SourceKind.FEED else None
+        return f"{feed.title}\n{feed.error or feed.url}" if feed else ""
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         """Without Qt's picture of the rows, which would cover the line that shows where they land."""

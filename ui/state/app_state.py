@@ -9,7 +9,7 @@ from reader.library import Library
 from reader.messages import WinnowError, tr
 from reader.model.articles import Article, Place, Query
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Changed, UndoStep
+from reader.model.changes import Change, UndoStep
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.state.preferences import Preferences
 from ui.state.tasks import Lane, Tasks
@@ -100,7 +100,7 @@ class AppState(QObject):
                 self.watcher.end_write()
             if entry and self.undo_stack.complete(entry, change.undo):
                 self.announced.emit(undo, True)
-            self.watcher.follow_change(only_counts=not change.changed & Changed.EVERYTHING)
+            self.watcher.follow_change(change.changed)
             self.changed.emit(change)
 
         def succeed(change: Change) -> None:

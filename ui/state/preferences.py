@@ -76,7 +76,8 @@ class Preferences(QObject):
     zoom = Preference(0)
     article_font = Preference("")  # a family; empty for the system's
     line_width = Preference(40)  # of an article, in ems; 0 for the whole pane
-    sidebar_hidden = Preference(False)
+    sidebar = Preference(True)
+    sidebar_when_narrow = Preference(False)
     keys = Preference(dict[str, str]())  # by command, where they differ from the defaults
 
     # What a source starts with, and then what was chosen for each, by source_key.

@@ -1,10 +1,13 @@
 """Keeps the window's copy of the catalog and the counts in step with the library, whoever writes to it."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject, Signal
 
 from reader.library import Library
 from reader.messages import WinnowError
 from reader.model.catalog import Catalog
+from reader.model.changes import Changed
 from reader.model.subscriptions import Source
 from ui.state.tasks import Tasks
 from ui.state.timers import every
@@ -14,11 +17,18 @@ POLL_MILLISECONDS = 700
 Counts = tuple[dict[Source, int], tuple[dict[int, int], dict[int, int]]]
 
 
+def _shown_in_lists(catalog: Catalog) -> object:
+    """The parts of a catalog that decide which articles a list holds and how they are labelled."""
+    feeds = {feed.id: (feed.title, feed.folder_id, feed.in_newsfeed, feed.rank) for feed in catalog.feeds.values()}
+    parents = {folder.id: folder.parent_id for folder in catalog.folders.values()}
+    return feeds, parents, catalog.tags, catalog.monitors
+
+
 class LibraryWatcher(QObject):
     catalog_changed = Signal()
     replaced = Signal()  # a backup was restored, so ids mean something else now
     counts_changed = Signal()
-    articles_changed = Signal()  # anything may have: views read again
+    articles_changed = Signal()  # any article may have, so lists are read again
 
     def __init__(self, library: Library, tasks: Tasks) -> None:
         super().__init__()
@@ -34,7 +44,7 @@ class LibraryWatcher(QObject):
         self._polling = 0  # a ticket
         self._is_loaded = False
         self._is_reading = False
-        self._counts_stale = self._all_stale = True
+        self._stale = Changed.EVERYTHING
         self._timer = every(self, POLL_MILLISECONDS, self._poll)
 
     def start(self) -> None:
@@ -46,8 +56,7 @@ class LibraryWatcher(QObject):
         self._tasks.writes.drop(self._polling)
 
     def reload(self) -> None:
-        self._all_stale = True
-        self._poll()
+        self.follow_change(Changed.EVERYTHING)
 
     def begin_write(self) -> None:
         """Views show a quick change before it is written, so nothing is read until `end_write`."""
@@ -57,11 +66,11 @@ class LibraryWatcher(QObject):
     def end_write(self) -> None:
         self.writes_pending -= 1
 
-    def follow_change(self, only_counts: bool) -> None:
-        """Catch up with one of our own changes. Counts alone can wait for the next poll."""
-        self._counts_stale = True
-        if not only_counts or self._all_stale:
-            self.reload()
+    def follow_change(self, changed: Changed) -> None:
+        """Catch up with one of our own changes. Marks affect only the counts, which can wait for the next poll."""
+        self._stale |= changed
+        if self._stale & Changed.EVERYTHING:
+            self._poll()
 
     def _poll(self) -> None:
         # On the writing thread, SQLite's data version changes only for other connections' writes.
@@ -74,23 +83,25 @@ class LibraryWatcher(QObject):
         self._tasks.failed.emit(error)
 
     def _compare(self, version: int) -> None:
-        everything, counts = self._all_stale or version != self._version, self._counts_stale
-        self._version, self._all_stale, self._counts_stale = version, False, False
-        if everything:
-            self._tasks.reads.run(self._library.catalog, self._take_catalog, failed=self._fail)
-        elif counts:
+        stale = self._stale if version == self._version else Changed.EVERYTHING
+        self._version, self._stale = version, Changed.NOTHING
+        if stale & Changed.EVERYTHING:
+            take = partial(self._take_catalog, lists_stale=Changed.LISTS in stale)
+            self._tasks.reads.run(self._library.catalog, take, failed=self._fail)
+        elif stale:
             self._read_counts()
         else:
             self._is_reading = False
 
-    def _take_catalog(self, catalog: Catalog) -> None:
-        if self._is_loaded and catalog.generation != self.catalog.generation:
+    def _take_catalog(self, catalog: Catalog, lists_stale: bool) -> None:
+        old = self.catalog
+        if self._is_loaded and catalog.generation != old.generation:
             self.replaced.emit()
-        rules_moved = list(catalog.rules) != list(self.catalog.rules)
-        if catalog != self.catalog or rules_moved or not self._is_loaded:
+        if catalog != old or list(catalog.rules) != list(old.rules) or not self._is_loaded:
             self.catalog, self._is_loaded = catalog, True
             self.catalog_changed.emit()
-        self.articles_changed.emit()
+        if lists_stale or _shown_in_lists(catalog) != _shown_in_lists(old):
+            self.articles_changed.emit()
         self._read_counts()
 
     def _read_counts(self) -> None:
@@ -105,7 +116,8 @@ class LibraryWatcher(QObject):
             if was_settled and writes == self.writes_begun:
                 self.counts, (self.removed_today, self.matched_today) = counts
                 self.counts_changed.emit()
-            if self._all_stale:
-                self._poll()
+                self.follow_change(Changed.NOTHING)
+            else:  # a write overtook them
+                self.follow_change(Changed.READ)
 
         self._tasks.reads.run(read, take, failed=self._fail)
