@@ -126,7 +126,7 @@ def test_automation_is_exported_and_imported(user, library, chosen_file):
     filter_id = library.automation.save_filter(ContentFilter(conditions=Group((Condition(value="cup"),)))).id
     user.menu("Automate", "Export filters and rules…")
     user.settle()
-    library.tree.remove(filters=[filter_id])
+    library.removal.remove(filters=[filter_id])
     user.menu("Automate", "Import filters and rules…")
     user.settle()
     assert (len(user.window.automate.filters.rows), user.titles()) == (1, ["Budget"])

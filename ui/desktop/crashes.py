@@ -2,21 +2,31 @@
 
 import logging
 import sys
+from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtWidgets import QApplication
 
+from reader.library.data_folder import private_file
 from reader.messages import tr
 from ui.dialogs.prompts import tell
 
 LOG_BYTES = 1 << 20
 
 
+class _PrivateLog(RotatingFileHandler):
+    """A log may quote addresses and titles, so only its owner can read it."""
+
+    def _open(self) -> TextIOWrapper:
+        private_file(Path(self.baseFilename))
+        return super()._open()
+
+
 def report_errors(directory: Path) -> logging.Handler:
     path = directory / "winnow.log"
-    handler = RotatingFileHandler(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8", delay=True)
+    handler = _PrivateLog(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8", delay=True)
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     logging.getLogger().addHandler(handler)
     showing: list[object] = []

@@ -7,10 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
+from reader.library.account_rules import why_not_move
 from reader.messages import WinnowError, tr
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
-from reader.model.subscriptions import Monitor
+from reader.model.subscriptions import Monitor, Source
 from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, Member, column, row
@@ -117,16 +118,23 @@ def ask_name(parent: QWidget, title: str, current: str, then: Callable[[str], ob
     name.setFocus()
 
 
-def folder_choice(catalog: Catalog, current: int | None) -> Choice[int | None]:
+def folder_choice(catalog: Catalog, current: int | None, moving: Sequence[Source] = ()) -> Choice[int | None]:
+    """Folders that an account's server would not let these sources move to are disabled, with the reason."""
     paths = sorted((catalog.path(id), id) for id in catalog.folders)
     options: dict[int | None, str] = {None: tr("No folder")}
-    choice = Choice(tr("Folder"), options | {id: " / ".join(path) for path, id in paths}, current)
+    options |= {id: " / ".join(path) for path, id in paths}
+    choice = Choice(tr("Folder"), options, current)
     choice.narrow()
+    for folder_id in options if catalog.accounts else ():
+        if reason := why_not_move(catalog, moving, folder_id):
+            choice.disable(folder_id, str(reason))
     return choice
 
 
-def ask_folder(parent: QWidget, catalog: Catalog, then: Callable[[int | None], object]) -> None:
-    folder = folder_choice(catalog, None)
+def ask_folder(
+    parent: QWidget, catalog: Catalog, moving: Sequence[Source], then: Callable[[int | None], object]
+) -> None:
+    folder = folder_choice(catalog, catalog.enclosing(moving[0])[-2].id or None, moving)
     _ask(parent, tr("Move to folder"), tr("Move"), form((tr("Folder"), folder)), lambda: then(folder.value()))
     folder.setFocus()
 

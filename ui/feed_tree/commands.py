@@ -5,7 +5,9 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QMenu
 
+from reader.library.account_rules import why_not_add_folder, why_not_move
 from reader.messages import tr, trn
+from reader.model.accounts import Account
 from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
 from ui.dialogs.add_feed import AddFeedDialog
 from ui.dialogs.prompts import MonitorDialog, ask_folder, ask_name
@@ -16,6 +18,13 @@ from ui.state.refreshing import Refresher
 from ui.text.labels import source_label
 from ui.window.actions import Actions, Standard, command
 from ui.window.menus import Group
+
+CONTEXT_MENU = (
+    *("mark_all", "refresh", ""),
+    *("add_feed", "add_folder", ""),
+    *("rename", "move", "remove", ""),
+    "properties",
+)
 
 
 class TreeCommands(QObject):
@@ -41,21 +50,36 @@ class TreeCommands(QObject):
     def _movable(self) -> list[Source]:
         return [source for source in self._tree.selected() if source.kind in MOVABLE]
 
-    def _enable(self) -> None:
+    def _outermost(self, sources: list[Source]) -> list[Source]:
+        """What is inside a moved folder stays inside it."""
+        return [s for s in sources if not set(self._state.catalog.enclosing(s)[:-1]).intersection(sources)]
+
+    def _account(self) -> Account | None:
+        """The selected account, if nothing else is selected."""
         selected = self._tree.selected()
+        return next((each for each in self._state.catalog.accounts.values() if [each.source] == selected), None)
+
+    def _parent_of_new_folder(self) -> int | None:
+        current = self._tree.current()
+        return current.id if current.kind is SourceKind.FOLDER else None
+
+    def _enable(self) -> None:
+        selected, enable = self._tree.selected(), self._actions.enable
         own = [source for source in selected if source.id]
-        self._actions.enable(len(own) == 1, "rename")
-        self._actions.enable(bool(own), "remove")
-        self._actions.enable(bool(self._movable()), "move", "move_up", "move_down")
-        self._actions.enable(
-            any(s == NEWSFEED or (s.id and s.kind is not SourceKind.TAG) for s in selected), "properties"
-        )
+        enable(len(own) == 1, "rename")
+        enable(bool(own), "remove")
+        enable(bool(self._movable()), "move_up", "move_down")
+        enable(any(s == NEWSFEED or (s.id and s.kind is not SourceKind.TAG) for s in selected), "properties")
+        no_folder = why_not_add_folder(self._state.catalog, self._parent_of_new_folder())
+        enable(not no_folder, "add_folder", reason=str(no_folder or ""))
+        is_account = any(account.source in selected for account in self._state.catalog.accounts.values())
+        stays = tr("An account cannot be put into a folder.") if is_account else ""
+        enable(bool(self._movable()) and not stays, "move", reason=stays)
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self._tree)
         menu.aboutToHide.connect(menu.deleteLater)
-        names = ("mark_all", "refresh", "", "add_feed", "add_folder", "", "rename", "move", "remove", "", "properties")
-        self._actions.fill(menu, *names).popup(self._tree.viewport().mapToGlobal(position))
+        self._actions.fill(menu, *CONTEXT_MENU).popup(self._tree.viewport().mapToGlobal(position))
 
     def _current_folder(self) -> int | None:
         enclosing = self._state.catalog.enclosing(self._tree.current())
@@ -71,10 +95,7 @@ class TreeCommands(QObject):
 
     @command("add_folder", Group.FILE_ADD, lambda: tr("New folder…"), "Ctrl+Shift+N")
     def _add_folder(self) -> None:
-        current = self._tree.current()
-        add = partial(
-            self._library.tree.add_folder, parent_id=current.id if current.kind is SourceKind.FOLDER else None
-        )
+        add = partial(self._library.tree.add_folder, parent_id=self._parent_of_new_folder())
         ask_name(self._tree, tr("New folder"), "", lambda name: self._state.write(partial(add, name)))
 
     @command("add_monitor", Group.AUTOMATE_ADD, lambda: tr("New monitoring feed…"))
@@ -122,7 +143,8 @@ class TreeCommands(QObject):
 
     @command("move", Group.FEED_ARRANGE, lambda: tr("Move to folder…"))
     def _move_to_folder(self) -> None:
-        ask_folder(self._tree, self._state.catalog, lambda folder_id: self._move(self._movable(), folder_id))
+        sources = self._outermost(self._movable())
+        ask_folder(self._tree, self._state.catalog, sources, partial(self._move, sources))
 
     @command("move_up", Group.FEED_ARRANGE, lambda: tr("Move up"), "Alt+Up")
     def _move_up(self) -> None:
@@ -132,10 +154,16 @@ class TreeCommands(QObject):
     def _move_down(self) -> None:
         self._shift(1)
 
+    @command("sort_by_name", Group.FEED_ARRANGE, lambda: tr("Sort all by name"))
+    def _sort_by_name(self) -> None:
+        self._state.write(self._library.tree.sort_by_name, undo=tr("Sorted by name"))
+
     def _move(self, sources: list[Source], folder_id: int | None, before: Source | None = None) -> None:
-        # What is inside a moved folder stays inside it.
-        outermost = [s for s in sources if not set(self._state.catalog.enclosing(s)[:-1]).intersection(sources)]
-        self._state.command(partial(self._library.tree.move, outermost, folder_id, before), undo=tr("Moved"))
+        sources = self._outermost(sources)
+        if reason := why_not_move(self._state.catalog, sources, folder_id):
+            self._state.announced.emit(str(reason), False)
+        else:
+            self._state.command(partial(self._library.tree.move, sources, folder_id, before), undo=tr("Moved"))
 
     def _shift(self, by: int) -> None:
         self._state.command(partial(self._library.tree.shift, self._movable()[0], by), undo=tr("Moved"))

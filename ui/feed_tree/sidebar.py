@@ -17,7 +17,6 @@ from ui.text.labels import source_label
 from ui.window.actions import Actions, command
 from ui.window.menus import Group
 
-NARROW_WINDOW = 1000  # pixels; below it, three panes would leave the article less than half
 ADDING = ("add_feed", "add_folder", "add_monitor", "", "import_opml")
 
 
@@ -66,8 +65,9 @@ class Sidebar(QFrame):
         tree.chosen.connect(self._mark_current)
         state.preferences.changed.connect(self._follow_preferences)
 
-    def fit_window(self, width: int) -> None:
-        self._is_narrow = width < NARROW_WINDOW
+    def set_narrow(self, is_narrow: bool) -> None:
+        """Whether the sidebar is shown is remembered apart for a narrow window, where it starts hidden."""
+        self._is_narrow = is_narrow
         self._follow_preferences()
 
     def _tools(self) -> list[QToolButton]:

@@ -11,6 +11,8 @@ from reader.model.articles import Article, Place, Query
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, UndoStep
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from ui.state.marking import Marking
+from ui.state.open_story import OpenStory
 from ui.state.preferences import Preferences
 from ui.state.tasks import Lane, Tasks
 from ui.state.undo_stack import UndoStack
@@ -22,6 +24,7 @@ class AppState(QObject):
     marked = Signal(list)  # these Articles, as they will be once written
     changed = Signal(object)  # the Change of each write or command, once it is made
     announced = Signal(str, bool)  # a sentence for the status bar, and whether it can be undone
+    closing = Signal()  # the last moment to ask for a change; `close` waits for it
     log_requested = Signal(object)  # a LogQuery
 
     def __init__(self, library: Library, preferences: Preferences) -> None:
@@ -31,6 +34,8 @@ class AppState(QObject):
         self.tasks = Tasks(library)
         self.watcher = LibraryWatcher(library, self.tasks)
         self.undo_stack = UndoStack(self._take_back)
+        self.marking = Marking(self)
+        self.open_story = OpenStory()
         self.catalog_changed = self.watcher.catalog_changed
         self.counts_changed = self.watcher.counts_changed
         self.articles_changed = self.watcher.articles_changed
@@ -63,6 +68,8 @@ class AppState(QObject):
 
     def close(self) -> list[WinnowError]:
         """Finish the changes that were asked for, and return the failures among them."""
+        if not self.tasks.is_closed:
+            self.closing.emit()
         self.watcher.stop()
         return self.tasks.close()
 
@@ -93,7 +100,7 @@ class AppState(QObject):
         undo: str,
         failed: Callable[[WinnowError], object],
     ) -> None:
-        entry = self.undo_stack.begin(undo) if undo else None
+        entry = self.undo_stack.begin(undo, self.catalog.generation) if undo else None
 
         def finish(change: Change) -> None:
             if lane is self.tasks.writes:
@@ -114,9 +121,9 @@ class AppState(QObject):
 
         lane.run(call, succeed, failed=fail)
 
-    def _take_back(self, label: str, undo: UndoStep) -> None:
+    def _take_back(self, label: str, undo: UndoStep, generation: int) -> None:
         undone = tr("Undone: {action}", action=label)
-        call = partial(self.library.undo.apply, undo, self.catalog.generation)
+        call = partial(self.library.undo.apply, undo, generation)
         self.command(call, lambda _: self.announced.emit(undone, False))
 
     def set_read(self, articles: Sequence[Article], read: bool) -> None:

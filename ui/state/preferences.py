@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QObject, QSettings, Signal
 
+from reader.library.data_folder import private_file
 from reader.model.subscriptions import Source, SourceKind
 
 T = TypeVar("T")
@@ -87,14 +88,14 @@ class Preferences(QObject):
     lists = Preference(dict[str, dict[str, object]]())
 
     geometry = Preference("")
-    pane_widths = Preference([250, 400, 630])
+    pane_widths = Preference(list[int]())  # of the sidebar and the list
     collapsed = Preference(list[int]())
     source = Preference("newsfeed:0")
     article = Preference(0)
 
     def __init__(self, directory: Path) -> None:
         super().__init__()
-        self.file = QSettings(str(directory / "window.ini"), QSettings.Format.IniFormat)
+        self.file = QSettings(str(private_file(directory / "window.ini")), QSettings.Format.IniFormat)
 
     def list_options(self, source: Source) -> ListOptions:
         layout = Layout.COMPACT if self.compact else Layout.LIST

@@ -15,6 +15,7 @@ class UndoEntry:
     """One change. It is on the stack from the moment it is asked for, so Undo works while it is still being written."""
 
     label: str
+    generation: int  # the catalog's, when the change was asked for
     undo: UndoStep | None = None  # known once the change is written
     is_requested: bool = False  # the user has chosen Undo
 
@@ -22,7 +23,7 @@ class UndoEntry:
 class UndoStack(QObject):
     changed = Signal()
 
-    def __init__(self, take_back: Callable[[str, UndoStep], object]) -> None:
+    def __init__(self, take_back: Callable[[str, UndoStep, int], object]) -> None:
         super().__init__()
         self._take_back = take_back
         self._entries: list[UndoEntry] = []
@@ -30,8 +31,8 @@ class UndoStack(QObject):
     def __bool__(self) -> bool:
         return bool(self._entries)
 
-    def begin(self, label: str) -> UndoEntry:
-        entry = UndoEntry(label)
+    def begin(self, label: str, generation: int) -> UndoEntry:
+        entry = UndoEntry(label, generation)
         self._entries = [*self._entries[1 - MAX_ENTRIES :], entry]
         self.changed.emit()
         return entry
@@ -40,7 +41,7 @@ class UndoStack(QObject):
         """Record how a written change is taken back. Returns whether Undo is now on offer for it."""
         entry.undo = undo
         if undo and entry.is_requested:
-            self._take_back(entry.label, undo)
+            self._take_back(entry.label, undo, entry.generation)
         elif not undo and entry in self._entries:
             self._entries.remove(entry)
             self.changed.emit()
@@ -51,7 +52,7 @@ class UndoStack(QObject):
             entry = self._entries.pop()
             entry.is_requested = True
             if entry.undo:
-                self._take_back(entry.label, entry.undo)
+                self._take_back(entry.label, entry.undo, entry.generation)
             self.changed.emit()
 
     def clear(self) -> None:

@@ -1,10 +1,10 @@
 """Controls that Qt lacks, or has only for strings."""
 
 from collections.abc import Mapping
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QStandardItemModel
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from ui.style.layout import row
 from ui.style.painting import paint_rounded, paint_text
 from ui.style.theme import colours, font
-from ui.style.widgets import button
+from ui.style.widgets import button, tooltip
 
 T = TypeVar("T")
 
@@ -59,6 +59,11 @@ class Choice(QComboBox, Generic[T]):
 
     def value(self) -> T:
         return self._values[self.currentIndex()]
+
+    def disable(self, value: T, reason: str) -> None:
+        item = cast(QStandardItemModel, self.model()).item(self._values.index(value))
+        item.setEnabled(False)
+        item.setToolTip(tooltip(reason))
 
     def narrow(self) -> None:
         """For names of any length."""

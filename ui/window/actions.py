@@ -14,6 +14,7 @@ from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QWidget
 
 from ui.state.preferences import Preferences
+from ui.style.widgets import tooltip
 from ui.window.menus import ON_ARTICLES, Group, menus
 
 Standard = QKeySequence.StandardKey
@@ -79,6 +80,7 @@ class Actions:
         self.declared: dict[str, Command] = {}
         for title, groups in menus().items():
             menu = window.menuBar().addMenu(title)
+            menu.setToolTipsVisible(True)
             self._group_ends |= {group: (menu, menu.addSeparator()) for group in groups}
         preferences.changed.connect(self._follow_keys)
 
@@ -128,12 +130,10 @@ class Actions:
             shortcut.activated.connect(handler)
 
     def enable(self, enabled: bool, *names: str, reason: str = "") -> None:
-        """Enable or disable commands. Menus show the reason beside a disabled one."""
+        """Enable or disable commands. The reason for a disabled one is its tooltip in menus."""
         for name in names:
             (self._disabled.discard if enabled else self._disabled.add)(name)
-            if name in self.declared:
-                text = self.declared[name].text
-                self[name].setText(f"{text}  ({reason})" if reason and not enabled else text)
+            self[name].setToolTip("" if enabled else tooltip(reason))
             self._update_enabled(name)
 
     def set_shows_articles(self, shows: bool) -> None:
@@ -145,6 +145,7 @@ class Actions:
 
     def fill(self, menu: QMenu, *names: str) -> QMenu:
         """Add commands to a menu. An empty name is a separator."""
+        menu.setToolTipsVisible(True)
         for name in names:
             menu.addAction(self[name] if name else menu.addSeparator())
         return menu

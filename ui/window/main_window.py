@@ -1,16 +1,14 @@
 """The main window: puts the panes together and opens the other windows."""
 
 from functools import partial
-from importlib.metadata import version
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from reader.library.log import LogQuery
-from reader.messages import WinnowError, tr
+from reader.messages import tr
 from reader.model.changes import Refreshed
-from reader.model.failures import DamagedLibraryError
 from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
 from ui.article_list.pane import ListPane
 from ui.article_view.pane import ArticlePane
@@ -18,23 +16,21 @@ from ui.automation.log_window import LogWindow
 from ui.automation.page import AutomatePage
 from ui.desktop import launcher
 from ui.desktop.tray import Tray
-from ui.dialogs.backups import BackupsDialog
-from ui.dialogs.health import HealthDialog
-from ui.dialogs.preferences import PreferencesDialog
-from ui.dialogs.prompts import tell
 from ui.feed_tree.commands import TreeCommands
 from ui.feed_tree.favicons import Favicons
+from ui.feed_tree.sidebar import Sidebar
 from ui.feed_tree.view import FeedTree
 from ui.state.app_state import AppState
 from ui.state.preferences import source_from_key, source_key
 from ui.state.refreshing import Refresher
 from ui.style.empty_state import EmptyState
 from ui.style.icons import recolour_icons
-from ui.style.layout import STRETCH, boxed, column, row, splitter
 from ui.style.theme import application, apply_theme
-from ui.style.widgets import button, frame, heading, icon_button
-from ui.window.actions import Actions, Standard, command
+from ui.style.widgets import button
+from ui.window.actions import Actions, command
 from ui.window.menus import Group
+from ui.window.panes import Panes
+from ui.window.program_commands import ProgramCommands
 from ui.window.reading import Reading
 from ui.window.status_bar import StatusBar
 from ui.window.transfers import export_file, import_file
@@ -56,64 +52,41 @@ class MainWindow(QMainWindow):
         self.tray = Tray(self, state, self.commands)
         self.automate: AutomatePage | None = None
         self.log: LogWindow | None = None
-        self._reported: set[str] = set()
+        self.sidebar = Sidebar(self.tree, state, self.commands)
+        self.panes = Panes(state.preferences, self.sidebar, self.middle, self.article)
+        self.pages = self.panes.pages
         self._tree_commands = TreeCommands(self.tree, state, self.commands, self.refresher)
         self._reading = Reading(state, self.commands, self.tree, self.middle, self.article)
+        self._program_commands = ProgramCommands(self, state, self.commands, self.refresher)
         self.commands.register(self)
         self._add_switches()
-        self._lay_out()
-        self._connect()
-        self._restore_layout()
-        state.watcher.start()
-
-    def _lay_out(self) -> None:
-        actions = self.commands
-        add = actions.fill(QMenu(self), "add_feed", "add_folder", "add_monitor", "", "import_opml")
-        refresh = icon_button("refresh-cw", tr("Refresh all"), actions["refresh_all"].trigger)
-        head = row(
-            heading("Winnow", 1.3),
-            STRETCH,
-            refresh,
-            icon_button("plus", tr("Add"), add),
-            spacing=2,
-            margin=(16, 10, 10, 6),
-        )
-        automate = button(tr("Automate"), actions["filters"].trigger, "plain", "zap")
-        settings = icon_button("settings", tr("Preferences"), actions["preferences"].trigger)
-        foot = row((automate, 1), settings, margin=(8, 6, 10, 6))
-        sidebar = boxed(column(head, self.tree, foot, spacing=0), frame("sidebar"))
-        sidebar.setMinimumWidth(190)
-
-        self.welcome = EmptyState(
-            button(tr("Add feed"), actions["add_feed"].trigger, "primary"),
-            button(tr("Import OPML"), actions["import_opml"].trigger),
-            button(tr("Try the demo"), launcher.open_demo),
-        )
-        self.welcome.say(
-            "wheat", tr("Welcome to Winnow"), tr("Follow as many feeds as you like, and see each story once.")
-        )
-        self._inner = splitter(self.middle, self.article)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(self._inner)
+        self.welcome = self._welcome_page()
         self.pages.addWidget(self.welcome)
-        self._outer = splitter(sidebar, self.pages)
-        self.setCentralWidget(self._outer)
+        self.setCentralWidget(self.panes)
         self.setStatusBar(self.status)
         self.setWindowTitle("Winnow")
-        self._follow("keys")
+        self._follow_preference("keys")
+        self._connect()
+        self._restore_session()
+        state.watcher.start()
+
+    def _welcome_page(self) -> EmptyState:
+        page = EmptyState(
+            button(tr("Add feed"), self.commands["add_feed"].trigger, "primary"),
+            button(tr("Import OPML"), self.commands["import_opml"].trigger),
+            button(tr("Try the demo"), launcher.open_demo),
+        )
+        page.say("wheat", tr("Welcome to Winnow"), tr("Follow as many feeds as you like, and see each story once."))
+        return page
 
     def _connect(self) -> None:
         state = self.state
-        self.commands["add_launcher"].setVisible(launcher.IS_SUPPORTED)
-        self.commands.enable(False, "undo")
         self.tree.chosen.connect(self._show_reader)
         self.middle.monitor_requested.connect(self._add_monitor)
         self.refresher.finished.connect(self._refreshed)
         state.catalog_changed.connect(self._follow_catalog)
-        state.undo_stack.changed.connect(lambda: self.commands.enable(state.can_undo, "undo"))
         state.log_requested.connect(self._show_log)
-        state.tasks.failed.connect(self._report)
-        state.preferences.changed.connect(self._follow)
+        state.preferences.changed.connect(self._follow_preference)
         application().styleHints().colorSchemeChanged.connect(self._apply_theme)
 
     def _add_switches(self) -> None:
@@ -121,17 +94,13 @@ class MainWindow(QMainWindow):
         switches = [each for each in SWITCHES if each.name not in self.commands.declared]
 
         def follow() -> None:
-            for name in ("hide_read_feeds", *(each.name for each in switches)):
+            for name in (each.name for each in switches):
                 self.commands[name].setChecked(getattr(preferences, name))
 
         for each in switches:
             self.commands.add(each, partial(setattr, preferences, each.name))
         preferences.changed.connect(follow)
         follow()
-
-    @command("hide_read_feeds", Group.VIEW_SIDEBAR, lambda: tr("Hide read feeds"), checkable=True)
-    def _hide_read_feeds(self, on: bool) -> None:
-        self.state.preferences.hide_read_feeds = on
 
     @command("import_opml", Group.FILE_TRANSFER, lambda: tr("Import OPML…"))
     def _import_opml(self) -> None:
@@ -151,26 +120,6 @@ class MainWindow(QMainWindow):
     def _export_automation(self) -> None:
         export_file(self, self.state, "winnow-automation.json", self.state.library.exchange.export_file)
 
-    @command("add_launcher", Group.FILE_UPKEEP, lambda: tr("Add to the applications menu"))
-    def _add_launcher(self) -> None:
-        self.state.tasks.reads.run(launcher.install, lambda done: self.state.announced.emit(done, False))
-
-    @command("quit", Group.FILE_QUIT, lambda: tr("Quit"), "Ctrl+Q")
-    def _quit(self) -> None:
-        self.close()
-
-    @command("undo", Group.EDIT_UNDO, lambda: tr("Undo"), Standard.Undo)
-    def _undo(self) -> None:
-        self.state.undo_stack.undo()
-
-    @command("preferences", Group.EDIT_PREFERENCES, lambda: tr("Preferences…"), "Ctrl+,")
-    def _show_preferences(self, on_keys: bool = False) -> None:
-        PreferencesDialog(self, self.state, list(self.commands.declared.values()), on_keys).open()
-
-    @command("health", Group.FEED_DETAILS, lambda: tr("Feed health…"))
-    def _show_health(self) -> None:
-        HealthDialog(self, self.state, self.refresher.refresh).open()
-
     @command("filters", Group.AUTOMATE_PAGES, lambda: tr("Filters"), "Ctrl+1")
     def _show_filters(self) -> None:
         self._show_automate(0)
@@ -187,29 +136,16 @@ class MainWindow(QMainWindow):
     def _show_whole_log(self) -> None:
         self._show_log(LogQuery())
 
-    @command("keys", Group.HELP, lambda: tr("Keyboard shortcuts"), "?")
-    def _show_keys(self) -> None:
-        self._show_preferences(on_keys=True)
-
-    @command("about", Group.HELP, lambda: tr("About Winnow"))
-    def _show_about(self) -> None:
-        tell(self, f"Winnow {version('winnow-reader')}", [tr("A feed reader that shows each story once.")])
-
-    def _restore_layout(self) -> None:
+    def _restore_session(self) -> None:
         preferences = self.state.preferences
         self.resize(QSize(1320, 860).boundedTo(self.screen().availableSize() - QSize(16, 48)))
         self.restoreGeometry(QByteArray.fromBase64(preferences.geometry.encode()))
-        widths = preferences.pane_widths
-        self._outer.setSizes([widths[0], sum(widths[1:])])
-        self._inner.setSizes(widths[1:])
         self.tree.select(source_from_key(preferences.source))
         self.middle.list.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         preferences, source = self.state.preferences, self.tree.current()
         preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        if all(self._inner.sizes()):
-            preferences.pane_widths = [self._outer.sizes()[0], *self._inner.sizes()]
         preferences.source = source_key(source)
         preferences.article = next((article.id for article in self.middle.list.selected()), 0)
         preferences.file.sync()
@@ -219,7 +155,7 @@ class MainWindow(QMainWindow):
             self.log.close()
         super().closeEvent(event)
 
-    def _follow(self, preference: str) -> None:
+    def _follow_preference(self, preference: str) -> None:
         if preference == "theme":
             self._apply_theme()
         elif preference == "keys":
@@ -243,8 +179,9 @@ class MainWindow(QMainWindow):
             self._show_reader()
 
     def _show_reader(self) -> None:
-        is_first_run = not self.state.catalog.feeds and self.tree.current() == NEWSFEED
-        self._show_page(self.welcome if is_first_run else self._inner)
+        catalog = self.state.catalog
+        is_first_run = not (catalog.feeds or catalog.accounts) and self.tree.current() == NEWSFEED
+        self._show_page(self.welcome if is_first_run else self.panes.reader)
 
     def _show_automate(self, tab: int) -> None:
         if self.automate is None:
@@ -257,9 +194,9 @@ class MainWindow(QMainWindow):
     def _show_page(self, page: QWidget) -> None:
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
-            if page is self._inner and not self.tree.hasFocus():
+            if page is self.panes.reader and not self.tree.hasFocus():
                 self.middle.list.setFocus()
-        self.commands.set_shows_articles(page is self._inner)
+        self.commands.set_shows_articles(page is self.panes.reader)
 
     def _show_log(self, query: LogQuery) -> None:
         """A log opened from a dialog belongs to it; otherwise the dialog would block it."""
@@ -286,21 +223,3 @@ class MainWindow(QMainWindow):
             self.middle.banner.look_for_copies()
         if result.done:
             self.favicons.fetch_missing()
-
-    @command("restore", Group.FILE_UPKEEP, lambda: tr("Restore a backup…"))
-    def _offer_backups(self, problem: str = "") -> None:
-        dialog = BackupsDialog(self, self.state.library.directory, problem, self.state.tasks.commands)
-        dialog.begun.connect(self.refresher.cancel)
-        dialog.accepted.connect(self.state.undo_stack.clear)
-        dialog.accepted.connect(self.state.reload)
-        dialog.open()
-
-    def _report(self, error: WinnowError) -> None:
-        """A failure that keeps coming back shows one dialog at a time."""
-        text = str(error)
-        if isinstance(error, DamagedLibraryError):
-            if not self.findChild(BackupsDialog):
-                self._offer_backups(text)
-        elif text not in self._reported:
-            self._reported.add(text)
-            tell(self, text).finished.connect(lambda: self._reported.discard(text))

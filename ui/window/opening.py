@@ -47,7 +47,7 @@ class OpeningDialog(Dialog):
 def _open_showing_progress(directory: Path) -> Library:
     progress: list[float] = []
     with ThreadPoolExecutor(1) as executor:
-        opened = executor.submit(Library, directory)
+        opened = executor.submit(Library, directory, on_progress=progress.append)
         if not wait([opened], SECONDS_WITHOUT_DIALOG).done and not OpeningDialog(opened, progress).exec():
             os._exit(0)  # an upgrade is one transaction, which SQLite takes back
         return opened.result()

@@ -1,0 +1,45 @@
+"""How the window's width is shared between the sidebar, the list and the article."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from ui.feed_tree.sidebar import Sidebar
+from ui.state.preferences import Preferences
+from ui.style.layout import row, splitter
+
+NARROW_WINDOW = 1000  # pixels; below this, three panes would leave the article too little
+# In a narrow window, the most that each takes of the width.
+SIDEBAR_SHARE, LIST_SHARE = 0.22, 0.36
+
+
+class Panes(QWidget):
+    def __init__(self, preferences: Preferences, sidebar: Sidebar, listing: QWidget, article: QWidget) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self._sidebar = sidebar
+        self.reader = splitter(listing, article)
+        self.pages = QStackedWidget()  # the reader, or a page that covers it
+        self.pages.addWidget(self.reader)
+        self._outer = splitter(sidebar, self.pages)
+        self.setLayout(row(sidebar.rail, (self._outer, 1), spacing=0))
+        self._outer.splitterMoved.connect(lambda width, _: self._remember(0, width))
+        self.reader.splitterMoved.connect(lambda width, _: self._remember(1, width))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        width, is_narrow = self.width(), self.width() < NARROW_WINDOW
+        self._sidebar.set_narrow(is_narrow)
+        sidebar, listing = self._chosen_widths()
+        if is_narrow:
+            sidebar, listing = min(sidebar, int(width * SIDEBAR_SHARE)), min(listing, int(width * LIST_SHARE))
+        # The second pane of each splitter takes up whatever these leave.
+        self._outer.setSizes([sidebar, 1])
+        self.reader.setSizes([listing, 1])
+
+    def _chosen_widths(self) -> list[int]:
+        widths = self._preferences.pane_widths[:2]
+        return widths if [type(width) for width in widths] == [int, int] else [250, 400]
+
+    def _remember(self, pane: int, width: int) -> None:
+        widths = self._chosen_widths()
+        widths[pane] = width
+        self._preferences.pane_widths = widths
