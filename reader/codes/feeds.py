@@ -12,4 +12,7 @@ TOO_COSTLY = Code("feeds.too_costly", "Reading this feed took too much time or m
 UNREADABLE = Code("feeds.unreadable", "This feed could not be read ({cause}).")
 CANCELLED = Code("feeds.cancelled", "The refresh was cancelled.")
 GONE = Code("feeds.gone", "The publisher has removed this feed for good (HTTP 410), so it is no longer checked.")
+LEADS_ELSEWHERE = Code(
+    "feeds.leads_elsewhere", "The address leads to another feed, {address}. If it still does in a day, Winnow follows."
+)
 MOVED_TO_FOLLOWED = Code("feeds.moved_to_followed", "This feed has moved to {address}, which you also follow.")

@@ -1,4 +1,4 @@
-"""Finding the feeds behind an address that the user typed."""
+"""Finding the feeds behind an address that the user typed, and noticing when the network returns."""
 
 from reader.codes import web as codes
 from reader.library.service import Service
@@ -36,3 +36,8 @@ class Discovery(Service):
             if error.status in (403, 406):
                 raise AgentRefusedError(error.message) from error
             raise
+
+    def network_returned(self) -> None:
+        """Make the feeds due that could not be reached."""
+        with self._db.writing():
+            polling.retry_unreachable()

@@ -70,6 +70,10 @@ class PollState:
     not_before: int = 0  # from cache hints, ttl or back-off; the feed's interval counts from last_poll
     failures: int = 0
     gone: bool = False  # answered 410
+    unreachable: bool = False  # no server answered; without `failures`, because the computer was offline
+    is_local: bool = False  # it was read from this computer or its network
+    redirect: str = ""  # where its address last led
+    doubted_since: int = 0  # if that redirect is not believed yet
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,5 +84,6 @@ class Polled:
     state: PollState
     parsed: ParsedFeed | None = None  # None when unchanged or failed
     error: Message | None = None
+    notice: Message | None = None  # shown like an error, but the poll did not fail
     moved_to: str = ""  # a permanent redirect whose target parsed as a feed
     paused_host: tuple[str, int] | None = None  # a host that asked for a pause, and until when

@@ -15,6 +15,7 @@ from reader.storage.queries import among, insert_rows
 
 _STATE = [field.name for field in fields(PollState) if field.name != "memo"]
 _IS_FOLLOWED = FeedRow.removed.is_null()
+_CLOCK_DRIFT = 300  # seconds
 
 
 def poll_states(feed_ids: Collection[int], with_memo: bool) -> dict[int, PollState]:
@@ -34,8 +35,20 @@ def reset_poll(feed_id: int) -> None:
 
 
 def paused_hosts(now: int) -> dict[str, int]:
-    """Until when each host is to be left alone."""
-    return {row.host: row.until for row in HostPauseRow.select().where(HostPauseRow.until > now)}
+    """Until when each host is to be left alone. A pause that has yet to begin was stored by a wrong clock."""
+    rows = HostPauseRow.select().where((HostPauseRow.until > now) & (HostPauseRow.until <= now + 86400 + _CLOCK_DRIFT))
+    return {row.host: row.until for row in rows}
+
+
+def is_local(feed_url: str) -> bool:
+    """Whether a feed was last read from this computer or its network."""
+    feeds = FeedRow.select(FeedRow.id).where(FeedRow.url == feed_url)
+    return PollRow.select().where(PollRow.is_local & PollRow.feed_id.in_(feeds)).exists()
+
+
+def retry_unreachable() -> None:
+    """Make the feeds due whose servers could not be reached."""
+    PollRow.update(last_poll=0, not_before=0).where(PollRow.unreachable).execute()
 
 
 def still_followed(feeds: Collection[Feed]) -> set[int]:
@@ -51,8 +64,8 @@ def record_polls(outcomes: Collection[Polled], now: int) -> None:
     succeeded = [polled.feed_id for polled in outcomes if not polled.error]
     FeedRow.update(error=None, last_success=now).where(among(FeedRow.id, succeeded)).execute()
     for polled in outcomes:
-        if polled.error:
-            FeedRow.update(error=polled.error.to_json()).where(FeedRow.id == polled.feed_id).execute()
+        if message := polled.error or polled.notice:
+            FeedRow.update(error=message.to_json()).where(FeedRow.id == polled.feed_id).execute()
         if polled.paused_host:
             host, until = polled.paused_host
             HostPauseRow.replace(host=host, until=until).execute()
@@ -61,7 +74,7 @@ def record_polls(outcomes: Collection[Polled], now: int) -> None:
 
 
 def _move(feed_id: int, url: str) -> None:
-    if not FeedRow.select().where((FeedRow.url == url) & _IS_FOLLOWED).exists():
+    if not FeedRow.select().where((FeedRow.url == url) & _IS_FOLLOWED & FeedRow.account_id.is_null()).exists():
         first_url = fn.coalesce(fn.nullif(FeedRow.former_url, ""), FeedRow.url)
         FeedRow.update(url=url, former_url=first_url).where(FeedRow.id == feed_id).execute()
 

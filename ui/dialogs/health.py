@@ -85,4 +85,4 @@ class HealthDialog(Dialog):
     def _remove(self) -> None:
         sources = [feed.source for feed in self._selected()]
         done = trn("Removed {n} item", "Removed {n} items", len(sources))
-        self._state.command(partial(self._state.library.tree.remove, sources), undo=done)
+        self._state.command(partial(self._state.library.removal.remove, sources), undo=done)

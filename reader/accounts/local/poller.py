@@ -3,11 +3,13 @@
 import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple, Self
 
-from reader.accounts.local.poll import Polling
+from reader.accounts.local.cross_check import CrossCheck
+from reader.accounts.local.poll import Attempt, Polling
 from reader.model.fetching import Polled, PollState
 from reader.model.subscriptions import Feed
 from reader.web.addresses import absolute, host_of
@@ -35,37 +37,39 @@ class Poller:
         feeds: Sequence[tuple[Feed, PollState]],
         paused_hosts: Mapping[str, int],
         clock: Callable[[], int],
+        followed: Iterable[Feed] = (),
     ) -> None:
+        """`followed` has all subscriptions, polled now or not, since a feed may redirect to any of them."""
         self._polling = Polling(web, paused_hosts, clock)
+        self._cross_check = CrossCheck([*(feed for feed, _ in feeds), *followed])
         self._queues: dict[str, deque[tuple[Feed, PollState]]] = {}
         for feed, state in feeds:
             self._queues.setdefault(absolute(feed.url) and host_of(feed.url), deque()).append((feed, state))
-        # A host stands here once for each further connection that it may be given now.
-        self._openings = deque(
-            host for turn in range(CONNECTIONS_PER_HOST) for host, queue in self._queues.items() if len(queue) > turn
-        )
-        self._threads = min(len(feeds), CONNECTIONS)
+        self._threads = ThreadPoolExecutor(CONNECTIONS, "poller")
         self._downloads: dict[int, _Download] = {}
-        self._ready: list[Polled] = []
-        self._untaken = {feed.id for feed, _ in feeds}
+        self._ready: list[Attempt] = []
+        self._unfinished = {feed.id for feed, _ in feeds}
+        self._untaken = set(self._unfinished)
         self._late: set[int] = set()
         self._cancelled = False
         self._lock = threading.RLock()
-        self._has_work = threading.Condition(self._lock)
+        self._has_room = threading.Condition(self._lock)
         self._has_outcome = threading.Condition(self._lock)
 
     def __enter__(self) -> Self:
-        for _ in range(self._threads):
-            # Daemons, because nothing can interrupt a name look-up.
-            threading.Thread(target=self._work, name="poller", daemon=True).start()
+        # Every host gets its first connection before any gets a second.
+        sizes = {host: len(queue) for host, queue in self._queues.items()}
+        for host in [host for nth in range(CONNECTIONS_PER_HOST) for host, size in sizes.items() if size > nth]:
+            self._threads.submit(self._poll_next, host)
         return self
 
     def __exit__(self, *_: object) -> None:
         with self._lock:
             self._cancelled = True
-            self._has_work.notify_all()
+            self._has_room.notify_all()
             for download in self._downloads.values():
                 download.cutoff.cut()
+        self._threads.shutdown(wait=False, cancel_futures=True)
         self._polling.close()
 
     @property
@@ -75,51 +79,52 @@ class Poller:
     def take(self, timeout: float) -> list[Polled]:
         """All outcomes that are ready, after waiting up to `timeout` seconds for the first."""
         with self._lock:
-            self._has_outcome.wait_for(lambda: self._ready or self.done, timeout)
-            taken, self._ready = self._ready, []
-            self._untaken.difference_update(polled.feed_id for polled in taken)
-            if len(taken) >= MOST_UNTAKEN:
-                self._has_work.notify_all()
-            return taken
+            self._has_outcome.wait_for(lambda: self._ready or not self._unfinished, timeout)
+            attempts, self._ready = self._ready, []
+            self._has_room.notify_all()
+            has_heard_enough = self._unfinished <= self._late_feeds()
+        taken = [polled for attempt in attempts for polled in self._cross_check.add(attempt)]
+        if has_heard_enough:
+            taken += self._cross_check.finish()
+        self._untaken.difference_update(polled.feed_id for polled in taken)
+        return taken
 
     def awaited(self) -> set[int]:
-        """The feeds still worth waiting for. One that has been late once stays late."""
+        """The feeds still worth waiting for."""
         with self._lock:
-            overdue = {id: download.host for id, download in self._downloads.items() if _is_overdue(download)}
-            self._late.update(overdue)
-            blocked = [host for host, count in Counter(overdue.values()).items() if count == CONNECTIONS_PER_HOST]
-            for host in self._queues if len(overdue) == CONNECTIONS else blocked:
-                self._late.update(feed.id for feed, _ in self._queues[host])
-            return self._untaken - self._late
+            return self._untaken - self._late_feeds()
 
-    def _work(self) -> None:
-        while job := self._next_job():
-            feed, state, cutoff = job
-            polled = self._polling.poll(feed, state, cutoff, partial(self._end_download, feed.id))
-            with self._lock:
-                self._end_download(feed.id)
-                self._ready.append(polled)
-                self._has_outcome.notify()
+    def _late_feeds(self) -> set[int]:
+        """Those whose download is overdue or waits behind such ones. One that has been late once stays late."""
+        overdue = {id: download.host for id, download in self._downloads.items() if _is_overdue(download)}
+        self._late.update(overdue)
+        blocked = [host for host, count in Counter(overdue.values()).items() if count == CONNECTIONS_PER_HOST]
+        for host in self._queues if len(overdue) == CONNECTIONS else blocked:
+            self._late.update(feed.id for feed, _ in self._queues[host])
+        return self._late
 
-    def _next_job(self) -> tuple[Feed, PollState, Cutoff] | None:
+    def _poll_next(self, host: str) -> None:
         with self._lock:
-            while not self._cancelled:
-                if not self._openings or len(self._ready) >= MOST_UNTAKEN:
-                    self._has_work.wait()
-                elif self._queues[host := self._openings.popleft()]:
-                    feed, state = self._queues[host].popleft()
-                    download = self._downloads[feed.id] = _Download(host, time.monotonic(), Cutoff())
-                    return feed, state, download.cutoff
-        return None
+            self._has_room.wait_for(lambda: self._cancelled or len(self._ready) < MOST_UNTAKEN)
+            if self._cancelled or not self._queues[host]:
+                return
+            feed, state = self._queues[host].popleft()
+            download = self._downloads[feed.id] = _Download(host, time.monotonic(), Cutoff())
+        attempt = self._polling.poll(feed, state, download.cutoff, partial(self._end_download, feed.id))
+        with self._lock:
+            self._end_download(feed.id)
+            self._unfinished.remove(feed.id)
+            self._ready.append(attempt)
+            self._has_outcome.notify()
 
     def _end_download(self, feed_id: int) -> None:
+        """Pass the connection on to the host's next feed, while this one is still being parsed."""
         with self._lock:
             if download := self._downloads.pop(feed_id, None):
                 if _is_overdue(download):
                     self._late.add(feed_id)
-                if self._queues[download.host]:
-                    self._openings.append(download.host)
-                    self._has_work.notify()
+                if self._queues[download.host] and not self._cancelled:
+                    self._threads.submit(self._poll_next, download.host)
 
 
 def _is_overdue(download: _Download) -> bool:

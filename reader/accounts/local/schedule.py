@@ -1,45 +1,88 @@
 """When a feed is polled, and what each poll leaves for the next. Pure: the time is passed in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
+from enum import Enum, auto
 
 from reader.codes import web as codes
 from reader.content.dates import read_date
 from reader.messages import Message
 from reader.model.fetching import ParsedFeed, PollState
-from reader.model.subscriptions import DAY, HOUR
+from reader.model.subscriptions import DAY, HOUR, Feed
+from reader.web.addresses import host_of
 
 LONGEST_WAIT = DAY  # whatever a server asks for
 FIRST_BACK_OFF = HOUR // 4
 LONGEST_BACK_OFF = 6 * HOUR
+LONGEST_BACK_OFF_UNREACHED = HOUR  # an attempt that reaches no server burdens none
+OFFLINE_RETRY = 5 * 60
+MOST_EARLY = 5 * 60
 VALIDATORS_LAST = 7 * DAY  # some servers say "not modified" for ever
 
 _MAX_AGE = re.compile(r'(?<![\w-])max-age="?([0-9]{1,12})', re.I)
 _SECONDS = re.compile("[0-9]{1,100}")
 
 
+class Due(Enum):
+    """Which feeds a refresh takes."""
+
+    ANY = auto()
+    NOW = auto()
+    SOON = auto()  # also the nearly due: an hourly job starts a little less than an hour after its last polls ended
+
+
+def due_feeds(
+    feeds: Iterable[Feed],
+    states: Mapping[int, PollState],
+    usual_interval: int,
+    paused_hosts: Container[str],
+    now: int,
+    when: Due,
+) -> list[int]:
+    """The feeds to poll, which are never those that are paused or gone."""
+
+    def is_due(feed: Feed) -> bool:
+        state = states[feed.id]
+        due = next_due(state, feed.interval or usual_interval)
+        if due is None or when is Due.ANY:
+            return due is not None
+        if paused_hosts and host_of(feed.url) in paused_hosts:
+            return False
+        if state.last_poll > now or state.not_before > now + LONGEST_WAIT:  # the clock was ahead at the last poll
+            return True
+        early = min((due - state.last_poll) // 10, MOST_EARLY) if when is Due.SOON else 0
+        return due - early <= now
+
+    return [feed.id for feed in feeds if not feed.paused and is_due(feed)]
+
+
 def next_due(state: PollState, interval: int) -> int | None:
-    return None if state.gone else max(state.last_poll + interval, state.not_before)
+    if state.gone:
+        return None
+    is_offline = state.unreachable and not state.failures
+    return state.not_before if is_offline else max(state.last_poll + interval, state.not_before)
 
 
 def validators(state: PollState, now: int) -> dict[str, str]:
     """The headers of a conditional request."""
-    if now - state.last_full_fetch >= VALIDATORS_LAST:
+    if not 0 <= now - state.last_full_fetch < VALIDATORS_LAST:
         return {}
     headers = {"If-None-Match": state.etag, "If-Modified-Since": state.last_modified}
     return {name: value for name, value in headers.items() if value}
 
 
+def after_answer(state: PollState, now: int) -> PollState:
+    """The server is well, but nothing is kept of what it sent."""
+    return replace(state, last_poll=now, not_before=now, failures=0, gone=False, unreachable=False)
+
+
 def after_not_modified(state: PollState, headers: Mapping[str, str], now: int) -> PollState:
     return replace(
-        state,
+        after_answer(state, now),
         etag=headers.get("etag", state.etag),
         last_modified=headers.get("last-modified", state.last_modified),
-        last_poll=now,
         not_before=now + min(max(state.ttl, _freshness(headers, now)), LONGEST_WAIT),
-        failures=0,
-        gone=False,
     )
 
 
@@ -51,11 +94,19 @@ def after_body(
     return after_not_modified(PollState(last_full_fetch=now, body_hash=body_hash, memo=memo, ttl=ttl), headers, now)
 
 
-def after_failure(state: PollState, now: int, *, paused_until: int = 0, gone: bool = False) -> PollState:
-    back_off = min(FIRST_BACK_OFF << min(state.failures, 16), LONGEST_BACK_OFF)
+def after_failure(
+    state: PollState, now: int, *, paused_until: int = 0, gone: bool = False, unreachable: bool = False
+) -> PollState:
+    longest = LONGEST_BACK_OFF_UNREACHED if unreachable else LONGEST_BACK_OFF
+    not_before = paused_until or now + min(FIRST_BACK_OFF << min(state.failures, 16), longest)
     return replace(
-        state, last_poll=now, not_before=paused_until or now + back_off, failures=state.failures + 1, gone=gone
+        state, last_poll=now, not_before=not_before, failures=state.failures + 1, gone=gone, unreachable=unreachable
     )
+
+
+def while_offline(state: PollState, now: int) -> PollState:
+    """The network failed, not the server, so a healthy feed is tried again soon, whatever its interval."""
+    return replace(state, last_poll=now, not_before=now + OFFLINE_RETRY, unreachable=True)
 
 
 def end_of_pause(status: int, retry_after: str, now: int) -> int:

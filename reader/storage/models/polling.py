@@ -16,6 +16,10 @@ class PollRow(Row):
     not_before = IntegerField()
     failures = IntegerField()
     gone = BooleanField()
+    unreachable = BooleanField(default=False)
+    is_local = BooleanField(default=False)
+    redirect = TextField(default="")
+    doubted_since = IntegerField(default=0)
 
     class Meta:
         table_name = "poll"
