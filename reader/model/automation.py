@@ -8,6 +8,7 @@ from typing import NamedTuple
 from reader.messages import Message
 from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Source
 
+BY_USER = 0  # stands for a filter's id where the user hid a duplicate
 PERIODS = {
     "6h": 6 * HOUR,
     "12h": 12 * HOUR,
@@ -162,10 +163,17 @@ class ArticleText(NamedTuple):
 
 
 class Hiding(NamedTuple):
-    """Why an article is hidden. A content filter leaves no original."""
+    """Why an article is hidden. The duplicates with one original, and that article, are a group."""
 
     article_id: int
-    filter_id: int
-    original_id: int | None
+    filter_id: int  # or BY_USER
+    original_id: int | None  # the member that the group shows; None for what a content filter hides
     reason: Message
     at: int
+    matched_id: int | None = None  # the member that it matched, if that is not the original
+    is_anchor: bool = False  # new articles are compared with it instead of the original
+
+    @property
+    def partner_id(self) -> int | None:
+        """The member that it matched. Following these leads from any member to the original."""
+        return self.matched_id or self.original_id

@@ -42,6 +42,18 @@ class EditedRow(Row):
         table_name = "edited"
 
 
+class FeatureRow(Row):
+    article_id = IntegerField()
+    name = TextField()
+    version = IntegerField()
+    content_hash = IntegerField()  # the article's when this was made
+    data = BlobField()
+
+    class Meta:
+        table_name = "feature"
+        primary_key = CompositeKey("article_id", "name")
+
+
 class SketchRow(Row):
     article_id = IntegerField(primary_key=True)
     version = IntegerField()

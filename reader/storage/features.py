@@ -1,0 +1,81 @@
+"""The store of features. Each is kept with a hash of the content that it was made from, and counts only for that."""
+
+from collections.abc import Collection, Iterator, Sequence
+from zlib import crc32
+
+from peewee import JOIN, Case, fn
+
+from reader.model.features import TEXT_LENGTH, Content, Feature
+from reader.storage.models.articles import ArticleRow, BodyRow, HeadlineRow
+from reader.storage.models.automation import FeatureRow
+from reader.storage.queries import among, column, insert_rows, tuples
+
+OWN_URL = Case(None, [(HeadlineRow.own_link, HeadlineRow.url)], "")
+_BATCH = 2000  # contents held in memory at once
+
+
+class Features:
+    """Reads features in one transaction, making those that are missing, and saves the new ones in a later one."""
+
+    def __init__(self) -> None:
+        self._made: dict[Feature, dict[int, tuple[int, bytes]]] = {}  # by article: the content's hash, and the value
+
+    def get(self, feature: Feature, ids: Sequence[int]) -> list[bytes]:
+        """The values for these articles, in their order. Making them is slow, so call it in `Database.reading`."""
+        made = self._made.setdefault(feature, {})
+        stored = _stored(feature, ids)
+        missing = [id for id in ids if id not in stored and id not in made]
+        for start in range(0, len(missing), _BATCH):
+            found, hashes, contents = zip(*_contents(missing[start : start + _BATCH]), strict=True)
+            made.update(zip(found, zip(hashes, feature.make(contents), strict=True), strict=True))
+        return [stored.get(id) or made[id][1] for id in ids]
+
+    @property
+    def unsaved(self) -> bool:
+        return any(self._made.values())
+
+    def save(self) -> None:
+        """Store what was made, except for articles that have been edited or purged since."""
+        fields = [FeatureRow.article_id, FeatureRow.name, FeatureRow.version, FeatureRow.content_hash, FeatureRow.data]
+        for feature, made in self._made.items():
+            present = ArticleRow.select(ArticleRow.id, ArticleRow.content_hash).where(among(ArticleRow.id, made))
+            current = [id for id, content_hash in tuples(present) if made[id][0] == content_hash]
+            insert_rows(fields, ((id, feature.name, feature.version, *made[id]) for id in current), "REPLACE")
+        self._made.clear()
+
+
+def content_hash(content: Content) -> int:
+    return crc32("\n".join(content).encode(errors="surrogatepass"))
+
+
+def note_edited(ids: Collection[int]) -> None:
+    """Bring the hashes of changed articles up to date, which retires the features of their former content."""
+    for id, former, content in list(_contents(ids)):
+        if (current := content_hash(content)) != former:
+            ArticleRow.update(content_hash=current).where(ArticleRow.id == id).execute()
+
+
+def discard(feature_name: str, before: int) -> None:
+    """Free the space of a feature that articles older than a time no longer need."""
+    old = FeatureRow.select().join(ArticleRow, JOIN.CROSS).where(ArticleRow.id == FeatureRow.article_id)
+    ids = column(old.where((FeatureRow.name == feature_name) & (ArticleRow.time < before)), FeatureRow.article_id)
+    FeatureRow.delete().where(among(FeatureRow.article_id, ids) & (FeatureRow.name == feature_name)).execute()
+
+
+def _stored(feature: Feature, ids: Collection[int]) -> dict[int, bytes]:
+    is_current = (ArticleRow.id == FeatureRow.article_id) & (ArticleRow.content_hash == FeatureRow.content_hash)
+    rows = FeatureRow.select(FeatureRow.article_id, FeatureRow.data).join(ArticleRow, on=is_current)
+    wanted = (FeatureRow.name == feature.name) & (FeatureRow.version == feature.version)
+    return dict(tuples(rows.where(among(FeatureRow.article_id, ids) & wanted)))
+
+
+def _contents(ids: Collection[int]) -> Iterator[tuple[int, int, Content]]:
+    """Each article's id, stored hash and content."""
+    text = fn.substr(BodyRow.text, 1, TEXT_LENGTH)
+    rows = (
+        ArticleRow.select(ArticleRow.id, ArticleRow.content_hash, HeadlineRow.title, OWN_URL, HeadlineRow.url, text)
+        .join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
+        .join(BodyRow, on=BodyRow.article_id == ArticleRow.id)
+        .where(among(ArticleRow.id, ids))
+    )
+    return ((id, stored_hash, Content(*content)) for id, stored_hash, *content in tuples(rows))

@@ -1,0 +1,58 @@
+"""Tags on articles. A tagged article is never hidden or purged."""
+
+from collections.abc import Collection
+
+from peewee import Value
+
+from reader.storage import article_state
+from reader.storage.models.articles import ArticleRow, TaggingRow
+from reader.storage.models.catalog import TagRow
+from reader.storage.queries import among, column
+
+_TAGGING = [TaggingRow.article_id, TaggingRow.tag_id]
+
+
+def add(ids: Collection[int], name: str) -> list[int]:
+    """Returns the articles that did not have the tag. Those that were hidden are released."""
+    tag_id = _id_of(name) or TagRow.insert(name=name).execute()
+    untagged = ArticleRow.select().where(among(ArticleRow.id, set(ids).difference(_tagged(tag_id, ids))))
+    added = column(untagged, ArticleRow.id)
+    TaggingRow.insert_from(untagged.select(ArticleRow.id, Value(tag_id)), _TAGGING).execute()
+    article_state.release(added)
+    return added
+
+
+def remove(ids: Collection[int], name: str, now: int) -> list[int]:
+    """Returns the articles that had the tag."""
+    tag_id = _id_of(name)
+    removed = _tagged(tag_id, ids)
+    TaggingRow.delete().where((TaggingRow.tag_id == tag_id) & among(TaggingRow.article_id, removed)).execute()
+    article_state.postpone_purge(removed, now)
+    return removed
+
+
+def rename(tag_id: int, name: str) -> None:
+    """Taking another tag's name merges the two."""
+    other_id = _id_of(name)
+    if other_id not in (0, tag_id):
+        theirs = TaggingRow.select(TaggingRow.article_id, Value(tag_id)).where(TaggingRow.tag_id == other_id)
+        TaggingRow.insert_from(theirs, _TAGGING).on_conflict_ignore().execute()
+        TagRow.delete().where(TagRow.id == other_id).execute()
+    TagRow.update(name=name).where(TagRow.id == tag_id).execute()
+
+
+def delete(tag_id: int, now: int) -> list[int]:
+    """Returns the articles that had it."""
+    tagged = column(TaggingRow.select().where(TaggingRow.tag_id == tag_id), TaggingRow.article_id)
+    TagRow.delete().where(TagRow.id == tag_id).execute()
+    article_state.postpone_purge(tagged, now)
+    return tagged
+
+
+def _id_of(name: str) -> int:
+    return int(TagRow.select(TagRow.id).where(TagRow.name == name).scalar() or 0)
+
+
+def _tagged(tag_id: int, ids: Collection[int]) -> list[int]:
+    rows = TaggingRow.select().where((TaggingRow.tag_id == tag_id) & among(TaggingRow.article_id, ids))
+    return column(rows, TaggingRow.article_id)
