@@ -15,9 +15,12 @@ from reader.library.articles import Articles
 from reader.library.automation import Automation
 from reader.library.backups import Backups
 from reader.library.data_folder import open_database
+from reader.library.details import Details
+from reader.library.discovery import Discovery
 from reader.library.exchange import Exchange
 from reader.library.fetching import Fetching
 from reader.library.log import Log
+from reader.library.media import Media
 from reader.library.monitors import Monitors
 from reader.library.removal import Removing
 from reader.library.service import LibraryContext
@@ -59,9 +62,12 @@ class Library:
         self.articles = Articles(context, "articles")
         self.automation = Automation(context, "automation")
         self.backups = Backups(context, "backups")
+        self.details = Details(context, "details")
+        self.discovery = Discovery(context, "discovery")
         self.exchange = Exchange(context, "exchange")
         self.fetching = Fetching(context, "fetching")
         self.log = Log(context, "log")
+        self.media = Media(context, "media")
         self.monitors = Monitors(context, "monitors")
         self.removal = Removing(context, "removal")
         self.subscriptions = Subscriptions(context, "subscriptions")

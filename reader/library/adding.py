@@ -8,7 +8,7 @@ from reader.library.passwords import Login
 from reader.model.catalog import Catalog
 from reader.model.changes import Removal
 from reader.model.subscriptions import Feed, Subscription
-from reader.storage import catalog, intake, removal
+from reader.storage import catalog, polling, removal
 from reader.storage.database import Database
 from reader.web.addresses import address_key, normalize_address, split_credentials
 
@@ -62,7 +62,7 @@ class Adding:
         if left.former_url and address_key(left.former_url) == address_key(login.url) and not login.username:
             values["url"] = left.url  # it has moved, and the old address may no longer answer
         removal.bring_back(self._db, Removal(feeds=(left.id,)), as_new=True)
-        intake.reset_poll(self._db, left.id)
+        polling.reset_poll(left.id)
         values |= {"custom_title": left.custom_title or title, "user_agent": new.user_agent or left.user_agent}
         catalog.update_feed(left.id, paused=False, **values)
         return left.id

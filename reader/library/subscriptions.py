@@ -13,7 +13,7 @@ from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Imported
 from reader.model.subscriptions import Feed, Folder, Outline, Source, SourceKind, Subscription
-from reader.storage import catalog, intake
+from reader.storage import catalog, polling
 from reader.web.addresses import address_key, host_of, normalize_address, split_credentials
 
 
@@ -26,7 +26,7 @@ def login_for(feed_url: str, pasted: str, username: str = "", password: str = ""
 class Subscriptions(Service):
     def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
         check_depth(len(new.folder))
-        _check_user_agent(new.user_agent)
+        check_user_agent(new.user_agent)
         new = replace(new, folder=tuple(clean_name(name) for name in new.folder))
         _check_not_followed(self._catalog(), new)
         login = self._stored_login(new.url, username, password)
@@ -86,7 +86,7 @@ class Subscriptions(Service):
 
     def configure(self, feed_ids: Collection[int], values: dict[str, Any]) -> Change:
         """Set fields of Feed, other than the address, login and folder, on any number of feeds."""
-        _check_user_agent(values.get("user_agent", ""))
+        check_user_agent(values.get("user_agent", ""))
         with self._db.writing():
             for feed_id in feed_ids if values else ():
                 catalog.update_feed(feed_id, **values)
@@ -103,7 +103,7 @@ class Subscriptions(Service):
         with self._db.writing():
             _feed_to_readdress(catalog.load(), feed_id, url)
             catalog.update_feed(feed_id, url=url, former_url="", username=username, password_key=new.key)
-            intake.reset_poll(self._db, feed_id)
+            polling.reset_poll(feed_id)
         if not new.shares_entry_with(old):
             passwords.forget(self._directory, [old])
         return Change()
@@ -114,7 +114,7 @@ class Subscriptions(Service):
         return passwords.store(self._directory, login, password or named_password) if login.username else login
 
 
-def _check_user_agent(agent: str) -> None:
+def check_user_agent(agent: str) -> None:
     if not (agent.isascii() and agent.isprintable()):
         raise WinnowError(Message("A User-Agent can hold only plain letters, digits and punctuation."))
 

@@ -101,7 +101,7 @@ def test_a_feed_that_moved_comes_back_as_it_was_by_any_of_its_addresses(library,
     library.articles.set_read([stand.id_of("read")], True)
     before = stand.articles()
     library.removal.remove([Source(SourceKind.FEED, feed_id)])
-    library.subscriptions.add(*library.fetching.discover(server.url(again)))
+    library.subscriptions.add(*library.discovery.discover(server.url(again)))
     stand.refresh()
     assert stand.articles() == before
 
@@ -128,7 +128,7 @@ def test_a_feed_that_moved_is_still_known_by_its_first_address(library, stand, s
     assert library.subscriptions.import_outline(Outline((Subscription(old),))).added == 0
     other = server.put("/other", b"", 308, {"Location": "/new"})
     with pytest.raises(WinnowError, match="already follow"):
-        library.subscriptions.add(*library.fetching.discover(other))
+        library.subscriptions.add(*library.discovery.discover(other))
     library.subscriptions.add(Subscription(other))
     stand.refresh()
     assert [(feed.url, bool(feed.error)) for feed in library.catalog().feeds.values()] == [
@@ -141,7 +141,7 @@ def test_looking_for_a_feed_respects_a_paused_host(library, server):
     library.subscriptions.add(Subscription(server.put("/busy", b"", 429, {"Retry-After": 600})))
     library.fetching.refresh()
     with pytest.raises(WinnowError, match="asked for a pause"):
-        library.fetching.discover(server.url("/another"))
+        library.discovery.discover(server.url("/another"))
     assert len(server.requests) == 1
 
 

@@ -2,17 +2,20 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from itertools import islice
 
 from reader.library import Library
 from reader.library.sources import named_source
-from reader.messages import tr
+from reader.messages import Message, WinnowError, tr
 from reader.model.articles import Article, Query
 from reader.model.days import iso
+from reader.model.details import Content
 from reader.model.subscriptions import NEWSFEED
 from ui.cli.arguments import Commands, id_number, text
 from ui.cli.output import Record, line, print_records
 
 PAGE = 20_000
+CONTENTS_AT_ONCE = 500
 
 
 def declare(commands: Commands) -> None:
@@ -20,6 +23,7 @@ def declare(commands: Commands) -> None:
     parser.add_source()
     parser.add_json()
     parser.add_argument("--search", type=text, default="", metavar="QUERY")
+    parser.add_argument("--content", action="store_true", help=tr("with --json, add each article’s text and files"))
     parser = commands.add("mark", mark, tr("mark articles"))
     parser.add_argument("state", choices=["read", "unread", "star", "unstar"])
     parser.add_argument("ids", type=id_number, nargs="+", metavar="ID")
@@ -49,7 +53,30 @@ def article_line(record: Record) -> str:
     return line(*cells)
 
 
+def _with_contents(library: Library, listed: Iterator[Article]) -> Iterator[Record]:
+    while batch := list(islice(listed, CONTENTS_AT_ONCE)):
+        contents = library.details.contents([article.id for article in batch])
+        for article in batch:
+            if content := contents.get(article.id):  # another process may have purged it
+                yield article_record(article) | _content_record(article, content)
+
+
+def _content_record(article: Article, content: Content) -> Record:
+    return {
+        "html": content.html,
+        "text": content.text,
+        "author": article.author,
+        "image": article.image or None,
+        "comments": content.comments or None,
+        "enclosures": [
+            {"url": each.url, "type": each.type, "size": each.size, "title": each.title} for each in content.enclosures
+        ],
+    }
+
+
 def articles(library: Library, options: Namespace) -> None:
+    if options.content and not options.json:
+        raise WinnowError(Message("--content needs --json."))
     source = named_source(library.catalog(), options.source)
     query = Query(None if source == NEWSFEED else source, options.search)
 
@@ -60,7 +87,8 @@ def articles(library: Library, options: Namespace) -> None:
             page = library.articles.page(query, page[-1].place, PAGE)
             yield from page
 
-    print_records(options, map(article_record, all_pages()), article_line)
+    records = _with_contents(library, all_pages()) if options.content else map(article_record, all_pages())
+    print_records(options, records, article_line)
 
 
 def mark(library: Library, options: Namespace) -> None:

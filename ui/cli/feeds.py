@@ -4,8 +4,9 @@ from argparse import Namespace
 from dataclasses import replace
 
 from reader.library import Library
+from reader.library.discovery import BROWSER_USER_AGENT, AgentRefusedError
 from reader.library.sources import folder_path, named_source
-from reader.library.subscriptions import login_for
+from reader.library.subscriptions import check_user_agent, login_for
 from reader.messages import Message, WinnowError, tr
 from reader.model.subscriptions import Rank
 from ui.cli.arguments import Commands, text
@@ -16,6 +17,7 @@ def declare(commands: Commands) -> None:
     parser = commands.add("add", add, tr("subscribe to a feed or a site"))
     parser.add_argument("url", type=text, metavar="URL")
     parser.add_argument("--folder", type=text, default="", metavar="A/B")
+    parser.add_argument("--user-agent", type=text, default="", metavar="TEXT", help=tr("for a site that refuses ours"))
     commands.add("remove", remove, tr("unsubscribe")).add_argument("url", type=text, metavar="URL")
     commands.add("feeds", feeds, tr("list the feeds")).add_json()
     parser = commands.add("feed", configure, tr("change a feed’s settings"))
@@ -26,7 +28,14 @@ def declare(commands: Commands) -> None:
 
 
 def add(library: Library, options: Namespace) -> None:
-    found = library.fetching.discover(options.url)
+    check_user_agent(options.user_agent)
+    try:
+        found = library.discovery.discover(options.url, user_agent=options.user_agent)
+    except AgentRefusedError as error:
+        if options.user_agent:
+            raise
+        advice = Message("{cause} It may let in --user-agent “{agent}”.", cause=error.message, agent=BROWSER_USER_AGENT)
+        raise WinnowError(advice) from error
     if len(found) > 1:
         addresses = ", ".join(feed.url for feed in found)
         raise WinnowError(Message("The page offers several feeds; add one of {addresses}.", addresses=addresses))
