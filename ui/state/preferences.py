@@ -72,6 +72,7 @@ class Preferences(QObject):
     language = Preference("system")
     read_on_scroll = Preference(False)
     hide_read_feeds = Preference(False)
+    fold_searches = Preference(False)
     remote_images = Preference(True)
     tray = Preference(False)
     zoom = Preference(0)
