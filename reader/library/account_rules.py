@@ -32,6 +32,13 @@ def why_not_edit_address(known: Catalog, feed_id: int) -> Message | None:
     return Message("The server of “{account}” fetches this feed, so this is set there.", account=account.name)
 
 
+def why_not_remove(known: Catalog, sources: Iterable[Source]) -> Message | None:
+    """An account is not removed as a folder is, which unsubscribes its feeds."""
+    if {account.source for account in known.accounts.values()}.isdisjoint(sources):
+        return None
+    return Message("Remove an account by itself, so that nothing changes on its server.")
+
+
 def why_not_move(known: Catalog, sources: Iterable[Source], parent_id: int | None) -> Message | None:
     nodes = (known.feeds[s.id] if s.kind is SourceKind.FEED else known.folders[s.id] for s in sources)
     return next(filter(None, (_why_not_move(known, node, parent_id) for node in nodes)), None)

@@ -1,5 +1,6 @@
 """Accounts on sync servers, and what such a server tells about its feeds and articles."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
@@ -59,3 +60,11 @@ class RemoteFeed(NamedTuple):
     title: str
     site_url: str = ""
     folder: str = ""
+
+
+class ItemIds(NamedTuple):
+    """The articles on a server by their ids there, and which of them are unread and starred."""
+
+    all: Set[str]
+    unread: Set[str]
+    starred: Set[str]

@@ -24,7 +24,7 @@ def queue(article_ids: Collection[int], mark: Mark, value: bool) -> None:
     """Queue a change that the user or a rule made. Articles of local feeds are passed over."""
     if not article_ids or not RemoteItemRow.select().exists():
         return
-    theirs = RemoteItemRow.select().where(among(RemoteItemRow.article_id, article_ids) & ~RemoteItemRow.gone)
+    theirs = RemoteItemRow.select().where(among(RemoteItemRow.article_id, article_ids))
     marked_by = MarkedBy.USER if value else MarkedBy.NOBODY
     queue_items(column(theirs, RemoteItemRow.id), mark, value, marked_by)
 
