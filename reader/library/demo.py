@@ -25,7 +25,7 @@ def fill_demo(library: Library) -> None:
     library.automation.save_filter(
         DuplicateFilter(name=tr("Each story once"), method=Method.STORY, period=PERIODS["3d"])
     )
-    library.tree.save_monitor(Monitor(0, tr("Energy"), "tidal OR battery OR turbines"))
+    library.monitors.save(Monitor(0, tr("Energy"), "tidal OR battery OR turbines"))
     episodes = Group((Condition(Field.ATTACHMENT, Operator.IS), Condition(Field.TITLE, Operator.BEGINS, "Episode")))
     library.automation.save_rule(Rule(name=tr("Podcast episodes"), conditions=episodes, tag=tr("Listen later")))
     round_ups = Group((Condition(Field.TITLE, Operator.CONTAINS, "long reads"),))

@@ -3,6 +3,22 @@
 from typing import NamedTuple
 
 from reader.model.articles import Article, Place
+from reader.model.subscriptions import HOUR
+
+# An article joins a story only through a member that is at most this far from it in time.
+REACH = 36 * HOUR
+# A story takes nothing that would stretch it beyond this, so that a war or a trial does not become one endless row.
+LONGEST = 72 * HOUR
+TOP_PERIOD = 24 * HOUR
+# The feature that folding compares. Only articles within reach of new ones need it.
+TERMS_NAME = "story terms"
+
+
+class Choice(NamedTuple):
+    """What the user has said about a story."""
+
+    muted: bool = False
+    separated: bool = False
 
 
 class Story(NamedTuple):

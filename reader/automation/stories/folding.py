@@ -1,0 +1,158 @@
+"""Joins new articles and the stories around them into one story for each event.
+
+Every new article starts as a story of its own. In each round the model scores the pairs of stories that a new article
+links, and the surest pairs join. Stories only grow: nothing that was folded is taken apart.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags, Ints
+from reader.automation.stories.arrays import distinct
+from reader.automation.stories.corpus import Corpus
+from reader.automation.stories.features import Features, are_same, features
+from reader.automation.stories.neighbours import find_neighbours
+from reader.automation.stories.profiles import Profiles
+from reader.automation.stories.terms import Header
+from reader.automation.stories.vocabulary import Floats
+from reader.model.stories import LONGEST, REACH
+from reader.model.subscriptions import HOUR
+
+LEAST_SCORE = 0.9  # log-odds
+# The first rounds ask for more, so that doubtful pairs are judged on fuller stories.
+_MARGINS = (2.0, 1.0, 0.4, 0, 0, 0, 0, 0, 0, 0)
+# A wrong join misplaces every article of the smaller story, and a right one saves one row whatever its size.
+_SIZE_CAUTION = 0.5
+_SAME_HEADLINE_WITHIN = 12 * HOUR
+_MOST_PAIRS = 20_000  # scored at a time, which bounds the memory
+_REFUSED = -np.inf
+
+
+class Standing(NamedTuple):
+    """How things stand before folding, for each row of a corpus."""
+
+    stories: Ints  # a story is named by one of its rows
+    is_new: Flags
+    is_closed: Flags  # its story takes new articles, but joins no other story
+    began: Ints  # the time of its story's oldest article, which may not be in the corpus
+
+
+class Pairs(NamedTuple):
+    small: Ints
+    large: Ints
+    scores: Floats
+
+    def where(self, wanted: Flags | Ints) -> "Pairs":
+        return Pairs(self.small[wanted], self.large[wanted], self.scores[wanted])
+
+
+Scorer = Callable[[Features], Floats]
+
+
+class Folding:
+    def __init__(self, corpus: Corpus, standing: Standing, scorer: Scorer) -> None:
+        self._corpus, self._scorer, self._is_new = corpus, scorer, standing.is_new
+        self.stories = standing.stories.copy()
+        # These are indexed by story.
+        self._is_old = np.bincount(self.stories, ~standing.is_new, len(corpus)) > 0
+        self._is_closed = np.bincount(self.stories, standing.is_closed, len(corpus)) > 0
+        self._began, self._ended = standing.began.copy(), corpus.times.copy()
+        np.maximum.at(self._ended, self.stories, corpus.times)
+
+    def run(self) -> Ints:
+        """Returns each row's story."""
+        self._join_copies()
+        self._links = find_neighbours(self._corpus, self._is_new, self.stories)
+        pairs = Pairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.float32))
+        has_changed = np.ones(len(self._corpus), np.bool_)
+        for margin in _MARGINS:
+            unchanged = pairs.where(~(has_changed[pairs.small] | has_changed[pairs.large]))
+            pairs = Pairs._make(map(np.concatenate, zip(unchanged, *self._scored(has_changed), strict=True)))
+            has_changed = self._join(pairs.where(pairs.scores > LEAST_SCORE + margin))
+            if not margin and not has_changed.any():
+                break
+        return self.stories
+
+    def score(self, small: Ints, large: Ints, likeness: Floats) -> Floats:
+        """The log-odds that pairs of stories are one event, less the caution that their size calls for."""
+        wanted, places = distinct(np.concatenate([small, large]))
+        profiles = Profiles(self._corpus, self.stories, wanted)
+        small, large = places[: len(small)], places[len(small) :]
+        scores = self._scorer(features(profiles, small, large) | {"likeness": likeness})
+        scores -= _SIZE_CAUTION * np.log(profiles.sizes[small], dtype=np.float32)
+        return np.where(_are_of_a_series(profiles, small, large), _REFUSED, scores)
+
+    def _join_copies(self) -> None:
+        """The same page, or the same headline within hours, in another feed needs no model."""
+        corpus = self._corpus
+        for header, within in ((Header.PAGE, REACH), (Header.HEADLINE, _SAME_HEADLINE_WITHIN)):
+            order = np.argsort(corpus.headers[header], kind="stable")
+            earlier, later = order[:-1], order[1:]
+            are_copies = are_same(corpus.headers[header], earlier, later) & (
+                corpus.times[later] - corpus.times[earlier] <= within
+            )
+            are_copies &= (corpus.feeds[earlier] != corpus.feeds[later]) & (self._is_new[earlier] | self._is_new[later])
+            target = np.arange(len(corpus))
+            for pair in zip(
+                self.stories[earlier[are_copies]].tolist(), self.stories[later[are_copies]].tolist(), strict=True
+            ):
+                kept, moved = sorted(_final(target, story) for story in pair)
+                if kept != moved and self._may_join(kept, moved):
+                    self._move(moved, kept, target)
+            while (target[target] != target).any():
+                target = target[target]
+            self.stories = target[self.stories]
+
+    def _scored(self, has_changed: Flags) -> list[Pairs]:
+        """The linked pairs of stories of which one has changed."""
+        these, those = self.stories[self._links.rows], self.stories[self._links.neighbours]
+        wanted = (these != those) & (has_changed[these] | has_changed[those])
+        these, those, count = these[wanted], those[wanted], len(self._corpus)
+        by_size = np.bincount(self.stories, minlength=count) * count - np.arange(count)  # on a tie, the older is larger
+        swap = by_size[these] > by_size[those]
+        keys, places = distinct(np.where(swap, these, those) * count + np.where(swap, those, these))
+        likeness = np.zeros(len(keys), np.float32)
+        np.maximum.at(likeness, places, self._links.likeness[wanted])
+        large, small = np.divmod(keys, count)
+        parts = (slice(start, start + _MOST_PAIRS) for start in range(0, len(keys), _MOST_PAIRS))
+        return [Pairs(small[p], large[p], self.score(small[p], large[p], likeness[p])) for p in parts]
+
+    def _join(self, pairs: Pairs) -> Flags:
+        """Joins the surest pairs first. A story that has moved or grown in this round moves no further in it."""
+        has_changed = np.zeros(len(self._corpus), np.bool_)
+        target = np.arange(len(self._corpus))
+        pairs = pairs.where(np.argsort(-pairs.scores, kind="stable"))
+        for small, large in zip(pairs.small.tolist(), pairs.large.tolist(), strict=True):
+            if not has_changed[small] and target[large] == large and self._may_join(small, large):
+                self._move(small, large, target)
+                has_changed[small] = has_changed[large] = True
+        self.stories = target[self.stories]
+        return has_changed
+
+    def _move(self, story: int, into: int, target: Ints) -> None:
+        target[story] = into
+        self._is_old[into] |= self._is_old[story]
+        self._is_closed[into] |= self._is_closed[story]
+        self._began[into] = min(self._began[into], self._began[story])
+        self._ended[into] = max(self._ended[into], self._ended[story])
+
+    def _may_join(self, one: int, other: int) -> bool:
+        if max(self._ended[one] - self._began[other], self._ended[other] - self._began[one]) > LONGEST:
+            return False
+        return not (self._is_old[one] and self._is_old[other] and (self._is_closed[one] or self._is_closed[other]))
+
+
+def _final(target: Ints, story: int) -> int:
+    """The story that one has moved into, directly or not."""
+    while target[story] != story:
+        story = int(target[story])
+    return story
+
+
+def _are_of_a_series(profiles: Profiles, small: Ints, large: Ints) -> Flags:
+    """Threads, chapters and daily videos resemble each other by their template, not by an event."""
+    numbers = profiles.instalment
+    are_other_instalments = (numbers[small] != numbers[large]) & (numbers[small] != 0) & (numbers[large] != 0)
+    return np.asarray(are_other_instalments | are_same(profiles.only_feed, small, large))

@@ -1,0 +1,131 @@
+"""Reduces an article to what folding compares, as bytes that can be stored.
+
+The bytes are 32-bit numbers: a Header, then a term for each distinct word. A term holds, from its highest bits down,
+the word's hashed stem, the place where it first comes, and flags.
+"""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import chain, pairwise
+from zlib import crc32
+
+import numpy as np
+
+from reader.automation.matching.pairs import Ints, spread
+from reader.automation.matching.same_story import lexicon
+from reader.automation.matching.same_story.headline import terms as words_of
+from reader.automation.matching.urls import page_address
+from reader.automation.stories.publishers import publisher_at
+from reader.model.features import Content, Feature
+from reader.model.stories import TERMS_NAME
+
+STEM_BITS = lexicon.STEM_BITS
+STEM_SHIFT = 12
+IN_TITLE, IN_TEXT, NUMBER, DATE = 1, 2, 4, 8
+
+_PLACE_SHIFT = 4
+_STEM_LENGTH = 6
+_MOST_CHARACTERS = 400
+_MOST_TITLE_WORDS = 40
+_MOST_TEXT_WORDS = 55
+_FEWEST_HEADLINE_WORDS = 5
+_ADDRESS = re.compile(r"https?://\S+")
+_SERIAL_NUMBER = re.compile(r"(?:#|\bNo\. ?|\bS\d+ ?E)(\d+)")
+
+
+class Header(IntEnum):
+    """The first four are hashes, or 0 where there is nothing to hash."""
+
+    PUBLISHER = 0
+    PAGE = 1
+    HEADLINE = 2
+    INSTALMENT = 3  # the number or the date that places it in a series
+    FORM = 4
+
+
+class Form(IntEnum):
+    """What kind of piece a title announces."""
+
+    REPORT = 0
+    ROUND_UP = 1
+    PREVIEW = 2
+    COMMENT = 3  # opinion, questions and guides
+
+
+_FORMS = re.compile(
+    r"""(?P<ROUND_UP> ; | \b(?:briefing|round-?up|newsletter|and\ more|things\ to\ know|at\ a\ glance|live|relacja
+            |na\ żywo|online:|přehled|souhrn|liveblog)\b)
+    | (?P<PREVIEW> \b(?:preview|what\ to\ expect|how\ to\ watch|ahead\ of|(?:set|expected|poised|due|prepares?)\ to
+            |tomorrow|will|jutro|kiedy|zapowiedź|zítra|chystá|vorschau)\b)
+    | (?P<COMMENT> \? | \ \|\  | ^(?:why|how|what|who|i|opinion|analysis|watch|dlaczego|jak|proč|komentář|warum)\b)""",
+    re.VERBOSE,
+)
+
+
+def terms_of(articles: Sequence[Content]) -> list[bytes]:
+    titles = [words_of(article.title[:_MOST_CHARACTERS])[:_MOST_TITLE_WORDS] for article in articles]
+    texts = [words_of(_ADDRESS.sub("", article.text[:_MOST_CHARACTERS]))[:_MOST_TEXT_WORDS] for article in articles]
+    headers = np.array([_header(article, words) for article, words in zip(articles, titles, strict=True)], "<u4")
+    rows, terms = _distinct(np.concatenate([_placed(titles, IN_TITLE, 0), _placed(texts, IN_TEXT, _MOST_TITLE_WORDS)]))
+    packed, bounds = terms.astype("<u4").tobytes(), 4 * np.searchsorted(rows, np.arange(len(articles) + 1))
+    spans = pairwise(bounds.tolist())
+    return [header.tobytes() + packed[start:end] for header, (start, end) in zip(headers, spans, strict=True)]
+
+
+TERMS = Feature(TERMS_NAME, 1, terms_of)
+
+
+@lru_cache(1 << 17)
+def term_of(word: str) -> int:
+    """A word's stem and flags, without a place."""
+    token = lexicon.token_of(word, _STEM_LENGTH)
+    flags = (NUMBER if token & lexicon.NUMBER else 0) | (DATE if token & lexicon.DATE else 0)
+    return token >> lexicon.FLAG_BITS << STEM_SHIFT | flags
+
+
+def text_places(terms: Ints) -> Ints:
+    """How many words into the text each term first comes; 0 for those of the title."""
+    places: Ints = (terms & (1 << STEM_SHIFT) - 1) >> _PLACE_SHIFT
+    return np.maximum(places - _MOST_TITLE_WORDS, 0)
+
+
+def _header(article: Content, words: list[str]) -> tuple[int, ...]:
+    title, url, link, _ = article
+    address = page_address(url or link)
+    headline = " ".join(words) if len(words) >= _FEWEST_HEADLINE_WORDS else ""
+    texts = publisher_at(address), url and address, headline, _instalment(title, words)
+    form = _FORMS.search(title[:_MOST_CHARACTERS].lower())
+    return *(crc32(text.encode()) for text in texts), Form[form.lastgroup or ""] if form else Form.REPORT
+
+
+def _instalment(title: str, words: list[str]) -> str:
+    """The 611 of "day 611" or "#611", or the 6 of "June 6"."""
+    if serial := _SERIAL_NUMBER.search(title):
+        return serial[1]
+    numbers = []
+    for place, word in enumerate(words):
+        if word[0].isdigit():
+            before, after = (
+                lexicon.token_of(words[near]) if 0 <= near < len(words) else 0 for near in (place - 1, place + 1)
+            )
+            if before & lexicon.COUNTER or ((len(word) != 4 or not word.isdigit()) and (before | after) & lexicon.DATE):
+                numbers.append(word)
+    return " ".join(numbers)
+
+
+def _placed(worded: list[list[str]], flag: int, first_place: int) -> Ints:
+    """Every word as row << 32 | term."""
+    lengths = np.fromiter(map(len, worded), np.int64, len(worded))
+    terms = np.fromiter(map(term_of, chain.from_iterable(worded)), np.int64, lengths.sum())
+    places = spread(np.full_like(lengths, first_place), lengths)
+    return np.repeat(np.arange(len(worded)), lengths) << 32 | terms | places << _PLACE_SHIFT | flag
+
+
+def _distinct(placed: Ints) -> tuple[Ints, Ints]:
+    """The rows and terms of each row's stems once: at their first place, with the flags of every place."""
+    placed = np.sort(placed)
+    firsts = np.flatnonzero(np.diff(placed >> STEM_SHIFT, prepend=-1))
+    merged = placed[firsts] | np.bitwise_or.reduceat(placed & (IN_TITLE | IN_TEXT), firsts)
+    return merged >> 32, merged & 0xFFFFFFFF

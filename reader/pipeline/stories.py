@@ -1,0 +1,40 @@
+"""The step that folds stored articles into stories. It runs before they are shown, so no row changes once seen."""
+
+from reader.automation.stories.arrivals import Folded, fold, with_neighbourhood
+from reader.automation.stories.terms import TERMS
+from reader.model.causes import Cause
+from reader.model.stories import REACH
+from reader.storage import article_state, folding, stories
+from reader.storage.database import Database
+from reader.storage.features import Features
+
+# These two bound the time and memory of one step, however large the library or the refresh is.
+MOST_NEW = 16_000
+MOST_EARLIER = 20_000
+
+
+def fold_arrivals(db: Database, now: int) -> None:
+    """Fold every article that has not been folded. If stories change meanwhile, the step is taken again."""
+    while True:
+        features = Features()
+        with db.reading():
+            progress = folding.progress()
+            new = folding.following(progress.folded_through, MOST_NEW)
+            if not new.ids:
+                return
+            folded = _folded(new, features)
+        with db.writing():
+            features.save()
+            if folding.progress() == progress:
+                folding.save(folded.renamed, folded.members, max(new.ids))
+                muted = folding.in_muted_stories(min(new.ids), max(new.ids))
+                stories.log_muted(article_state.set_read(muted, True, Cause.MUTED_STORY, now), now)
+
+
+def _folded(new: folding.Placed, features: Features) -> Folded:
+    first_id = min(new.ids)
+    earlier = folding.between(first_id - MOST_EARLIER, first_id - 1, min(new.times) - REACH, max(new.times) + REACH)
+    articles = with_neighbourhood(new, earlier)
+    story_ids = set(articles.story_ids.tolist())
+    terms = features.get(TERMS, articles.ids.tolist())
+    return fold(articles, terms, first_id, folding.beginnings(story_ids), stories.choices(story_ids))

@@ -1,0 +1,109 @@
+"""Folded lists: which articles make each row, and what ranks the rows of Top stories."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from peewee import ColumnBase, fn
+
+from reader.model.articles import Place, Query
+from reader.model.subscriptions import NEWSFEED, Rank, SourceKind
+from reader.storage import lists, stories
+from reader.storage.models.articles import VISIBLE, ArticleRow, HeadlineRow
+from reader.storage.models.catalog import FeedRow
+from reader.storage.models.stories import MemberRow
+from reader.storage.queries import among, columns
+
+
+class Member(NamedTuple):
+    time: int
+    id: int
+    read: bool
+    lead_score: int
+
+    @property
+    def place(self) -> Place:
+        return Place(self.time, self.id)
+
+
+class StoryRow(NamedTuple):
+    id: int
+    place: Place
+    members: list[Member]  # newest first
+
+
+class Voice(NamedTuple):
+    """What tells the publisher of a visible article, or of one of its hidden copies."""
+
+    shown_id: int
+    url: str
+    feed_id: int
+
+
+def page(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[StoryRow]:
+    """A story stands where its first listed article does, so it is on one page however far its articles spread."""
+    wants_unread = query.unread_only or (query.source is not None and query.source.kind is SourceKind.UNREAD)
+    in_source = lists.listed(_with_read_articles(query), today)
+    rows: list[StoryRow] = []
+    seen: set[int] = set()
+    stretch = limit and limit + limit // 2
+    while True:
+        ids = lists.page_ids(query, today, after, stretch, until)
+        story_of = stories.stories_of(ids)
+        first_ids = {story_of[id]: id for id in reversed(ids) if story_of[id] not in seen}
+        seen.update(first_ids)
+        members = members_where(among(ArticleRow.id, stories.members_of(first_ids)) & in_source)
+        for story_id, first_id in first_ids.items():
+            places = [member.place for member in members[story_id] if not (wants_unread and member.read)]
+            if (place := places[-1 if query.oldest_first else 0]).id == first_id:
+                rows.append(StoryRow(story_id, place, members[story_id]))
+        if not limit or not stretch or len(rows) >= limit or len(ids) < stretch:
+            return sorted(rows, key=lambda row: row.place, reverse=not query.oldest_first)[:limit]
+        after, stretch = Place(ArticleRow.get_by_id(ids[-1]).time, ids[-1]), stretch * 2
+
+
+def since(query: Query, today: int, time: int) -> list[StoryRow]:
+    """A list's articles from this time on, by story."""
+    return rows_where(lists.listed(query, today) & (ArticleRow.time >= time))
+
+
+def whole(*article_ids: int) -> list[StoryRow]:
+    """These articles' stories, with their visible articles in every feed."""
+    members = stories.members_of(set(stories.stories_of(article_ids).values()))
+    return rows_where(among(ArticleRow.id, members) & VISIBLE)
+
+
+def rows_where(condition: ColumnBase) -> list[StoryRow]:
+    return [StoryRow(id, members[0].place, members) for id, members in members_where(condition).items()]
+
+
+def members_where(condition: ColumnBase) -> dict[int, list[Member]]:
+    """By story, newest first."""
+    wanted = ArticleRow.time, ArticleRow.id, ArticleRow.read, fn.coalesce(MemberRow.lead_score, 0), stories.STORY_ID
+    found = defaultdict(list)
+    for *member, story_id in sorted(
+        zip(*columns(stories.articles_where(condition), *wanted), strict=True), reverse=True
+    ):
+        found[story_id].append(Member._make(member))
+    return found
+
+
+def voices(shown_ids: Collection[int]) -> Iterator[Voice]:
+    """Of these articles and their hidden copies."""
+    shown_of = stories.copies_of(shown_ids)
+    articles = ArticleRow.select().join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
+    articles = articles.where(among(ArticleRow.id, [*shown_ids, *shown_of]))
+    for id, url, feed_id in zip(*columns(articles, ArticleRow.id, HeadlineRow.url, ArticleRow.feed_id), strict=True):
+        yield Voice(shown_of.get(id, id), url, feed_id)
+
+
+def feed_ranks() -> dict[int, int]:
+    """Below 0 for each preferred feed, and above 0 for each avoided one."""
+    ranked = FeedRow.select(FeedRow.id, FeedRow.rank).where(FeedRow.rank != Rank.NORMAL.value)
+    return {feed.id: Rank(feed.rank).order - Rank.NORMAL.order for feed in ranked}
+
+
+def _with_read_articles(query: Query) -> Query:
+    is_unread_view = query.source is not None and query.source.kind is SourceKind.UNREAD
+    return replace(query, unread_only=False, source=NEWSFEED if is_unread_view else query.source)

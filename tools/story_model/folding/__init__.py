@@ -1,0 +1,1 @@
+"""Fits and measures the model that folds articles into stories."""
