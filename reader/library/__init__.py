@@ -24,6 +24,7 @@ from reader.library.media import Media
 from reader.library.monitors import Monitors
 from reader.library.removal import Removing
 from reader.library.service import LibraryContext
+from reader.library.stories import Stories
 from reader.library.subscriptions import Subscriptions
 from reader.library.tree import Tree
 from reader.library.undo import Undoing
@@ -70,11 +71,13 @@ class Library:
         self.media = Media(context, "media")
         self.monitors = Monitors(context, "monitors")
         self.removal = Removing(context, "removal")
+        self.stories = Stories(context, "stories")
         self.subscriptions = Subscriptions(context, "subscriptions")
         self.tree = Tree(context, "tree")
         self.tree.library = self
         self.undo = Undoing(context, "undo", self)
         self.upkeep = Upkeep(context, "upkeep")
+        self.stories.catch_up()
 
     def catalog(self) -> Catalog:
         with self._db.reading():
