@@ -1,7 +1,8 @@
 """Whole days of news in which every article is model-labelled with its event and its news.
 
-A file in labels/days is named USE-LANGUAGE-FIRSTDAY.tsv. Its rows are 0-based lines of LANGUAGE-june.jsonl.gz; an event
-or a news group is named by its first row. USE is "fit", or "test" for days on which nothing is fitted or tuned.
+A file in labels/days is named USE-LANGUAGE-FIRSTDAY.tsv. Its rows are 0-based lines of LANGUAGE-june.jsonl.gz, or
+of LANGUAGE.jsonl.gz for other months. An event or a news group is named by its first row. USE is "fit", or "test" for
+days on which nothing is fitted or tuned.
 """
 
 import csv
@@ -23,18 +24,19 @@ class LabelledDays(NamedTuple):
 
 
 @cache
-def _stream(streams: Path, language: str) -> list[Row]:
-    rows: list[Row] = load(streams / f"{language}-june.jsonl.gz")
-    return rows
+def _stream(streams: Path, language: str, month: str) -> dict[int, Row]:
+    if month == "06":
+        return {row.number: row for row in load(streams / f"{language}-june.jsonl.gz")}
+    return {row.number: row for row in load(streams / f"{language}.jsonl.gz", f"2023-{month}", f"2023-{month}~")}
 
 
 def labelled_days(streams: Path, use: str) -> list[LabelledDays]:
     found = []
     for path in sorted(FOLDER.glob(f"{use}-*.tsv")):
-        language = path.stem.split("-")[1]
+        _, language, first_day = path.stem.split("-")
         with path.open(encoding="utf-8") as file:
             labels = [{key: int(value) for key, value in line.items()} for line in csv.DictReader(file, delimiter="\t")]
-        rows = [_stream(streams, language)[label["row"]] for label in labels]
+        rows = [_stream(streams, language, first_day[:2])[label["row"]] for label in labels]
         events, news = ({label["row"]: label[column] for label in labels} for column in ("event", "news"))
         found.append(LabelledDays(path.stem, language, rows, events, news))
     return found
