@@ -1,5 +1,8 @@
 """What a poll of one feed needs and brings back."""
 
+import pickle
+import zlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,6 +57,22 @@ class ParsedFeed:
     entries: tuple[Entry, ...]  # in the order of the file
     ttl: int = 0  # seconds
     memo: bytes = b""  # lets the next parse skip entries that it has seen
+    packed: tuple[bytes, ...] = ()  # a very large feed has its items here, from `pack`, and not in `entries`
+
+    def portions(self) -> Iterator[dict[int, Entry]]:
+        """The entries with their items, by position, a few megabytes at a time and the bottom of the file first."""
+        if not self.packed:
+            yield dict(enumerate(self.entries))
+        end = len(self.entries)
+        for packed in reversed(self.packed):
+            items = pickle.loads(zlib.decompress(packed))
+            end -= len(items)
+            yield {position: self.entries[position]._replace(item=item) for position, item in enumerate(items, end)}
+
+
+def pack(items: Sequence[Item | None]) -> bytes:
+    """The items of consecutive entries, in a fifth of the memory."""
+    return zlib.compress(pickle.dumps(items), 1)
 
 
 @dataclass(frozen=True, slots=True)
