@@ -13,7 +13,7 @@ from reader.messages import Message, WinnowError
 from reader.model.changes import Change, Changed
 from reader.model.details import Progress
 from reader.model.subscriptions import DAY, Feed
-from reader.storage import details, headlines
+from reader.storage import details, headlines, polling
 
 if TYPE_CHECKING:
     from reader.content.images import ImageCache
@@ -87,7 +87,11 @@ class Media(Service):
     def _web(self) -> "Web":
         from reader.web.client import Web
 
-        return Web(self._catalog().settings.demo_started)
+        return Web(self._catalog().settings.demo_started, self._is_local)
+
+    def _is_local(self, feed_url: str) -> bool:
+        with self._db.reading():
+            return polling.is_local(feed_url)
 
     @cached_property
     def _shared_web(self) -> "Web":

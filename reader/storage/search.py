@@ -68,6 +68,12 @@ def remove(ids: Any, former: Any = None) -> None:
         _write("search", among(BodyRow.article_id, ids), command="delete")
 
 
+def rebuild() -> None:
+    """Index every article anew. After most were deleted, that is quicker than removing each of those."""
+    execute("INSERT INTO search (search) VALUES ('delete-all')")
+    _write("search", BodyRow.article_id <= _indexed_through())
+
+
 def add(_: object, articles: Any) -> None:
     """For callers that do not use `changing` and `catch_up` yet."""
     indexed = _indexed_through()
