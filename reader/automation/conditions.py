@@ -13,6 +13,7 @@ from typing import Any
 
 import re2
 
+from reader.codes import automation as codes
 from reader.messages import Message
 from reader.model.automation import ArticleText, Condition, Field, Group, Operator
 from reader.text import without_accents
@@ -142,8 +143,8 @@ class Findings:
         """The conditions that made an article meet the group, or miss it."""
         outcome = self._meets(group, article_id)
         leaves = [leaf.describe() for leaf in self._with_outcome(group, article_id, outcome)][:_NAMED_IN_A_REASON]
-        named = reduce(lambda first, second: Message("{first}; {second}", first=first, second=second), leaves)
-        return named if outcome else Message("Not met: {condition}", condition=named)
+        named = reduce(lambda first, second: codes.BOTH(first=first, second=second), leaves)
+        return named if outcome else codes.NOT_MET(condition=named)
 
     def _meets(self, wanted: Condition | Group, article_id: int) -> bool:
         if isinstance(wanted, Group):

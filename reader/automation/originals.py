@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.methods import matcher_for
-from reader.automation.matching.pairs import CHUNK, Flags, Ints, Pairs, Timeline
+from reader.automation.matching.pairs import CHUNK, Flags, Ints, Timeline
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Pool
 
-_NONE = np.iinfo(np.int64).max
+_NO_MATCH = np.iinfo(np.int64).max
+_NOTHING: Ints = np.empty(0, np.int64)
 
 
 class Comparison:
-    """One filter, prepared for a pool. Its rows are in judging order."""
+    """One filter's matcher with its pool of articles. Its rows are in judging order: by time, feed and id."""
 
     def __init__(self, filter: DuplicateFilter, pool: Pool) -> None:
         ids, times, feeds = (np.array(column, np.int64) for column in (pool.ids, pool.times, pool.feeds))
@@ -26,7 +27,7 @@ class Comparison:
         self.matcher = matcher_for(filter, Timeline(self.times, filter.period), keys, self.feeds)
 
     def overrule(self, shown: Ints, hidden: Ints) -> None:
-        """Apply verdicts that are not stored yet."""
+        """Treat these articles as visible, and those as hidden, whatever is stored."""
         self.visible = (self.visible | np.isin(self.ids, shown)) & ~np.isin(self.ids, hidden)
 
     def reasons(self, pairs: Sequence[tuple[int, int]]) -> list[Message | None]:
@@ -46,110 +47,157 @@ class Duplicate(NamedTuple):
     reason: Message
 
 
-def find_duplicates(comparisons: Sequence[Comparison], candidates: Ints, immune: Ints) -> list[Duplicate]:
+def find_duplicates(
+    comparisons: Sequence[Comparison], candidates: Ints, immune: Ints, outside_newsfeed: Ints = _NOTHING
+) -> list[Duplicate]:
     """Judge candidates oldest first, against visible articles and against earlier candidates that stay.
 
-    Immune candidates always stay.
+    Immune candidates always stay. Articles of the feeds `outside_newsfeed` hide only each other.
     """
-    return _Round(comparisons, candidates, immune).duplicates() if comparisons else []
+    if not comparisons:
+        return []
+    return _Search(_Articles(comparisons, candidates, immune, outside_newsfeed)).duplicates()
 
 
-class _Round:
-    """Articles are numbered in judging order across all comparisons; arrays of these ranks are ascending.
+class _Matches(NamedTuple):
+    """Pairs of articles by number.
 
-    Where thousands of articles all match each other, listing their pairs would take quadratic time. So a search
-    that yields too many is dropped and the work is halved: the older half settles most of the newer one.
+    A choice packs an original and a comparison into one integer, so that the least is the one that counts: the oldest
+    original, and then the first filter.
     """
 
-    def __init__(self, comparisons: Sequence[Comparison], candidates: Ints, immune: Ints) -> None:
-        self._comparisons = comparisons
-        ids, times, feeds, visible = (
-            np.concatenate([getattr(comparison, column) for comparison in comparisons])
-            for column in ("ids", "times", "feeds", "visible")
-        )
+    copies: Ints
+    choices: Ints
+
+
+class _Articles:
+    """The articles of all comparisons, numbered once in judging order. Arrays of these numbers are ascending."""
+
+    def __init__(self, comparisons: Sequence[Comparison], candidates: Ints, immune: Ints, outside: Ints) -> None:
+        self.comparisons = comparisons
+        ids = np.concatenate([comparison.ids for comparison in comparisons])
+        times = np.concatenate([comparison.times for comparison in comparisons])
+        feeds = np.concatenate([comparison.feeds for comparison in comparisons])
         order = np.lexsort((ids, feeds, times))
-        is_first = np.diff(ids[order], prepend=-1) != 0
-        ranks = np.empty_like(order)
-        ranks[order] = np.cumsum(is_first) - 1
-        self._ranks = np.split(ranks, np.cumsum([len(comparison.ids) for comparison in comparisons])[:-1])
-        self._ids = ids[order][is_first]
-        self._is_candidate = np.isin(self._ids, candidates)
-        self._is_settled = visible[order][is_first] & ~self._is_candidate
-        self._can_hide = ~np.isin(self._ids, immune)
-        # The best offer so far, as original * len(comparisons) + comparison: the oldest, then the first filter.
-        self._best = np.full(len(self._ids), _NONE)
+        is_first = np.diff(ids[order], prepend=-1) != 0  # an article may be in several comparisons
+        numbers = np.empty_like(order)
+        numbers[order] = np.cumsum(is_first) - 1
+        self._numbers = np.split(numbers, np.cumsum([len(comparison.ids) for comparison in comparisons])[:-1])
 
-    def duplicates(self) -> list[Duplicate]:
-        candidates = np.flatnonzero(self._is_candidate)
-        self._offer(candidates, np.flatnonzero(self._is_settled))
-        self._settle(candidates)
-        hidden = np.flatnonzero(self._best != _NONE)
-        originals, by = np.divmod(self._best[hidden], len(self._comparisons))
-        found = []
-        for index, (comparison, ranks) in enumerate(zip(self._comparisons, self._ranks, strict=True)):
-            rows = (np.searchsorted(ranks, these[by == index]).tolist() for these in (hidden, originals))
-            ids, reason = comparison.ids.tolist(), comparison.matcher.reason
-            found += [Duplicate(ids[a], comparison.filter.id, ids[b], reason(a, b)) for a, b in zip(*rows, strict=True)]
-        return found
+        ids, feeds = ids[order][is_first], feeds[order][is_first]
+        self.count = len(ids)
+        self.is_candidate = np.isin(ids, candidates)
+        self.can_hide = ~np.isin(ids, immune)
+        self._in_newsfeed = ~np.isin(feeds, outside)
+        self.is_on_show = np.zeros(self.count, np.bool_)
+        for comparison, its_numbers in zip(comparisons, self._numbers, strict=True):
+            self.is_on_show[its_numbers[comparison.visible]] = True
+        self.is_on_show &= ~self.is_candidate
 
-    def _settle(self, candidates: Ints) -> None:
-        """Judge candidates among themselves, once they have been offered every earlier original."""
-        is_open = self._best[candidates] == _NONE
-        open = candidates[is_open]
-        matches = self._matches(open, None)
-        if matches is None:
-            older, newer = np.array_split(open, 2)
-            self._settle(older)
-            self._offer(newer, self._staying(older))
-            self._settle(newer)
-        else:
-            order = np.lexsort(matches[::-1])
-            decided: dict[int, int] = {}
-            for copy, offer in zip(matches[0][order].tolist(), matches[1][order].tolist(), strict=True):
-                if copy not in decided and offer // len(self._comparisons) not in decided:
-                    decided[copy] = offer
-            self._best[list(decided)] = list(decided.values())
-        self._offer(candidates[~is_open], self._staying(open))
+    def original_of(self, choices: Ints) -> Ints:
+        return choices // len(self.comparisons)
 
-    def _offer(self, copies: Ints, originals: Ints) -> None:
-        """Offer visible originals to copies, which keep the oldest."""
-        if not len(originals):
-            return
-        copies = copies[self._can_hide[copies] & (self._best[copies] // len(self._comparisons) > originals[0])]
-        matches = self._matches(copies, originals)
-        if matches is None:
-            for half in np.array_split(originals, 2):
-                self._offer(copies, half)
-        else:
-            np.minimum.at(self._best, *matches)
-
-    def _staying(self, candidates: Ints) -> Ints:
-        stays: Flags = self._best[candidates] == _NONE
-        return candidates[stays]
-
-    def _matches(self, copies: Ints, originals: Ints | None) -> Pairs | None:
-        """(copy, offer) for each match, or None if there are too many and the work can be halved."""
-        can_halve = len(copies if originals is None else originals) > 1
-        found = [(np.empty(0, np.int64), np.empty(0, np.int64))]
-        room = CHUNK // 2 + 4 * len(copies)
-        for index, these, those in self._confirmed(copies, originals):
-            allowed: Flags = self._can_hide[these] & ((those < these) | self._is_settled[those])
-            found.append((these[allowed], those[allowed] * len(self._comparisons) + index))
-            room -= len(found[-1][0])
-            if room < 0 and can_halve:
-                return None
-        return np.concatenate([pair[0] for pair in found]), np.concatenate([pair[1] for pair in found])
-
-    def _confirmed(self, copies: Ints, originals: Ints | None) -> Iterator[tuple[int, Ints, Ints]]:
-        for index, (comparison, ranks) in enumerate(zip(self._comparisons, self._ranks, strict=True)):
-            probes = _rows(ranks, copies)
-            targets = None if originals is None else _rows(ranks, originals)
+    def matches(self, copies: Ints, originals: Ints | None) -> Iterator[_Matches]:
+        """In chunks, the matches that may hide a copy. Without originals, copies are compared with each other."""
+        for index, (comparison, numbers) in enumerate(zip(self.comparisons, self._numbers, strict=True)):
+            probes = _rows(numbers, copies)
+            targets = None if originals is None else _rows(numbers, originals)
+            if targets is not None:
+                targets = targets[comparison.visible[targets] | self.is_candidate[numbers[targets]]]
             if len(probes) and (targets is None or len(targets)):
                 for these, those in comparison.matcher.propose(probes, targets):
-                    matches = comparison.matcher.confirm(these, those)
-                    yield index, ranks[these[matches]], ranks[those[matches]]
+                    confirmed = comparison.matcher.confirm(these, those)
+                    these, those = numbers[these[confirmed]], numbers[those[confirmed]]
+                    allowed = self._may_hide(these, those)
+                    yield _Matches(these[allowed], those[allowed] * len(self.comparisons) + index)
+
+    def as_duplicates(self, matches: _Matches) -> Iterator[Duplicate]:
+        originals, indexes = np.divmod(matches.choices, len(self.comparisons))
+        for index, (comparison, numbers) in enumerate(zip(self.comparisons, self._numbers, strict=True)):
+            copy_rows = np.searchsorted(numbers, matches.copies[indexes == index])
+            original_rows = np.searchsorted(numbers, originals[indexes == index])
+            for copy, original in zip(copy_rows.tolist(), original_rows.tolist(), strict=True):
+                reason = comparison.matcher.reason(copy, original)
+                yield Duplicate(comparison.ids.item(copy), comparison.filter.id, comparison.ids.item(original), reason)
+
+    def _may_hide(self, copies: Ints, originals: Ints) -> Flags:
+        comes_first = (originals < copies) | self.is_on_show[originals]
+        allowed: Flags = (
+            comes_first & self.can_hide[copies] & (self._in_newsfeed[copies] <= self._in_newsfeed[originals])
+        )
+        return allowed
 
 
-def _rows(ranks: Ints, wanted: Ints) -> Ints:
-    rows = np.searchsorted(ranks, wanted)
-    return rows[ranks.take(rows, mode="clip") == wanted] if len(ranks) else rows[:0]
+class _Search:
+    """Finds each candidate's best choice of original.
+
+    Where thousands of articles all match each other, listing their pairs would take quadratic time. So a listing that
+    grows too long is dropped and the work is halved: the older half settles most of the newer one.
+    """
+
+    def __init__(self, articles: _Articles) -> None:
+        self._articles = articles
+        self._best = np.full(articles.count, _NO_MATCH)
+
+    def duplicates(self) -> list[Duplicate]:
+        candidates = np.flatnonzero(self._articles.is_candidate)
+        self._compare(candidates, np.flatnonzero(self._articles.is_on_show))
+        self._compare_with_each_other(candidates)
+        hidden = np.flatnonzero(self._best != _NO_MATCH)
+        return list(self._articles.as_duplicates(_Matches(hidden, self._best[hidden])))
+
+    def _compare(self, copies: Ints, originals: Ints) -> None:
+        """Compare candidates with articles that are certain to be visible."""
+        if not len(originals):
+            return
+        could_do_better = self._articles.original_of(self._best[copies]) > originals[0]
+        copies = copies[self._articles.can_hide[copies] & could_do_better]
+        if matches := self._matches_if_few(copies, originals):
+            np.minimum.at(self._best, matches.copies, matches.choices)
+        else:
+            for half in np.array_split(originals, 2):
+                self._compare(copies, half)
+
+    def _compare_with_each_other(self, candidates: Ints) -> None:
+        """Settle candidates that have been compared with every visible article before them."""
+        unmatched, matched = self._unmatched(candidates), candidates[self._best[candidates] != _NO_MATCH]
+        if matches := self._matches_if_few(unmatched, None):
+            self._choose_oldest_first(matches)
+        else:
+            older, newer = np.array_split(unmatched, 2)
+            self._compare_with_each_other(older)
+            self._compare(newer, self._unmatched(older))
+            self._compare_with_each_other(newer)
+        self._compare(matched, self._unmatched(unmatched))  # one that stays may be older than the match so far
+
+    def _choose_oldest_first(self, matches: _Matches) -> None:
+        """Give each copy its best choice among the originals that have not been hidden themselves."""
+        order = np.lexsort((matches.choices, matches.copies))
+        copies, choices = matches.copies[order], matches.choices[order]
+        originals = self._articles.original_of(choices)
+        chosen: dict[int, int] = {}
+        for copy, choice, original in zip(copies.tolist(), choices.tolist(), originals.tolist(), strict=True):
+            if copy not in chosen and original not in chosen:
+                chosen[copy] = choice
+        self._best[list(chosen)] = list(chosen.values())
+
+    def _unmatched(self, candidates: Ints) -> Ints:
+        has_none: Flags = self._best[candidates] == _NO_MATCH
+        return candidates[has_none]
+
+    def _matches_if_few(self, copies: Ints, originals: Ints | None) -> _Matches | None:
+        """All matches, or None if there are too many and the work can be halved."""
+        can_halve = len(copies if originals is None else originals) > 1
+        chunks, room = [_Matches(_NOTHING, _NOTHING)], CHUNK // 2 + 4 * len(copies)
+        for chunk in self._articles.matches(copies, originals):
+            chunks.append(chunk)
+            room -= len(chunk.copies)
+            if room < 0 and can_halve:
+                return None
+        return _Matches(*map(np.concatenate, zip(*chunks, strict=True)))
+
+
+def _rows(numbers: Ints, wanted: Ints) -> Ints:
+    """The rows of one comparison that hold these articles, as far as it has them."""
+    rows = np.searchsorted(numbers, wanted)
+    return rows[numbers.take(rows, mode="clip") == wanted] if len(numbers) else rows[:0]

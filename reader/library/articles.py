@@ -1,17 +1,37 @@
 """Reading and marking articles. None of these waits for the judge."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from array import array
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from reader.library.service import Service, clean_name
+from reader.library.undo import too_late
 from reader.messages import Message, WinnowError
-from reader.model.articles import Article, ArticleDetail, Horizon, Place, Query
+from reader.model.articles import Article, ArticleDetail, Horizon, Place, Portion, Query
 from reader.model.catalog import Catalog
-from reader.model.changes import NO_CHANGE, Change, Undo
+from reader.model.causes import Cause
+from reader.model.changes import NO_CHANGE, Change, Changed, UndoStep
 from reader.model.subscriptions import Source
-from reader.storage import articles, counts, headlines, lists, marking, opened
-from reader.storage.models.articles import ArticleRow
-from reader.storage.queries import column
+from reader.storage import article_state, articles, counts, headlines, lists, opened, tags
+
+if TYPE_CHECKING:
+    from reader.library import Library
+
+MOST_MARKED = 1000  # beyond this, reading the lists again is cheaper than patching their rows
+
+
+@dataclass(frozen=True)
+class SetMark(UndoStep):
+    """Puts one mark back on the articles that a command changed."""
+
+    ids: Sequence[int]
+    mark: Changed  # READ, STARRED or TAGS
+    value: bool
+    tag: str = ""
+
+    def apply(self, library: "Library") -> Change:
+        return library.articles.put_mark_back(self)
 
 
 class Articles(Service):
@@ -48,6 +68,7 @@ class Articles(Service):
         """Put an article at the top of Recently read."""
         with self._db.writing():
             opened.add(article_id)
+            article_state.postpone_purge([article_id], self._clock())
         return NO_CHANGE
 
     def require(self, ids: Collection[int]) -> None:
@@ -56,31 +77,51 @@ class Articles(Service):
 
     def set_read(self, ids: Collection[int], read: bool) -> Change:
         with self._db.writing():
-            marking.set_read(self._db, ids, read)
-        return Change(marked=tuple(ids))
-
-    def mark_all_read(self, query: Query, beyond: Place | None = None) -> Change:
-        """The whole list, or what follows a place in it."""
-        with self._db.writing():
-            unread = lists.listed(replace(query, unread_only=True), self._today())
-            marked = column(
-                ArticleRow.select().where(unread & lists.beyond(beyond, query) if beyond else unread), ArticleRow.id
-            )
-            marking.set_read(self._db, marked, True)
-        return Change(undo=Undo(unread=marked) if marked else None)
+            return self._set(SetMark(tuple(ids), Changed.READ, read))
 
     def set_starred(self, ids: Collection[int], starred: bool) -> Change:
         with self._db.writing():
-            return Change(released=marking.set_starred(self._db, ids, starred))
+            return self._set(SetMark(tuple(ids), Changed.STARRED, starred))
 
     def set_tagged(self, ids: Collection[int], name: str, tagged: bool) -> Change:
         with self._db.writing():
-            if tagged:
-                return Change(released=marking.add_tag(self._db, ids, clean_name(name)))
-            marking.remove_tag(self._db, ids, name)
-        return Change()
+            return self._set(SetMark(tuple(ids), Changed.TAGS, tagged, clean_name(name)))
+
+    def put_mark_back(self, step: SetMark) -> Change:
+        with self._db.writing():
+            if not article_state.all_exist(step.ids):
+                raise too_late()
+            return replace(self._set(step), undo=None)
+
+    def mark_all_read(self, query: Query, beyond: Place | None = None) -> Change:
+        """The whole list, or what follows a place in it."""
+        return self.mark_portion_read(Portion(query, beyond))
+
+    def mark_portion_read(self, portion: Portion, spared: Collection[int] = ()) -> Change:
+        with self._db.writing():
+            unread = lists.unread_in(portion, spared, self._today())
+            marked = article_state.set_read_where(unread, True, Cause.USER, self._clock())
+        return Change(undo=SetMark(array("q", marked), Changed.READ, False) if marked else None, changed=Changed.LISTS)
 
     def rename_tag(self, tag_id: int, name: str) -> Change:
         with self._db.writing():
-            marking.rename_tag(self._db, tag_id, clean_name(name))
+            tags.rename(tag_id, clean_name(name))
         return Change()
+
+    def _set(self, wanted: SetMark) -> Change:
+        ids, now, changed = wanted.ids, self._clock(), wanted.mark
+        released = article_state.hidden_among(ids) if wanted.value and wanted.mark is not Changed.READ else []
+        if wanted.mark is Changed.READ:
+            done = article_state.set_read(ids, wanted.value, Cause.USER, now)
+        elif wanted.mark is Changed.STARRED:
+            done = article_state.set_starred(ids, wanted.value, Cause.USER, now)
+        else:
+            done = tags.add(ids, wanted.tag) if wanted.value else tags.remove(ids, wanted.tag, now)
+            changed |= Changed.CATALOG  # the tag may be new
+        is_many = len(ids) > MOST_MARKED
+        return Change(
+            released=len(released),
+            marked=() if is_many else tuple(ids),
+            undo=replace(wanted, ids=array("q", done), value=not wanted.value) if done else None,
+            changed=changed | Changed.LISTS if released or is_many else changed,
+        )

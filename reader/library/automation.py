@@ -11,12 +11,13 @@ from reader.library.service import Service, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.articles import Preview
 from reader.model.automation import Condition, DuplicateFilter, Filter, Hiding, Rule
-from reader.model.changes import Change
-from reader.storage import articles, catalog, judge_queries, log, marking
+from reader.model.changes import Change, Changed
+from reader.pipeline.rules import carry_out
+from reader.storage import catalog, headlines, log, rule_matches
 from reader.storage.locks import job_lock
 
 if TYPE_CHECKING:
-    from reader.pipeline.judging import JudgeSession
+    from reader.pipeline.judging import Judging
 
 PREVIEW_SAMPLE = 200
 
@@ -46,28 +47,28 @@ class Automation(Service):
         """Judges on a snapshot and commits briefly, so that marking articles never waits."""
         with job_lock(self._directory, "judge"):
             with self._db.reading():
-                filter, session = self._judged(filter, whole_history)
+                filter, judging = self._judged(filter, whole_history)
+                change = judging.outcome().change(also=Changed.CATALOG)
             with self._db.writing():
-                catalog.save_filter(self._db, filter)
-                return replace(session.commit(), id=filter.id)
+                catalog.save_filter(filter)
+                judging.commit()
+        return replace(change, id=filter.id)
 
     def preview_filter(self, filter: Filter, whole_history: bool = False) -> Preview:
         with self._db.reading():
-            filter, session = self._judged(replace(filter, enabled=True), whole_history)
-            judge = session.judge
-            hidden, released = judge.newly_hidden(), judge.released()
-            after = {h.article_id: h for h in session.archive.hidden_by(filter.id)} | judge.verdicts
-            kept = [hiding for hiding in after.values() if hiding and hiding.filter_id == filter.id]
+            filter, judging = self._judged(replace(filter, enabled=True), whole_history)
+            hidden, released, _ = judging.outcome()
+            hidden_after = judging.judge.verdicts.hidden_by(filter.id)
             preview = Preview(
                 hide_count=len(hidden),
                 release_count=len(released),
-                hidden_after=len(kept),
-                hide=tuple(log.grouped(self._db, _sample(session, hidden if hidden or released else kept))),
-                release=tuple(articles.in_order(self._db, _newest(session, released))),
+                hidden_after=len(hidden_after),
+                hide=tuple(log.grouped(_sample(judging, hidden if hidden or released else hidden_after))),
+                release=tuple(headlines.in_order(_newest(judging, released))),
             )
-        if session.archive.new_sketches:
+        if judging.archive.features.unsaved:  # the next preview, and the save, need not make them again
             with self._db.writing():
-                session.save_sketches()
+                judging.archive.features.save()
         return preview
 
     def preview_each(
@@ -82,66 +83,65 @@ class Automation(Service):
             on_progress((each, preview))
 
     def release(self, article_id: int) -> Change:
-        """Not a duplicate, or Restore: no filter of the kind that hid the article hides it again."""
-        with self._restructuring():
-            session = self._judge_session()
-            hidings = session.archive.hidings_of([article_id])
-            for hiding in hidings:
-                marking.exempt(self._db, article_id, from_duplicate_filters=hiding.original_id is not None)
-            session.judge.release(hidings)
-            return session.commit()
+        from reader.library.duplicates import Duplicates
+        from reader.library.service import LibraryContext
+
+        return Duplicates(LibraryContext(self._db, self._clock)).not_duplicate(article_id)
 
     def save_rule(self, rule: Rule) -> Change:
         check(rule)
         with self._db.writing():
-            require(catalog.load(self._db), rule.source)
-            return Change(id=catalog.save_rule(self._db, replace(rule, tag=rule.tag and clean_name(rule.tag))))
+            require(catalog.load(), rule.source)
+            rule_id = catalog.save_rule(replace(rule, tag=rule.tag and clean_name(rule.tag)))
+        return Change(id=rule_id, changed=Changed.CATALOG)
 
     def order_rules(self, rule_ids: Sequence[int]) -> Change:
         with self._db.writing():
-            catalog.order_rules(self._db, rule_ids)
-        return Change()
+            catalog.order_rules(rule_ids)
+        return Change(changed=Changed.CATALOG)
 
     def preview_rule(self, rule: Rule) -> Preview:
         """The existing articles that it would run on."""
         with self._db.reading():
-            session = self._judge_session()
-            matches = self._existing_matches(session, rule)
-            sample = _sample(session, [Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items()])
-            return Preview(len(matches), 0, len(matches), tuple(log.grouped(self._db, sample)), ())
+            require(catalog.load(), rule.source)
+            judging = self._judging()
+            matches = _existing_matches(judging, rule)
+            sample = _sample(judging, [Hiding(id, rule.id, None, reason, 0) for id, reason in matches.items()])
+            return Preview(len(matches), 0, len(matches), tuple(log.grouped(sample)), ())
 
     def run_rule(self, rule_id: int) -> int:
         """Run a rule on existing articles, announcing none. Returns how many it ran on."""
         with job_lock(self._directory, "judge"):
             with self._db.reading():
-                session, rule = self._judge_session(), catalog.rules(self._db).get(rule_id)
-                if rule is None:  # deleted while this waited for its turn
+                rule = catalog.rules().get(rule_id)
+                if rule is None:  # deleted while this waited for the lock
                     return 0
-                matches = self._existing_matches(session, rule)
+                matches = _existing_matches(self._judging(), rule)
             with self._db.writing():
-                return len(session.carry_out(rule, matches))
+                return len(carry_out(rule, matches, self._clock()))
 
-    def _existing_matches(self, session: "JudgeSession", rule: Rule) -> dict[int, Message]:
-        ids = judge_queries.not_yet_matched(self._db, rule.id, session.archive.visible_since(rule, None))
-        return session.judge.matches([rule], ids)[0][1]
-
-    def _judged(self, filter: Filter, whole_history: bool) -> tuple[Filter, "JudgeSession"]:
+    def _judged(self, filter: Filter, whole_history: bool) -> tuple[Filter, "Judging"]:
         check(filter)
-        known = catalog.load(self._db)
+        known = catalog.load()
         require(known, filter.source)
         if filter.id and filter.id not in known.filters:
             raise WinnowError(Message("There is no filter {id}.", id=filter.id))
-        filter = replace(filter, id=filter.id or catalog.next_filter_id(self._db))
-        session = self._judge_session()
-        session.judge.save(filter, whole_history)
-        return filter, session
+        filter = replace(filter, id=filter.id or catalog.next_filter_id())
+        judging = self._judging()
+        judging.judge.save(filter, whole_history)
+        return filter, judging
 
 
-def _newest(session: "JudgeSession", ids: Collection[int]) -> list[int]:
-    times = session.archive.times(ids)
+def _existing_matches(judging: "Judging", rule: Rule) -> dict[int, Message]:
+    ids = rule_matches.not_yet_matched(rule.id, judging.archive.visible_since(rule, None))
+    return judging.judge.rule_matches([rule], ids)[0]
+
+
+def _newest(judging: "Judging", ids: Collection[int]) -> list[int]:
+    times = judging.archive.times(ids)
     return heapq.nlargest(PREVIEW_SAMPLE, times, key=times.__getitem__)
 
 
-def _sample(session: "JudgeSession", hidings: Sequence[Hiding]) -> list[Hiding]:
+def _sample(judging: "Judging", hidings: Sequence[Hiding]) -> list[Hiding]:
     by_id = {hiding.article_id: hiding for hiding in hidings}
-    return [by_id[id] for id in _newest(session, by_id)]
+    return [by_id[id] for id in _newest(judging, by_id)]

@@ -14,6 +14,7 @@ from reader.model.catalog import Catalog
 from reader.model.changes import Imported
 from reader.model.definitions import Plain, filter_from_plain, only, records, rule_from_plain, to_plain, typed
 from reader.model.subscriptions import Monitor, Source, SourceKind
+from reader.pipeline.restructuring import restructure
 from reader.storage import catalog
 
 FORMAT = 1
@@ -46,16 +47,18 @@ class Exchange(Service):
     def import_file(self, data: bytes) -> Imported:
         """What is already there is not doubled. An entry that cannot be used is named, and the rest is imported."""
         document = _read(data)
+        return restructure(self._db, self._clock(), lambda _: self._add_all(document), check_new_filters=True).result
+
+    def _add_all(self, document: Plain) -> Imported:
         added, skipped = [], []
-        with self._restructuring():
-            for section, add in zip(_SECTIONS, (self._add_monitor, self._add_filter, self._add_rule), strict=True):
-                known = catalog.load()
-                for number, record in enumerate(records(document, section), 1):
-                    try:
-                        added.append(add(known, record))
-                    except WinnowError as error:
-                        name = str(record.get("name") or f"{section} #{number}")
-                        skipped.append(Message("{name}: {cause}", name=name, cause=error.message))
+        for section, add in zip(_SECTIONS, (self._add_monitor, self._add_filter, self._add_rule), strict=True):
+            known = catalog.load()
+            for number, record in enumerate(records(document, section), 1):
+                try:
+                    added.append(add(known, record))
+                except WinnowError as error:
+                    name = str(record.get("name") or f"{section} #{number}")
+                    skipped.append(Message("{name}: {cause}", name=name, cause=error.message))
         return Imported(added.count(True), added.count(False), tuple(skipped))
 
     def _add_monitor(self, known: Catalog, record: Plain) -> bool:
@@ -74,10 +77,7 @@ class Exchange(Service):
         if any(replace(other, id=0) == filter for other in known.filters.values()):
             return False
         filter = replace(filter, id=catalog.next_filter_id())
-        session = self._judge_session()
-        session.judge.save(filter)
         catalog.save_filter(filter)
-        session.commit()
         known.filters[filter.id] = filter
         return True
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 from reader.library.service import Service, clean_name
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Undo
-from reader.model.subscriptions import Monitor, Source, SourceKind
+from reader.model.changes import Change
+from reader.model.subscriptions import Monitor
 from reader.storage import catalog, search
-from reader.storage.judge_queries import JudgeQueries
 
 
 def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
@@ -22,8 +21,5 @@ def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
 
 class Monitors(Service):
     def save(self, monitor: Monitor) -> Change:
-        with self._restructuring() as known:
-            source = Source(SourceKind.MONITOR, catalog.save_monitor(checked_monitor(known, monitor)))
-            filters = [filter.id for filter in known.filters.values() if filter.source == source]
-            hidings = [hiding for id in filters for hiding in JudgeQueries(self._db).hidden_by(id)]
-            return replace(self._reviewed(hidings, Undo()), id=source.id, undo=None)
+        done = self._restructure(lambda known: catalog.save_monitor(checked_monitor(known, monitor)))
+        return replace(done.change, id=done.result)

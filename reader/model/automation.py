@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from reader.codes import automation as codes
 from reader.messages import Message
-from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Source
+from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Rank, Source
 
 BY_USER = 0  # stands for a filter's id where the user hid a duplicate
 PERIODS = {
@@ -56,24 +57,24 @@ class Operator(StrEnum):
 
 
 FIELD_LABELS = {
-    Field.TITLE_OR_CONTENT: Message("Title or content"),
-    Field.TITLE: Message("Title"),
-    Field.CONTENT: Message("Content"),
-    Field.AUTHOR: Message("Author"),
-    Field.URL: Message("URL"),
-    Field.CATEGORY: Message("Category"),
-    Field.ATTACHMENT: Message("Attachment"),
+    Field.TITLE_OR_CONTENT: codes.TITLE_OR_CONTENT(),
+    Field.TITLE: codes.TITLE(),
+    Field.CONTENT: codes.CONTENT(),
+    Field.AUTHOR: codes.AUTHOR(),
+    Field.URL: codes.URL(),
+    Field.CATEGORY: codes.CATEGORY(),
+    Field.ATTACHMENT: codes.ATTACHMENT(),
 }
 OPERATOR_LABELS = {
-    Operator.CONTAINS: Message("contains"),
-    Operator.NOT_CONTAINS: Message("does not contain"),
-    Operator.IS: Message("is"),
-    Operator.IS_NOT: Message("is not"),
-    Operator.BEGINS: Message("begins with"),
-    Operator.ENDS: Message("ends with"),
-    Operator.REGEX: Message("matches expression"),
+    Operator.CONTAINS: codes.CONTAINS(),
+    Operator.NOT_CONTAINS: codes.NOT_CONTAINS(),
+    Operator.IS: codes.IS(),
+    Operator.IS_NOT: codes.IS_NOT(),
+    Operator.BEGINS: codes.BEGINS(),
+    Operator.ENDS: codes.ENDS(),
+    Operator.REGEX: codes.REGEX(),
 }
-ATTACHMENT_LABELS = {Operator.IS: Message("is present"), Operator.IS_NOT: Message("is absent")}
+ATTACHMENT_LABELS = {Operator.IS: codes.PRESENT(), Operator.IS_NOT: codes.ABSENT()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,9 +87,9 @@ class Condition:
     def describe(self) -> Message:
         field = FIELD_LABELS[self.field]
         if self.field is Field.ATTACHMENT:
-            return Message("{field} {operator}", field=field, operator=ATTACHMENT_LABELS[self.operator])
+            return codes.CONDITION_WITHOUT_VALUE(field=field, operator=ATTACHMENT_LABELS[self.operator])
         operator = OPERATOR_LABELS[self.operator]
-        return Message("{field} {operator} “{value}”", field=field, operator=operator, value=self.value)
+        return codes.CONDITION(field=field, operator=operator, value=self.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,6 +141,16 @@ class Rule:
     notify: bool = False
 
 
+Span = tuple[int, int]  # the first and the last second
+
+
+class Key(Enum):
+    """The parts of a headline that a method can compare as they are."""
+
+    URL = auto()  # empty when the link names no one article
+    TITLE = auto()
+
+
 class Pool(NamedTuple):
     """Articles of one filter's source, a column for each property."""
 
@@ -147,7 +158,7 @@ class Pool(NamedTuple):
     times: Sequence[int] = ()
     feeds: Sequence[int] = ()
     visible: Sequence[int] = ()
-    keys: Sequence[str | bytes] = ()  # what the method compares: URLs, titles or story sketches
+    keys: Sequence[str | bytes] = ()  # what the method compares: a Key or a Feature
 
 
 class ArticleText(NamedTuple):
@@ -177,3 +188,25 @@ class Hiding(NamedTuple):
     def partner_id(self) -> int | None:
         """The member that it matched. Following these leads from any member to the original."""
         return self.matched_id or self.original_id
+
+
+Decided = dict[int, Hiding | None]  # by article; None for one that is visible
+
+
+class Member(NamedTuple):
+    """What decides whether a member of a group is the one to show."""
+
+    time: int
+    feed_id: int
+    rank: Rank
+    in_newsfeed: bool
+    read: bool
+    chosen: bool
+
+
+class Choices(NamedTuple):
+    """What the user has said about an article, which filters respect."""
+
+    not_duplicate: bool = False  # no duplicate filter hides it
+    restored: bool = False  # no content filter hides it
+    chosen: bool = False  # its group shows it, whatever the ranks of the feeds

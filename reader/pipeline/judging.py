@@ -1,91 +1,46 @@
-"""Seats the judge at the database: feeds it stored articles, and commits what it decides."""
+"""The judge on a snapshot of the library, and the commit of what it decides."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
+from typing import NamedTuple
 
-from reader.automation.judge import Judge, Span
-from reader.automation.matching.same_story.sketch import SKETCH_VERSION, sketches
-from reader.messages import Message
-from reader.model.automation import DuplicateFilter, Method, Pool, Rule
-from reader.model.changes import Change, Refreshed
-from reader.storage import catalog, judge_queries, marking
-from reader.storage.database import Database
-from reader.storage.locks import job_lock
-
-
-class StoredArchive(judge_queries.JudgeQueries):
-    """Makes the story sketches that are missing, and holds them until they can be written."""
-
-    def __init__(self, db: Database) -> None:
-        super().__init__(db)
-        self.new_sketches: dict[int, bytes] = {}
-
-    def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> Pool:
-        pool = self.stored_between(filter, spans, SKETCH_VERSION)
-        if filter.method is not Method.STORY or all(pool.keys):
-            return pool
-        keys = list(pool.keys)
-        missing = {pool.ids[row]: row for row, sketch in enumerate(keys) if not sketch}
-        texts = self.to_sketch(missing.keys() - self.new_sketches.keys())
-        self.new_sketches.update(zip(texts, sketches(list(texts.values())), strict=True))
-        for id, row in missing.items():
-            keys[row] = self.new_sketches[id]
-        return pool._replace(keys=keys)
+from reader.automation.judge import Judge
+from reader.model.automation import Decided, Hiding
+from reader.model.catalog import Catalog
+from reader.model.changes import Change, Changed
+from reader.storage import article_state
+from reader.storage.archive import StoredArchive
 
 
-class JudgeSession:
-    """One use of the judge. Hold the "judge" turn from before it reads until it has committed."""
+class Outcome(NamedTuple):
+    hidden: list[Hiding]  # of the articles that were not hidden before
+    released: set[int]
+    former: Decided  # what `Judge.restore` takes to undo it
 
-    def __init__(self, db: Database, now: int) -> None:
-        self._db = db
+    def change(self, also: Changed = Changed.NOTHING) -> Change:
+        changed = also | Changed.LISTS if self.former else also
+        return Change(hidden=len(self.hidden), released=len(self.released), changed=changed)
+
+
+class Judging:
+    """One use of the judge: let it decide in `Database.reading`, then `commit` in `Database.writing`.
+
+    Hold the "judge" lock across both. Only marks can change in between, and the commit allows for them.
+    """
+
+    def __init__(
+        self, catalog: Catalog, now: int, leaving: Collection[int] = (), returning: Collection[int] = ()
+    ) -> None:
         self._now = now
-        self.archive = StoredArchive(db)
-        self.judge = Judge(self.archive, catalog.filters(db).values(), now)
+        self.archive = StoredArchive(catalog, leaving, returning)
+        self.judge = Judge(self.archive, catalog, now)
 
-    def save_sketches(self) -> None:
-        judge_queries.save_sketches(self._db, self.archive.new_sketches, SKETCH_VERSION)
+    def outcome(self) -> Outcome:
+        """What the verdicts so far amount to. Call it before the snapshot ends."""
+        decided, former = self.judge.verdicts.decided, self.judge.verdicts.former()
+        hidden = [hiding for id, hiding in decided.items() if hiding and not former[id]]
+        released = self.archive.present([id for id, hiding in former.items() if hiding and not decided[id]])
+        return Outcome(hidden, released, {id: was for id, was in former.items() if was != decided[id]})
 
-    def commit(self) -> Change:
-        self.save_sketches()
-        judge_queries.write_verdicts(self._db, self.judge.verdicts)
-        return Change(hidden=len(self.judge.newly_hidden()), released=len(self.judge.released()))
-
-    def carry_out(self, rule: Rule, matches: dict[int, Message]) -> list[int]:
-        """Returns the articles that the rule had not run on before."""
-        ids = judge_queries.not_yet_matched(self._db, rule.id, matches)
-        judge_queries.record_matches(self._db, rule.id, {id: matches[id] for id in ids}, self._now)
-        if ids and rule.mark_read:
-            marking.set_read(self._db, ids, True)
-        if ids and rule.star:
-            marking.set_starred(self._db, ids, True)
-        if ids and rule.tag:
-            marking.add_tag(self._db, ids, rule.tag)
-        return ids
-
-
-def judge_arrivals(db: Database, feed_ids: Collection[int], now: int) -> Refreshed:
-    """Content filters, duplicate filters, then rules, on these feeds' pending articles: all in one commit."""
-    with job_lock(db.path.parent, "judge"):
-        with db.reading():
-            session = JudgeSession(db, now)
-            judge, archive = session.judge, session.archive
-            edited, pending = archive.edited(), archive.pending(feed_ids)
-            judge.reconsider(edited)
-            judge.admit(pending)
-            matches = judge.matches([rule for rule in catalog.rules(db).values() if rule.enabled], pending)
-        if not edited and not pending:
-            return Refreshed()
-        with db.writing():
-            session.commit()
-            judge_queries.clear_edited(db, edited)
-            notices: set[int] = set()
-            for rule, found in matches:
-                ran_on = session.carry_out(rule, found)
-                notices.update(ran_on if rule.notify else ())
-    hidings = [hiding for id in pending if (hiding := judge.verdicts[id])]
-    duplicates = sum(hiding.original_id is not None for hiding in hidings)
-    return Refreshed(
-        new=len(pending) - len(hidings),
-        duplicates=duplicates,
-        filtered=len(hidings) - duplicates,
-        notices=tuple(notices),
-    )
+    def commit(self) -> None:
+        self.archive.features.save()
+        article_state.write_verdicts(self.judge.verdicts.decided, self._now)

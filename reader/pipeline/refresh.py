@@ -1,102 +1,151 @@
-"""One refresh: fetch, parse, store as pending, judge."""
+"""One refresh: every account pulls on its own thread, while the calling thread judges what they have stored."""
 
+import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from queue import SimpleQueue
 from threading import Event
+from typing import NamedTuple
 
-from reader.accounts.local.identity import identify
-from reader.accounts.local.poller import Poller
+from reader.accounts.protocol import Backend
 from reader.model.automation import DuplicateFilter
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
-from reader.model.fetching import ParsedFeed, Polled
-from reader.model.subscriptions import Feed
-from reader.storage import intake
+from reader.storage import catalog, intake, search
 from reader.storage.database import Database
-from reader.web.client import Web
 
-# Outcomes are gathered this long, since one commit for many feeds is far cheaper than one for each.
-BATCH_SECONDS = 0.3
-CANCEL_SECONDS = 0.05
+PATIENCE_SECONDS = 5.0  # for an account that has not said a word yet
+_CHECK_SECONDS = 0.02
+
+
+class _Stored(NamedTuple):
+    feed_ids: set[int]
+    awaited: set[int]
+
+
+class _Pull:
+    """One account's pull, and its `Ingest`. What it says waits here for the judging thread."""
+
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.messages: SimpleQueue[_Stored | Refreshed] = SimpleQueue()
+        self.awaited = set(backend.feed_ids)
+        self.awaited_until = time.monotonic() + PATIENCE_SECONDS
+
+    def stored(self, feed_ids: Collection[int], awaited: Collection[int] = ()) -> None:
+        self.messages.put(_Stored(set(feed_ids), set(awaited)))
+
+    def report(self, progress: Refreshed) -> None:
+        self.messages.put(progress)
 
 
 class Refresh:
-    def __init__(
-        self, db: Database, catalog: Catalog, clock: Callable[[], int], on_progress: Callable[[Refreshed], None]
-    ) -> None:
+    def __init__(self, db: Database, clock: Callable[[], int], on_progress: Callable[[Refreshed], None]) -> None:
         self._db = db
-        self._catalog = catalog
         self._clock = clock
         self._on_progress = on_progress
         self._so_far = Refreshed()
-        self._compared = {
-            feed.id
-            for filter in catalog.filters.values()
-            if isinstance(filter, DuplicateFilter) and filter.enabled
-            for feed in catalog.feeds_in(filter.source)
-            if feed.id not in filter.except_feeds
-        }
+        self._unjudged: set[int] = set()  # feeds
+        self._catalog = Catalog()
+        self._compared: set[int] = set()
 
-    def run(self, feeds: Sequence[Feed], cancelled: Event) -> Refreshed:
-        self._add(Refreshed(feeds=len(feeds)))
-        if feeds:
-            self._poll(feeds, cancelled)
-        self._judge(set(self._catalog.feeds))  # with whatever an interrupted refresh left pending
+    def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
+        """Also finishes whatever an interrupted refresh left."""
+        self._correct_future_times()
+        if backends:
+            self._pull_all([_Pull(backend) for backend in backends], cancelled)
+        self._judge(None)
+        for backend in backends:
+            backend.push(cancelled)
+        self._index(cancelled)
         return self._so_far
 
-    def _poll(self, feeds: Sequence[Feed], cancelled: Event) -> None:
+    def _correct_future_times(self) -> None:
         with self._db.reading():
-            states = intake.poll_states(self._db, [feed.id for feed in feeds], with_memo=True)
-            paused = intake.paused_hosts(self._db, self._clock())
-        jobs = [(feed, states[feed.id]) for feed in feeds]
-        waiting: set[int] = set()
-        with Web(self._catalog.settings.demo_started) as web, Poller(web, jobs, paused, self._clock) as poller:
-            while not poller.done and not cancelled.is_set():
-                batch: list[Polled] = []
-                until = time.monotonic() + BATCH_SECONDS
-                while not poller.done and not cancelled.is_set() and time.monotonic() < until:
-                    batch += poller.take(CANCEL_SECONDS)
-                waiting |= self._store(batch)
-                # Feeds under a duplicate filter are judged together, whichever download ended first.
-                ready = waiting - self._compared if poller.awaited() & self._compared else set(waiting)
-                if ready and not poller.done:
-                    self._judge(ready)
-                    waiting -= ready
+            ids = intake.dated_by_a_fast_clock(self._clock())
+        if ids:
+            with self._db.writing():
+                intake.set_time(ids, self._clock())
+
+    def _pull_all(self, pulls: Sequence[_Pull], cancelled: Event) -> None:
+        stop = Event()
+        with ThreadPoolExecutor(len(pulls), "account") as threads:
+            try:
+                running = {threads.submit(self._pull, pull, stop) for pull in pulls}
+                while running:
+                    if cancelled.is_set():
+                        stop.set()
+                    running = _still_running(running)
+                    for pull in pulls:
+                        self._take_messages(pull)
+                    if running and (ready := self._ready(pulls)):
+                        self._judge(ready)
+                        self._unjudged -= ready
+            finally:
+                stop.set()
+
+    def _pull(self, pull: _Pull, stop: Event) -> None:
+        try:
+            pull.backend.pull(pull, stop)
+        finally:
+            pull.stored(())
+            self._db.close()
+
+    def _take_messages(self, pull: _Pull) -> None:
+        while not pull.messages.empty():
+            message = pull.messages.get()
+            if isinstance(message, Refreshed):
+                self._add(message)
+            else:
+                self._unjudged |= message.feed_ids
+                pull.awaited, pull.awaited_until = message.awaited, math.inf
+
+    def _ready(self, pulls: Sequence[_Pull]) -> set[int]:
+        """The feeds to judge now. Those under a duplicate filter go together, whichever download ended first."""
+        if not self._unjudged <= self._catalog.feeds.keys():  # an account may add feeds as it pulls
+            with self._db.reading():
+                self._catalog = catalog.load()
+            self._compared = _under_duplicate_filters(self._catalog)
+            self._unjudged &= self._catalog.feeds.keys()
+        awaited = (pull.awaited for pull in pulls if time.monotonic() < pull.awaited_until)
+        must_wait = any(not feed_ids.isdisjoint(self._compared) for feed_ids in awaited)
+        return self._unjudged - self._compared if must_wait else set(self._unjudged)
+
+    def _judge(self, feed_ids: set[int] | None) -> None:
+        with self._db.reading():
+            has_work = intake.awaits_judge()
+        if has_work:
+            from reader.pipeline.arrivals import judge_arrivals  # NumPy takes as long to load as an idle refresh runs
+
+            self._add(judge_arrivals(self._db, feed_ids, self._clock()))
+
+    def _index(self, cancelled: Event) -> None:
+        """Indexing follows the showing. A search finds the articles meanwhile, only more slowly."""
+        with self._db.reading():
+            is_behind = search.is_behind()
+        while is_behind and not cancelled.is_set():
+            with self._db.writing():
+                is_behind = search.catch_up()
 
     def _add(self, progress: Refreshed) -> None:
         self._so_far += progress
         self._on_progress(self._so_far)
 
-    def _judge(self, feed_ids: set[int]) -> None:
-        with self._db.reading():
-            has_work = intake.awaits_judge(self._db)
-        if has_work:
-            from reader.pipeline.judging import judge_arrivals  # NumPy takes as long to load as an idle refresh runs
 
-            self._add(judge_arrivals(self._db, feed_ids, self._clock()))
+def _still_running(pulls: set[Future[None]]) -> set[Future[None]]:
+    """Waits a moment, and raises what a finished pull has raised."""
+    finished, running = wait(pulls, _CHECK_SECONDS)
+    for pull in finished:
+        pull.result()
+    return running
 
-    def _store(self, batch: list[Polled]) -> set[int]:
-        """Returns the feeds that sent something new."""
-        if not batch:
-            return set()
-        now, feeds = self._clock(), self._catalog.feeds
-        with self._db.writing():
-            for polled in batch:
-                if intake.is_subscribed(self._db, polled.feed_id, feeds[polled.feed_id].url):
-                    intake.record_poll(self._db, polled, now)
-                    if polled.parsed:
-                        self._store_entries(polled, polled.parsed, now)
-        failures = tuple((feeds[polled.feed_id].url, polled.error) for polled in batch if polled.error)
-        self._add(Refreshed(done=len(batch), failures=failures))
-        return {polled.feed_id for polled in batch if polled.parsed}
 
-    def _store_entries(self, polled: Polled, parsed: ParsedFeed, now: int) -> None:
-        entries = parsed.entries
-        fetched = [entry.marks for entry in entries]
-        held, listed = intake.held(self._db, polled.feed_id, fetched)
-        new, known = identify(fetched, held, listed)
-        changed = {id: fetched[position] for position, id in known.items() if fetched[position] != held[id]}
-        intake.set_marks(self._db, polled.feed_id, changed)
-        intake.update(self._db, {id: entries[position] for position, id in known.items()})
-        added = intake.add(self._db, polled.feed_id, [entries[position] for position in sorted(new)], now)
-        intake.record_listing(self._db, polled, parsed, [*known.values(), *added])
+def _under_duplicate_filters(known: Catalog) -> set[int]:
+    return {
+        feed.id
+        for filter in known.filters.values()
+        if isinstance(filter, DuplicateFilter) and filter.enabled
+        for feed in known.feeds_in(filter.source)
+        if feed.id not in filter.except_feeds
+    }

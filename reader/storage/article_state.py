@@ -7,18 +7,19 @@ cause is queued for the article's account in the same transaction. The cause of 
 from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from peewee import ColumnBase, fn
+from peewee import Case, ColumnBase, fn
 
 from reader.messages import Message
 from reader.model.accounts import Mark
-from reader.model.automation import Hiding
+from reader.model.automation import Choices, Hiding
 from reader.model.causes import Cause
 from reader.storage import outbox
-from reader.storage.models.articles import HIDDEN, KEPT, LEFT_WITH_FEED, PENDING, ArticleRow, State
+from reader.storage.models.articles import HIDDEN, KEPT, LEFT_WITH_FEED, PENDING, VISIBLE, ArticleRow, State
 from reader.storage.models.automation import HiddenRow
-from reader.storage.queries import among, column, columns, insert_rows
+from reader.storage.queries import among, column, columns, insert_rows, tuples, update_rows
 
-_stored_reason = lru_cache(1024)(Message.to_json)  # thousands of hidings share a few reasons
+stored_reason = lru_cache(1024)(Message.to_json)  # thousands of hidings share a few reasons
+_CHOICES = [getattr(ArticleRow, name) for name in Choices._fields]
 
 
 def set_read(ids: Collection[int], read: bool, cause: Cause, now: int) -> list[int]:
@@ -53,8 +54,26 @@ def postpone_purge(ids: Collection[int], now: int) -> None:
     ArticleRow.update(purgeable_since=now).where(among(ArticleRow.id, ids)).execute()
 
 
+def all_exist(ids: Collection[int]) -> bool:
+    """Whether none of these distinct articles has been purged."""
+    return bool(ArticleRow.select().where(among(ArticleRow.id, ids)).count() == len(ids))
+
+
 def hidden_among(ids: Collection[int]) -> list[int]:
     return _ids(among(ArticleRow.id, ids) & HIDDEN)
+
+
+def unread_among(ids: Collection[int]) -> list[int]:
+    return _ids(among(ArticleRow.id, ids) & ~ArticleRow.read)
+
+
+def choices(ids: Collection[int]) -> dict[int, Choices]:
+    rows = ArticleRow.select(ArticleRow.id, *_CHOICES).where(among(ArticleRow.id, ids))
+    return {id: Choices(*map(bool, values)) for id, *values in tuples(rows)}
+
+
+def set_choices(by_article: Mapping[int, Choices]) -> None:
+    update_rows([ArticleRow.id, *_CHOICES], ((id, *values) for id, values in by_article.items()))
 
 
 def release(ids: Collection[int]) -> None:
@@ -78,7 +97,7 @@ def write_verdicts(verdicts: Mapping[int, Hiding | None], now: int) -> None:
     insert_rows(
         [getattr(HiddenRow, name) for name in (*Hiding._fields, "time")],
         (
-            (id, h.filter_id or None, h.original_id, _stored_reason(h.reason), h.at, h.matched_id, h.is_anchor, time)
+            (id, h.filter_id or None, h.original_id, stored_reason(h.reason), h.at, h.matched_id, h.is_anchor, time)
             for id, time in times.items()
             for h in [hidings[id]]
         ),
@@ -91,16 +110,26 @@ def write_verdicts(verdicts: Mapping[int, Hiding | None], now: int) -> None:
 
 def leave_with_feeds(feed_ids: Collection[int], now: int) -> None:
     """Take the articles of removed feeds out of every list. Starred and tagged ones stay."""
+    if not feed_ids:
+        return
     theirs = among(ArticleRow.feed_id, feed_ids)
     HiddenRow.delete().where(among(HiddenRow.article_id, _ids(theirs & HIDDEN))).execute()
-    leaving = theirs & ~LEFT_WITH_FEED & ~KEPT
-    ArticleRow.update(state=State.LEFT_WITH_FEED, purgeable_since=now).where(leaving).execute()
+    state = Case(None, [(PENDING, State.LEFT_PENDING)], State.LEFT_WITH_FEED)
+    ArticleRow.update(state=state, purgeable_since=now).where(theirs & ~LEFT_WITH_FEED & ~KEPT).execute()
     _set_state(theirs & PENDING, State.VISIBLE)
+    # The judge has moved the duplicates of these articles, unless one lost its star or tag since it looked.
+    left = ArticleRow.select(ArticleRow.id).where(theirs & ~VISIBLE)
+    orphans = column(HiddenRow.select().where(HiddenRow.original_id.in_(left)), HiddenRow.article_id)
+    HiddenRow.delete().where(among(HiddenRow.article_id, orphans)).execute()
+    _set_state(among(ArticleRow.id, orphans), State.PENDING)
 
 
 def return_with_feeds(feed_ids: Collection[int], as_new: bool = False) -> None:
-    """Bring back the articles that left with these feeds. With `as_new`, they wait for the judge."""
-    _set_state(among(ArticleRow.feed_id, feed_ids) & LEFT_WITH_FEED, State.PENDING if as_new else State.VISIBLE)
+    """Bring back the articles that left with these feeds. With `as_new`, they all wait for the judge."""
+    if feed_ids:
+        theirs = among(ArticleRow.feed_id, feed_ids)
+        _set_state(theirs & (LEFT_WITH_FEED if as_new else ArticleRow.state == State.LEFT_PENDING), State.PENDING)
+        _set_state(theirs & LEFT_WITH_FEED, State.VISIBLE)
 
 
 def _ids(which: ColumnBase) -> list[int]:

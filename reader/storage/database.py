@@ -39,6 +39,10 @@ class Database:
     def writing(self) -> AbstractContextManager[None]:
         return self._transaction("IMMEDIATE")
 
+    def discard_changes(self) -> None:
+        """Roll back what the open transaction has written so far."""
+        self.peewee.top_transaction().rollback()
+
     def closed(self) -> AbstractContextManager[None]:
         """For replacing the file: no thread has it open meanwhile, and each reopens it with its next transaction."""
         return self._connections.all_closed()

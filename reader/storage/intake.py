@@ -1,148 +1,255 @@
-"""Storing what a poll brings: new articles as pending, edits in place, and the state for the next poll."""
+"""Storing what accounts bring: new articles as pending, and publishers' edits in place."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from reader.messages import Message
-from reader.model.fetching import Entry, Fingerprint, Item, ParsedFeed, Polled, PollState
-from reader.storage import search
-from reader.storage.database import EACH, Database, each
-from reader.storage.scope import PENDING
+from peewee import SQL, fn
+
+from reader.content import edits
+from reader.model.features import TEXT_LENGTH, Content
+from reader.model.fetching import Enclosure, Entry, Fingerprint, Item
+from reader.model.subscriptions import DAY
+from reader.storage import features, search
+from reader.storage.models.articles import KEPT, PENDING, ArticleRow, BodyRow, HeadlineRow, NewerVersionRow
+from reader.storage.models.automation import EditedRow, HiddenRow, RuleMatchRow
+from reader.storage.models.polling import FingerprintRow
+from reader.storage.queries import among, column, insert_rows, next_id, tuples, unindexed, update_rows
 
 SNIPPET_LENGTH = 200
 
-_STATE = [field.name for field in fields(PollState) if field.name != "memo"]
-_EDITABLE = "own_link, title, url, author, categories, enclosures, text, html"
+_ARTICLE = [ArticleRow.id, ArticleRow.feed_id, ArticleRow.time, ArticleRow.content_hash]
+_HEADLINE = [
+    HeadlineRow.article_id,
+    HeadlineRow.own_link,
+    HeadlineRow.title,
+    HeadlineRow.url,
+    HeadlineRow.author,
+    HeadlineRow.snippet,
+    HeadlineRow.image,
+    HeadlineRow.duration,
+]
+_BODY = [BodyRow.article_id, BodyRow.categories, BodyRow.enclosures, BodyRow.text, BodyRow.html, BodyRow.comments]
+_MARKS = [getattr(FingerprintRow, name) for name in Fingerprint._fields]
 
 
-def poll_states(db: Database, feed_ids: Collection[int], with_memo: bool) -> dict[int, PollState]:
-    memo = "coalesce((SELECT memo FROM listing WHERE listing.feed_id = poll.feed_id), x'')" if with_memo else "x''"
-    rows = db.run(f"SELECT feed_id, {', '.join(_STATE)}, {memo} FROM poll WHERE feed_id IN {EACH}", each(feed_ids))
-    stored = {id: PollState(**dict(zip([*_STATE, "memo"], values, strict=True))) for id, *values in rows}
-    return {id: stored.get(id, PollState()) for id in feed_ids}
+class _Version(NamedTuple):
+    """All of an article that its publisher can change."""
+
+    item: Item  # without its date, which is fixed at the first fetch
+    own_link: bool
+
+    def headline_row(self, id: int) -> tuple[object, ...]:
+        item = self.item
+        snippet = item.text[:SNIPPET_LENGTH]
+        return id, self.own_link, item.title, item.url, item.author, snippet, item.image, item.duration
+
+    def body_row(self, id: int) -> tuple[object, ...]:
+        item = self.item
+        enclosures = json.dumps(item.enclosures) if item.enclosures else "[]"
+        return id, "\n".join(item.categories), enclosures, item.text, item.html, item.comments
+
+    def content_hash(self) -> int:
+        item = self.item
+        url = item.url if self.own_link else ""
+        return features.content_hash(Content(item.title, url, item.url, item.text[:TEXT_LENGTH]))
 
 
-def reset_poll(db: Database, feed_id: int) -> None:
-    db.run("DELETE FROM poll WHERE feed_id = ?", feed_id)
-    db.run("UPDATE feed SET error = NULL WHERE id = ?", feed_id)
+def held(feed_id: int, fetched: Sequence[Fingerprint], listed: Collection[int] = ()) -> dict[int, Fingerprint]:
+    """A feed's articles and tombstones that share a mark with a fetch, or are among the `listed` ids."""
+    alike = among(unindexed(FingerprintRow.article_id), listed)
+    for name in ("guid", "link", "title", "content"):
+        alike |= among(getattr(FingerprintRow, name), {getattr(marks, name) for marks in fetched} - {0})
+    rows = FingerprintRow.select(FingerprintRow.article_id, *_MARKS).where((FingerprintRow.feed_id == feed_id) & alike)
+    return {id: Fingerprint(*marks) for id, *marks in tuples(rows)}
 
 
-def paused_hosts(db: Database, now: int) -> dict[str, int]:
-    return dict(db.run("SELECT host, until FROM host_pause WHERE until > ?", now).fetchall())
+def feeds_with_fingerprints(feed_ids: Collection[int]) -> set[int]:
+    """Those that have ever had an article."""
+    one = FingerprintRow.select(SQL("1")).where(FingerprintRow.feed_id == SQL("feed.value"))
+    feeds = SQL("json_each(?) AS feed", [json.dumps(list(feed_ids))])
+    return set(column(FingerprintRow.select().from_(feeds).where(fn.EXISTS(one)), SQL("feed.value")))
 
 
-def is_subscribed(db: Database, feed_id: int, url: str) -> bool:
-    return bool(db.value("SELECT 1 FROM feed WHERE id = ? AND url = ? AND removed IS NULL", feed_id, url))
+def set_fingerprints(fingerprints: Iterable[tuple[int, int, Fingerprint]]) -> None:
+    """Store each (feed id, article id, fingerprint)."""
+    rows = ((feed_id, id, *marks) for feed_id, id, marks in fingerprints)
+    insert_rows([FingerprintRow.feed_id, FingerprintRow.article_id, *_MARKS], rows, "REPLACE")
 
 
-def record_poll(db: Database, polled: Polled, now: int) -> None:
-    sql = f"REPLACE INTO poll (feed_id, {', '.join(_STATE)}) VALUES (?{', ?' * len(_STATE)})"
-    db.run(sql, polled.feed_id, *(getattr(polled.state, name) for name in _STATE))
-    if polled.paused_host:
-        db.run("REPLACE INTO host_pause VALUES (?, ?)", *polled.paused_host)
-    if polled.error:
-        db.run("UPDATE feed SET error = ? WHERE id = ?", polled.error.to_json(), polled.feed_id)
-    else:
-        db.run("UPDATE feed SET error = NULL, last_success = ? WHERE id = ?", now, polled.feed_id)
-    if polled.moved_to:
-        _move(db, polled.feed_id, polled.moved_to)
+def add(entries: Sequence[tuple[int, Entry]], now: int) -> list[int]:
+    """Store each (feed id, parsed entry) as a pending article, and return their ids.
 
-
-def _move(db: Database, feed_id: int, url: str) -> None:
-    if db.value("SELECT 1 FROM feed WHERE url = ? AND removed IS NULL", url):
-        twin = Message("This feed has moved to {address}, which you also follow.", address=url)
-        db.run("UPDATE feed SET error = ? WHERE id = ?", twin.to_json(), feed_id)
-    else:
-        db.run("UPDATE feed SET url = ?, former_url = coalesce(nullif(former_url, ''), url) WHERE id = ?", url, feed_id)
-
-
-def held(db: Database, feed_id: int, fetched: Sequence[Fingerprint]) -> tuple[dict[int, Fingerprint], set[int]]:
-    """The articles and tombstones that share a mark with a fetch, and the ids in the fetch before."""
-    marks = [each({getattr(m, name) for m in fetched} - {0}) for name in ("guid", "link", "title", "content")]
-    listed = db.value("SELECT article_ids FROM listing WHERE feed_id = ?", feed_id) or "[]"
-    rows = db.run(
-        f"""SELECT article_id, guid, link, title, date, content FROM marks WHERE feed_id = ? AND
-        (+article_id IN {EACH} OR guid IN {EACH} OR link IN {EACH} OR title IN {EACH} OR content IN {EACH})""",
-        feed_id,
-        listed,
-        *marks,
+    Ids rise in the order given, which is how a feed's articles of the same time are ordered.
+    """
+    ids = list(range(first := next_id(ArticleRow), first + len(entries)))
+    versions = {id: _Version(_item_of(entry), entry.own_link) for id, (_, entry) in zip(ids, entries, strict=True)}
+    insert_rows(
+        _ARTICLE,
+        (
+            (id, feed_id, _time_of(version.item, now), version.content_hash())
+            for (id, version), (feed_id, _) in zip(versions.items(), entries, strict=True)
+        ),
     )
-    return {row[0]: Fingerprint._make(row[1:]) for row in rows}, set(json.loads(listed))
+    insert_rows(_HEADLINE, (version.headline_row(id) for id, version in versions.items()))
+    insert_rows(_BODY, (version.body_row(id) for id, version in versions.items()))
+    set_fingerprints((feed_id, id, entry.marks) for id, (feed_id, entry) in zip(ids, entries, strict=True))
+    return ids
 
 
-def _editable(entry: Entry, item: Item) -> tuple[bool, str, str, str, str, str, str, str]:
-    categories, enclosures = "\n".join(item.categories), json.dumps(item.enclosures) if item.enclosures else "[]"
-    return entry.own_link, item.title, item.url, item.author, categories, enclosures, item.text, item.html
+def update(entries: Mapping[int, Entry]) -> None:
+    """Apply publishers' edits, by article id. The time and all that the user set stay, and a tombstone stays one.
+
+    No edit empties an article, and a starred or tagged one keeps its text.
+    """
+    _note_shared_links([id for id, entry in entries.items() if not entry.item and not entry.own_link])
+    fetched = {id: _Version(e.item._replace(published=None), e.own_link) for id, e in entries.items() if e.item}
+    stored = {id: version for id, version in _stored_versions(fetched).items() if version != fetched[id]}
+    edited = {id: _without_losses(version, fetched[id]) for id, version in stored.items()}
+    edited |= _with_kept_texts(stored, edited)
+    _replace({id: version for id, version in edited.items() if version != stored[id]})
+    _drop_offers_of_present_text(fetched)
 
 
-def add(db: Database, feed_id: int, entries: Sequence[Entry], now: int) -> list[int]:
-    """Ids rise from the bottom of the file, which is how articles of the same time are ordered."""
-    first = (db.value("SELECT seq FROM sqlite_sequence WHERE name = 'article'") or 0) + 1
-    new = [(id, entry, entry.item) for id, entry in enumerate(reversed(entries), first) if entry.item]
-    articles, bodies = [], []
-    for id, entry, item in new:
-        values = _editable(entry, item)
-        time = now if item.published is None else min(item.published, now)
-        articles.append((id, feed_id, time, *values[:4], item.text[:SNIPPET_LENGTH]))
-        bodies.append((id, *values[4:]))
-    sql = "INSERT INTO article (id, feed_id, time, own_link, title, url, author, snippet) VALUES (?,?,?,?,?,?,?,?)"
-    db.run_many(sql, articles)
-    db.run_many("INSERT INTO body (article_id, categories, enclosures, text, html) VALUES (?,?,?,?,?)", bodies)
-    search.add(db, ((id, item.title, item.author, item.text) for id, _, item in new))
-    set_marks(db, feed_id, {id: entry.marks for id, entry, _ in new})
-    return [id for id, _, _ in new]
+def accept_newer_version(article_id: int) -> None:
+    """Replace the text that a starred or tagged article kept with its publisher's latest."""
+    if newer := NewerVersionRow.get_or_none(NewerVersionRow.article_id == article_id):
+        stored = _stored_versions([article_id])[article_id]
+        _replace({article_id: stored._replace(item=stored.item._replace(text=newer.text, html=newer.html))})
+        newer.delete_instance()
 
 
-def set_marks(db: Database, feed_id: int, marks: Mapping[int, Fingerprint]) -> None:
-    db.run_many("REPLACE INTO marks VALUES (?,?,?,?,?,?,?)", ((feed_id, id, *m) for id, m in marks.items()))
+def pending(feed_ids: Collection[int] | None = None) -> list[int]:
+    rows = ArticleRow.select().where(PENDING)
+    if feed_ids is not None:
+        rows = rows.where(among(unindexed(ArticleRow.feed_id), feed_ids))
+    return column(rows, ArticleRow.id)
 
 
-def update(db: Database, entries: Mapping[int, Entry]) -> None:
-    """Apply the publisher's edits. The time and all that the user set stay, and a tombstone stays one."""
-    # An entry that was not parsed again may have come to share its link with newer ones.
-    sharing = each(id for id, entry in entries.items() if not (entry.item or entry.own_link))
-    _note_edits(db, db.column(f"UPDATE article SET own_link = 0 WHERE own_link AND id IN {EACH} RETURNING id", sharing))
-    fetched = {id: _editable(entry, entry.item) for id, entry in entries.items() if entry.item}
-    if not fetched:
-        return
-    stored = db.run(
-        f"SELECT id, {_EDITABLE} FROM article JOIN body ON article_id = id WHERE id IN {EACH}", each(fetched)
+def edited() -> dict[int, int]:
+    """The articles whose groups the judge must look at again, each with the hash of its present content."""
+    rows = ArticleRow.select(ArticleRow.id, ArticleRow.content_hash)
+    return dict(tuples(rows.where(ArticleRow.id.in_(EditedRow.select(EditedRow.article_id)))))
+
+
+def clear_edited(judged: Mapping[int, int]) -> None:
+    """Takes what `edited` gave. An article that has been edited again since then stays."""
+    unchanged = [id for id, content_hash in edited().items() if judged.get(id) == content_hash]
+    EditedRow.delete().where(among(EditedRow.article_id, unchanged)).execute()
+
+
+def awaits_judge() -> bool:
+    return bool(ArticleRow.select().where(PENDING).exists() or EditedRow.select().exists())
+
+
+def dated_by_a_fast_clock(now: int) -> list[int]:
+    """The articles that lie in the future because the clock was ahead when they were fetched.
+
+    If most of those in the future carry their publisher's own date, it is the present clock that is behind.
+    """
+    ahead = ArticleRow.select().where(ArticleRow.time > now + DAY)
+    ids = column(ahead, ArticleRow.id)
+    its_own = (FingerprintRow.feed_id == ArticleRow.feed_id) & (FingerprintRow.article_id == ArticleRow.id)
+    dated = FingerprintRow.select().where(its_own & (FingerprintRow.date == ArticleRow.time))
+    return ids if ids and 2 * ahead.where(fn.EXISTS(dated)).count() < len(ids) else []
+
+
+def set_time(ids: Collection[int], time: int) -> None:
+    ArticleRow.update(time=time).where(among(ArticleRow.id, ids)).execute()
+    for model in (HiddenRow, RuleMatchRow):
+        model.update(time=time).where(among(model.article_id, ids)).execute()
+
+
+def _item_of(entry: Entry) -> Item:
+    assert entry.item, "only a parsed entry can become an article"
+    return entry.item
+
+
+def _time_of(item: Item, now: int) -> int:
+    return now if item.published is None else min(item.published, now)
+
+
+def _note_shared_links(ids: Collection[int]) -> None:
+    """An entry that was not parsed again may have come to share its link with newer ones."""
+    rows = HeadlineRow.select().where(among(HeadlineRow.article_id, ids) & HeadlineRow.own_link)
+    if changed := ids and column(rows, HeadlineRow.article_id):
+        HeadlineRow.update(own_link=False).where(among(HeadlineRow.article_id, changed)).execute()
+        _note_edited(changed)
+
+
+def _stored_versions(ids: Collection[int]) -> dict[int, _Version]:
+    if not ids:
+        return {}
+    rows = (
+        HeadlineRow.select(*_HEADLINE, *_BODY[1:])
+        .join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
+        .where(among(HeadlineRow.article_id, ids))
+        .namedtuples()
     )
-    changed = {row[0]: fetched[row[0]] for row in stored if row[1:] != fetched[row[0]]}
-    search.remove(db, changed)
-    db.run_many(
-        "UPDATE article SET (own_link, title, url, author, snippet) = (?,?,?,?,?) WHERE id = ?",
-        ((*values[:4], values[6][:SNIPPET_LENGTH], id) for id, values in changed.items()),
-    )
-    db.run_many(
-        "UPDATE body SET (categories, enclosures, text, html) = (?,?,?,?) WHERE article_id = ?",
-        ((*values[4:], id) for id, values in changed.items()),
-    )
-    search.add(db, ((id, values[1], values[3], values[6]) for id, values in changed.items()))
-    _note_edits(db, changed)
+    return {
+        row.article_id: _Version(
+            Item(
+                title=row.title,
+                url=row.url,
+                published=None,
+                author=row.author,
+                html=row.html,
+                text=row.text,
+                categories=tuple(row.categories.split("\n")) if row.categories else (),
+                enclosures=tuple(Enclosure(*fields) for fields in json.loads(row.enclosures)),
+                comments=row.comments,
+                image=row.image,
+                duration=row.duration,
+            ),
+            row.own_link,
+        )
+        for row in rows
+    }
 
 
-def _note_edits(db: Database, ids: Collection[int]) -> None:
-    if ids:
-        db.run(f"DELETE FROM sketch WHERE article_id IN {EACH}", each(ids))
-        db.run("INSERT OR IGNORE INTO edited SELECT value FROM json_each(?)", each(ids))
+def _without_losses(stored: _Version, fetched: _Version) -> _Version:
+    own_link = fetched.own_link if fetched.item.url else stored.own_link
+    return _Version(edits.without_losses(stored.item, fetched.item), own_link)
 
 
-def record_listing(db: Database, polled: Polled, parsed: ParsedFeed, article_ids: Collection[int]) -> None:
-    db.run("REPLACE INTO listing VALUES (?, ?, ?)", polled.feed_id, each(article_ids), polled.state.memo)
-    db.run(
-        """UPDATE feed SET own_title = coalesce(nullif(?, ''), own_title), site_url = coalesce(nullif(?, ''), site_url),
-        icon_url = ?, last_article = coalesce((SELECT max(time) FROM article WHERE feed_id = feed.id), last_article)
-        WHERE id = ?""",
-        parsed.title,
-        parsed.site_url,
-        parsed.icon_url,
-        polled.feed_id,
-    )
+def _with_kept_texts(stored: Mapping[int, _Version], edited: Mapping[int, _Version]) -> dict[int, _Version]:
+    """Give starred and tagged articles their texts back, and store the newer ones for the pane to offer."""
+    rewritten = [id for id, new in edited.items() if new.item.html != stored[id].item.html]
+    if not rewritten:
+        return {}
+    NewerVersionRow.delete().where(among(NewerVersionRow.article_id, rewritten)).execute()
+    kept = column(ArticleRow.select().where(among(ArticleRow.id, rewritten) & KEPT), ArticleRow.id)
+    versions = {}
+    for id in kept:
+        old, new = stored[id].item, edited[id].item
+        if edits.has_body(old):
+            versions[id] = edited[id]._replace(item=edits.with_body_of(old, new))
+            if (new.text, new.image) != (old.text, old.image):  # other markup alone is not worth offering
+                enclosures = json.dumps(new.enclosures)
+                NewerVersionRow.create(
+                    article_id=id, title=new.title, text=new.text, html=new.html, enclosures=enclosures
+                )
+    return versions
 
 
-def awaits_judge(db: Database) -> bool:
-    return bool(
-        db.value(f"SELECT EXISTS (SELECT 1 FROM article AS a WHERE {PENDING}) OR EXISTS (SELECT 1 FROM edited)")
-    )
+def _drop_offers_of_present_text(fetched: Mapping[int, _Version]) -> None:
+    """A publisher may go back to the text that an article has kept."""
+    if fetched:
+        offers = NewerVersionRow.select(NewerVersionRow.article_id, BodyRow.html)
+        offers = offers.join(BodyRow, on=BodyRow.article_id == NewerVersionRow.article_id)
+        for id, html in list(tuples(offers.where(among(NewerVersionRow.article_id, fetched)))):
+            if html == fetched[id].item.html:
+                NewerVersionRow.delete_by_id(id)
+
+
+def _replace(versions: Mapping[int, _Version]) -> None:
+    if versions:
+        with search.changing(versions):
+            update_rows(_HEADLINE, (version.headline_row(id) for id, version in versions.items()))
+            update_rows(_BODY, (version.body_row(id) for id, version in versions.items()))
+        _note_edited(versions)
+
+
+def _note_edited(ids: Collection[int]) -> None:
+    features.note_edited(ids)
+    insert_rows([EditedRow.article_id], ([id] for id in ids), "IGNORE")

@@ -2,73 +2,106 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
+from peewee import JOIN, SQL, Select, fn
+
 from reader.model.articles import LogEntry, LogGroup, Repetition
-from reader.model.automation import Hiding
-from reader.storage import articles, scope
-from reader.storage.database import Database
-from reader.storage.judge_queries import read_hidings
-from reader.storage.scope import Clause
+from reader.model.automation import Hiding, Span
+from reader.model.subscriptions import Source
+from reader.storage import headlines, hidings, search, sources
+from reader.storage.models.articles import HIDDEN, ArticleRow
+from reader.storage.models.automation import HiddenRow, RuleMatchRow
+from reader.storage.queries import among, tuples, unindexed
 
 _TELLING = 5  # fewer duplicates say little about a feed, whatever their share
-_RULE_MATCHES = "(SELECT article_id, rule_id AS filter_id, NULL AS original_id, reason, at, time FROM rule_match)"
+_COUNT = fn.count(SQL("*"))
 
 
-def _table(rules: bool) -> str:
-    return _RULE_MATCHES if rules else "hidden"
+@dataclass(frozen=True, slots=True)
+class LogQuery:
+    ids: Collection[int] | None = None  # of filters or rules, BY_USER among them; None for all
+    rules: bool = False
+    today: bool = False
+    search: str = ""
+    source: Source | None = None  # only this source's articles, whichever filter hid them
 
 
-def newest(db: Database, rules: bool, ids: Collection[int] | None, since: int, search: str, limit: int) -> list[Hiding]:
+def newest(query: LogQuery, today: Span, limit: int | None) -> list[Hiding]:
     """A rule's match reads as a hiding without an original."""
-    clause = Clause("at >= ?", (since,)) if since else Clause()
-    if ids is not None:
-        clause &= scope.among(ids, "filter_id")
-    if search.strip():
-        found = scope.matching(search, column="member")
-        either = "(SELECT article_id AS member UNION ALL SELECT original_id LIMIT 2)"  # the limit keeps it one search
-        clause &= Clause(f"EXISTS (SELECT 1 FROM {either} WHERE {found.sql})", found.parameters)
-    return read_hidings(
-        db, _table(rules), Clause(f"{clause.sql} ORDER BY time DESC LIMIT ?", (*clause.parameters, limit))
-    )
+    if not query.rules:
+        return hidings.selected(_entries(query, today).order_by(HiddenRow.time.desc()).limit(limit))
+    rows = _entries(query, today).order_by(RuleMatchRow.time.desc()).limit(limit).namedtuples()
+    return [Hiding(row.article_id, row.rule_id, None, hidings.read_reason(row.reason), row.at) for row in rows]
 
 
-def grouped(db: Database, hidings: Sequence[Hiding]) -> list[LogGroup]:
+def count(query: LogQuery, today: Span) -> int:
+    return int(_entries(query, today).count())
+
+
+def grouped(entries: Sequence[Hiding]) -> list[LogGroup]:
     """Groups with the newest articles first, each with its copies oldest first."""
-    found = articles.by_ids(db, {id for h in hidings for id in (h.article_id, h.original_id) if id})
-    entries = defaultdict(list)
-    for hiding in hidings:
+    found = headlines.by_ids({id for hiding in entries for id in (hiding.article_id, hiding.original_id) if id})
+    by_group = defaultdict(list)
+    for hiding in entries:
         if hiding.article_id in found:
             entry = LogEntry(found[hiding.article_id], hiding.reason, hiding.at)
-            entries[hiding.filter_id, hiding.original_id].append(entry)
+            by_group[hiding.filter_id, hiding.original_id].append(entry)
     groups = [
         LogGroup(
             by, found.get(original or 0), tuple(sorted(group, key=lambda e: e.article.place, reverse=not original))
         )
-        for (by, original), group in entries.items()
+        for (by, original), group in by_group.items()
     ]
     return sorted(groups, key=lambda group: max(entry.article.place for entry in group.entries), reverse=True)
 
 
-def counts_since(db: Database, rules: bool, ids: Iterable[int], since: int) -> dict[int, int]:
-    sql = f"SELECT count(*) FROM {_table(rules)} WHERE filter_id = ? AND at >= ?"
-    return {id: db.value(sql, id, since) for id in ids}
+def counts_during(rules: bool, ids: Iterable[int], span: Span) -> dict[int, int]:
+    """How many articles each filter hid, or each rule matched."""
+    model, by = (RuleMatchRow, RuleMatchRow.rule_id) if rules else (HiddenRow, HiddenRow.filter_id)
+    counts = dict.fromkeys(ids, 0)
+    rows = model.select(by, _COUNT).where(among(by, counts) & model.at.between(*span)).group_by(by)
+    return counts | dict(tuples(rows))
 
 
-def duplicates_per_day(db: Database, midnights: Sequence[int]) -> list[tuple[int, int]]:
-    sql = "SELECT count(original_id) FROM hidden WHERE at >= ? AND at < ?"
-    return [(start, db.value(sql, start, end)) for start, end in pairwise(midnights)]
+def duplicates_per_day(midnights: Sequence[int]) -> list[tuple[int, int]]:
+    duplicates = HiddenRow.select(fn.count(HiddenRow.original_id))
+    return [
+        (start, duplicates.where(HiddenRow.at.between(start, end - 1)).scalar()) for start, end in pairwise(midnights)
+    ]
 
 
-def repetitions(db: Database, since: int) -> list[Repetition]:
+def repetitions(since: int) -> list[Repetition]:
     """Feeds by the share of their articles since a time that repeated another article."""
+    recent, original = ArticleRow.select().where(ArticleRow.time >= since), ArticleRow.alias()
+    pairs = (
+        recent.select(ArticleRow.feed_id, original.feed_id, _COUNT)
+        .join(HiddenRow, JOIN.CROSS)
+        .join(original, on=original.id == HiddenRow.original_id)
+        .where(HIDDEN & (HiddenRow.article_id == ArticleRow.id))
+        .group_by(unindexed(ArticleRow.feed_id), original.feed_id)
+    )
     repeated: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for feed_id, original_feed_id, count in db.run(
-        f"""SELECT a.feed_id, original.feed_id, count(*) FROM article AS a CROSS JOIN hidden ON article_id = a.id
-        JOIN article AS original ON original.id = original_id WHERE a.time >= ? AND {scope.HIDDEN} GROUP BY 1, 2""",
-        since,
-    ):
-        repeated[feed_id][original_feed_id] = count
-    totals = dict(db.run("SELECT feed_id, count(*) FROM article WHERE time >= ? GROUP BY +feed_id", since).fetchall())
+    for feed_id, original_feed_id, duplicates in tuples(pairs):
+        repeated[feed_id][original_feed_id] = duplicates
+    totals = dict(tuples(recent.select(ArticleRow.feed_id, _COUNT).group_by(unindexed(ArticleRow.feed_id))))
     found = [Repetition(id, totals[id], of.total(), *of.most_common(1)[0]) for id, of in repeated.items()]
     return sorted(found, key=lambda r: (r.duplicates >= _TELLING, r.duplicates / r.articles), reverse=True)
+
+
+def _entries(query: LogQuery, today: Span) -> Select:
+    model, by = (RuleMatchRow, RuleMatchRow.rule_id) if query.rules else (HiddenRow, HiddenRow.filter_id)
+    rows = model.select()
+    if query.today:
+        rows = rows.where(model.at.between(*today))
+    if query.ids is not None:
+        rows = rows.where(among(by, query.ids) if all(query.ids) else among(fn.coalesce(by, 0), query.ids))
+    if query.source:
+        theirs = ArticleRow.select(ArticleRow.id).where(sources.in_source(query.source))
+        rows = rows.where(model.article_id.in_(theirs if query.rules else theirs.where(HIDDEN)))
+    if query.search.strip():
+        matches = search.matches(query.search)
+        found = unindexed(model.article_id).in_(matches)
+        rows = rows.where(found if query.rules else found | unindexed(HiddenRow.original_id).in_(matches))
+    return rows

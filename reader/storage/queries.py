@@ -41,6 +41,12 @@ def insert_rows(fields: "Sequence[Field[Any]]", rows: Iterable[Sequence[object]]
     execute_many(sql, rows)
 
 
+def update_rows(fields: "Sequence[Field[Any]]", rows: Iterable[Sequence[object]]) -> None:
+    """Update the fields' table with one prepared statement. The first field is its key."""
+    key, *others = (f'"{field.column_name}" = ?{number}' for number, field in enumerate(fields, 1))
+    execute_many(f'UPDATE "{fields[0].model._meta.table_name}" SET {", ".join(others)} WHERE {key}', rows)
+
+
 def execute(sql: str, parameters: Sequence[object] = ()) -> sqlite3.Cursor:
     """Raw SQL, for what the builder cannot say: FTS5, pragmas and temporary tables."""
     cursor: sqlite3.Cursor = current_database.get().execute_sql(sql, parameters)

@@ -1,37 +1,28 @@
-"""Large libraries, written straight into storage since fetching them would take too long."""
+"""Large libraries. Their articles enter the pipeline as entries, since fetching them would take too long."""
 
-import time
 from collections import defaultdict
 from html import escape
 
 from reader.library import Library
 from reader.model.fetching import Entry, Fingerprint, Item
 from reader.model.subscriptions import Outline, Subscription
-from reader.pipeline.judging import judge_arrivals
-from reader.storage import intake
-from reader.storage.database import Database
 from tests.benchmarks.corpus import MONTH
 
 FEEDS = 1000
 BODY_CHARACTERS = 800
-BATCH = 5000
+BATCH = 15_000
 
 
 def add_rows(library, rows, feed_of, text_of):
-    """Stores rows as a refresh would, oldest first, and has them judged."""
-    db, now = Database(library.directory / "library.db"), int(time.time())
+    """Ingests rows, oldest first, in refreshes of BATCH articles."""
     for start in range(0, len(rows), BATCH):
         by_feed = defaultdict(list)
         for row in rows[start : start + BATCH]:
             text = text_of(row)
             item = Item(" ".join(row.title.split()), row.url, row.time, "News Desk", f"<p>{escape(text)}</p>", text)
-            marks = Fingerprint(*(hash((kind, row.number, row.time)) for kind in range(5)))
+            marks = Fingerprint(*(hash((kind, row.number, row.time)) for kind in range(len(Fingerprint._fields))))
             by_feed[feed_of(row)].insert(0, Entry(marks, item))
-        with db.writing():
-            for feed_id, entries in by_feed.items():
-                intake.add(db, feed_id, entries, now)
-    judge_arrivals(db, library.catalog().feeds, now)
-    db.close()
+        library.fetching.ingest(by_feed)
 
 
 def built(directory, corpus, articles, filter):

@@ -1,27 +1,46 @@
-"""The matcher for a filter's method."""
+"""The methods of duplicate filters: what each needs to know of articles, and its matcher."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from reader.automation.matching.exact import ExactMatcher
 from reader.automation.matching.pairs import Ints, Matcher, Timeline
 from reader.automation.matching.similar import SimilarMatcher
-from reader.messages import Message
-from reader.model.automation import DuplicateFilter, Method
+from reader.codes import automation as codes
+from reader.model.automation import DuplicateFilter, Key, Method
+from reader.model.features import Feature
 from reader.text import has_words
 
 
+class Needs(NamedTuple):
+    key: Key | Feature  # what it compares
+    lookback: int = 0  # for a method that weighs the articles around a pair: how far before the period it looks
+
+
+def needs_of(filter: DuplicateFilter) -> Needs:
+    match filter.method:
+        case Method.URL:
+            return Needs(Key.URL)
+        case Method.TITLE | Method.SIMILAR:
+            return Needs(Key.TITLE)
+        case Method.STORY:
+            from reader.automation.matching.same_story.matcher import LOOKBACK
+            from reader.automation.matching.same_story.sketch import SKETCH_VERSION, sketches
+
+            return Needs(Feature("sketch", SKETCH_VERSION, sketches), LOOKBACK)
+
+
 def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Sequence[Any], feeds: Ints) -> Matcher:
-    """`keys` holds what the method compares: URLs, titles or story sketches."""
+    """`keys` holds, for each row of the timeline, what `needs_of` asks for."""
     match filter.method:
         case Method.URL if filter.ignore_tracking:
             from reader.automation.matching.urls import without_tracking
 
-            return ExactMatcher(timeline, [without_tracking(url) for url in keys], Message("Same URL"))
+            return ExactMatcher(timeline, [without_tracking(url) for url in keys], codes.SAME_URL())
         case Method.URL:
-            return ExactMatcher(timeline, keys, Message("Same URL"))
+            return ExactMatcher(timeline, keys, codes.SAME_URL())
         case Method.TITLE:
-            return ExactMatcher(timeline, [title if has_words(title) else "" for title in keys], Message("Same title"))
+            return ExactMatcher(timeline, [title if has_words(title) else "" for title in keys], codes.SAME_TITLE())
         case Method.SIMILAR:
             return SimilarMatcher(timeline, keys, filter.precision)
         case Method.STORY:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, join, numbered, spread
+from reader.codes import automation as codes
 from reader.messages import Message
 from reader.model.automation import Precision
 from reader.text import TEXT_END, words_of_many
@@ -71,7 +72,7 @@ class SimilarMatcher:
     def reason(self, copy: int, original: int) -> Message:
         mine, theirs = (self._words[self._starts[row] :][: self._lengths[row]].tolist() for row in (copy, original))
         shared, total = len(set(mine).intersection(theirs)), min(len(mine), len(theirs))
-        return Message("{shared} of {total} words shared", shared=shared, total=total)
+        return codes.WORDS_SHARED(shared=shared, total=total)
 
     def _needed(self, short: Ints) -> Ints:
         return (short * self._percent + 99) // 100

@@ -21,9 +21,9 @@ CREATE INDEX hidden_by_time ON hidden (time);
 CREATE INDEX hidden_anchors ON hidden (original_id) WHERE is_anchor = 1;
 CREATE INDEX hidden_by_match ON hidden (matched_id) WHERE matched_id IS NOT NULL;
 
-CREATE TRIGGER hide AFTER INSERT ON hidden BEGIN
-    UPDATE article SET state = 2 WHERE id = new.article_id;
-END;
-CREATE TRIGGER release AFTER DELETE ON hidden BEGIN
-    UPDATE article SET state = 1 WHERE id = old.article_id;
-END;
+-- Format 1 let a feed outside the Newsfeed hide articles of one inside it. The next refresh judges those again.
+INSERT OR IGNORE INTO edited
+    SELECT article_id FROM hidden
+    WHERE EXISTS (SELECT 1 FROM feed WHERE NOT in_newsfeed)
+        AND (SELECT in_newsfeed FROM article JOIN feed ON feed.id = feed_id WHERE article.id = article_id)
+        > (SELECT in_newsfeed FROM article JOIN feed ON feed.id = feed_id WHERE article.id = original_id);

@@ -1,3 +1,5 @@
+DROP TABLE sketch;
+
 CREATE TABLE feature (
     article_id INTEGER NOT NULL REFERENCES article ON DELETE CASCADE,
     name TEXT NOT NULL,

@@ -12,6 +12,7 @@ class State(IntEnum):
     VISIBLE = 1
     HIDDEN = 2  # has a HiddenRow
     LEFT_WITH_FEED = 3  # its feed was removed
+    LEFT_PENDING = 4  # its feed was removed before it was judged
 
 
 class ArticleRow(Row):
@@ -41,7 +42,7 @@ class ArticleRow(Row):
 class HeadlineRow(Row):
     """What a list shows of an article."""
 
-    article_id = IntegerField(primary_key=True, column_name="id")
+    article_id = IntegerField(primary_key=True)
     own_link = BooleanField()  # False when its link names no one article
     title = TextField()
     url = TextField()
@@ -51,7 +52,7 @@ class HeadlineRow(Row):
     duration = IntegerField(default=0)  # of its audio or video, in seconds
 
     class Meta:
-        table_name = "article"
+        table_name = "headline"
 
 
 class BodyRow(Row):
@@ -94,7 +95,7 @@ class TaggingRow(Row):
 PENDING = ArticleRow.state == SQL(f"{State.PENDING:d}")
 VISIBLE = ArticleRow.state == SQL(f"{State.VISIBLE:d}")
 HIDDEN = ArticleRow.state == SQL(f"{State.HIDDEN:d}")
-LEFT_WITH_FEED = ArticleRow.state == SQL(f"{State.LEFT_WITH_FEED:d}")
+LEFT_WITH_FEED = ArticleRow.state >= SQL(f"{State.LEFT_WITH_FEED:d}")  # judged or not
 UNREAD = VISIBLE & (ArticleRow.read == SQL("0"))
 STARRED = ArticleRow.starred == SQL("1")
 KEPT = STARRED | fn.EXISTS(TaggingRow.select(SQL("1")).where(TaggingRow.article_id == ArticleRow.id))

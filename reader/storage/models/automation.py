@@ -52,12 +52,3 @@ class FeatureRow(Row):
     class Meta:
         table_name = "feature"
         primary_key = CompositeKey("article_id", "name")
-
-
-class SketchRow(Row):
-    article_id = IntegerField(primary_key=True)
-    version = IntegerField()
-    data = BlobField()
-
-    class Meta:
-        table_name = "sketch"

@@ -1,0 +1,36 @@
+"""What the judge asks about stored articles. `reader.storage.archive` answers from one snapshot of a library."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
+
+from reader.model.automation import ArticleText, DuplicateFilter, Filter, Hiding, Key, Member, Pool, Rule, Span
+from reader.model.features import Feature
+
+
+class Archive(Protocol):
+    def times(self, ids: Collection[int]) -> dict[int, int]: ...
+    def members(self, ids: Collection[int]) -> dict[int, Member]: ...
+    def article_texts(self, ids: Collection[int], with_body: bool) -> Iterable[ArticleText]: ...
+    def protected(self, as_duplicates: bool) -> set[int]:
+        """Articles that no filter of this kind hides: starred, tagged, or released by the user."""
+
+    def kept(self, ids: Collection[int]) -> set[int]:
+        """Those that are starred or tagged."""
+
+    def present(self, ids: Collection[int]) -> set[int]:
+        """Those that have not left with their feed."""
+
+    def visible(self, ids: Collection[int]) -> set[int]: ...
+    def covered(self, by: Filter | Rule, ids: Collection[int]) -> set[int]:
+        """Those that are present and in its source."""
+
+    def visible_since(self, by: Filter | Rule, time: int | None) -> list[int]: ...
+    def feeds_outside_newsfeed(self) -> set[int]: ...
+    def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span], key: Key | Feature) -> Pool:
+        """All that the filter covers at these times, hidden or not."""
+
+    def pool_of(self, ids: Collection[int], key: Key | Feature) -> Pool: ...
+    def hidden_by(self, filter_id: int) -> list[Hiding]: ...
+    def hidden_behind(self, ids: Collection[int]) -> list[Hiding]: ...
+    def hidings_of(self, ids: Collection[int]) -> list[Hiding]: ...
+    def anchors_between(self, start: int, end: int) -> list[Hiding]: ...

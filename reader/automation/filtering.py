@@ -1,0 +1,109 @@
+"""Trying filters and rules on articles. The judge decides which articles, and what follows from the answers."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from reader.automation import groups
+from reader.automation.archive import Archive
+from reader.automation.conditions import Findings, needs_body
+from reader.automation.matching.methods import needs_of
+from reader.automation.matching.pairs import Ints
+from reader.automation.originals import Comparison, find_duplicates
+from reader.automation.verdicts import Verdicts
+from reader.messages import Message
+from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Hiding, Rule, Span
+
+
+def removed_by_content(
+    archive: Archive, filters: Sequence[ContentFilter], ids: Collection[int]
+) -> dict[int, tuple[int, Message]]:
+    """The first content filter that removes each article, and why."""
+    findings, covered = _findings(archive, filters, ids)
+    removed: dict[int, tuple[int, Message]] = {}
+    for filter, mine in zip(filters, covered, strict=True):
+        meeting = findings.meeting(filter.conditions)
+        for id in (mine - meeting if filter.keep else mine & meeting).difference(removed):
+            removed[id] = filter.id, findings.deciding(filter.conditions, id)
+    return removed
+
+
+def rule_matches(archive: Archive, rules: Sequence[Rule], ids: Collection[int]) -> list[dict[int, Message]]:
+    """For each rule, the articles that it matches, and why."""
+    findings, covered = _findings(archive, rules, ids)
+    return [
+        {id: findings.deciding(rule.conditions, id) for id in mine & findings.meeting(rule.conditions)}
+        for rule, mine in zip(rules, covered, strict=True)
+    ]
+
+
+def duplicates_among(
+    archive: Archive, verdicts: Verdicts, filters: Sequence[DuplicateFilter], ids: Collection[int], immune: set[int]
+) -> list[Hiding]:
+    """Those of these articles that repeat a visible one or an earlier one of their own. `at` is left as 0."""
+    times = archive.times(ids)
+    if not times:
+        return []
+    reach = 2 * max(filter.period for filter in filters)
+    anchors = groups.by_article(verdicts.anchors_between(min(times.values()) - reach, max(times.values()) + reach))
+    anchors = {id: anchor for id, anchor in anchors.items() if anchor.original_id not in times}
+    shown = _array(id for id, hiding in verdicts.decided.items() if not hiding)
+    hidden = _array(hiding.article_id for hiding in verdicts.hidings())
+    outside_newsfeed = archive.feeds_outside_newsfeed()
+    comparisons = []
+    for filter in filters:
+        if covered := archive.covered(filter, times):
+            comparison = _comparison_around(archive, filter, [times[id] for id in covered])
+            comparison.overrule(shown, hidden)
+            standing_in = archive.covered(filter, anchors)
+            comparison.overrule(_array(standing_in), _array(groups.originals_of(anchors[id] for id in standing_in)))
+            comparisons.append(comparison)
+    found = find_duplicates(comparisons, _array(times), _array(immune), _array(outside_newsfeed))
+    return [
+        Hiding(id, filter_id, anchors[partner_id].original_id, reason, 0, partner_id)
+        if partner_id in anchors
+        else Hiding(id, filter_id, partner_id, reason, 0)
+        for id, filter_id, partner_id, reason in found
+    ]
+
+
+def reasons_now(archive: Archive, filter: Filter, hidings: Sequence[Hiding]) -> list[Message | None]:
+    """Why a filter would hide each article, behind that partner if it has one, or None if it would not."""
+    if isinstance(filter, ContentFilter):
+        removed = removed_by_content(archive, [filter], [hiding.article_id for hiding in hidings])
+        return [removed[h.article_id][1] if h.article_id in removed else None for h in hidings]
+    members, needs = set(groups.members_of(hidings)), needs_of(filter)
+    if needs.lookback:
+        comparison = _comparison_around(archive, filter, list(archive.times(members).values()))
+    else:
+        comparison = Comparison(filter, archive.pool_of(members, needs.key))
+    return comparison.reasons([(hiding.article_id, hiding.partner_id or 0) for hiding in hidings])
+
+
+def _findings(
+    archive: Archive, users: Sequence[ContentFilter | Rule], ids: Collection[int]
+) -> tuple[Findings, list[set[int]]]:
+    """The conditions of filters or rules tried on these articles, and the articles that each of them covers."""
+    by_source = {user.source: user for user in users}
+    covered = {source: archive.covered(user, ids) for source, user in by_source.items()}
+    conditions = [user.conditions for user in users]
+    texts = archive.article_texts(set().union(*covered.values()), needs_body(conditions))
+    return Findings(conditions, texts), [covered[user.source] for user in users]
+
+
+def _comparison_around(archive: Archive, filter: DuplicateFilter, times: list[int]) -> Comparison:
+    needs = needs_of(filter)
+    spans = _spans(times, before=filter.period + needs.lookback, after=filter.period)
+    return Comparison(filter, archive.pool_between(filter, spans, needs.key))
+
+
+def _spans(times: list[int], before: int, after: int) -> list[Span]:
+    """The stretches of time around these moments, merged where they overlap."""
+    ordered = np.sort(times)
+    gaps = np.flatnonzero(np.diff(ordered) > before + after)
+    starts, ends = ordered[[0, *gaps + 1]] - before, ordered[[*gaps, -1]] + after
+    return list(zip(starts.tolist(), ends.tolist(), strict=True))
+
+
+def _array(ids: Iterable[int]) -> Ints:
+    return np.fromiter(ids, np.int64)

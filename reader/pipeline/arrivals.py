@@ -1,0 +1,44 @@
+"""From pending to shown: content filters, duplicate filters, rules and stories."""
+
+from collections.abc import Collection
+
+from reader.model.changes import Refreshed
+from reader.pipeline.judging import Judging
+from reader.pipeline.rules import carry_out
+from reader.pipeline.stories import fold_arrivals
+from reader.storage import article_state, catalog, intake
+from reader.storage.database import Database
+from reader.storage.locks import job_lock
+
+
+def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int) -> Refreshed:
+    """Judge the pending articles of these feeds, or of all, and show in one commit those that stay."""
+    with job_lock(db.path.parent, "judge"):
+        with db.reading():
+            edited, pending = intake.edited(), intake.pending(feed_ids)
+            if not edited and not pending:
+                return Refreshed()
+            known = catalog.load()
+            judging = Judging(known, now)
+            judging.judge.review_edited(edited)
+            judging.judge.admit(pending)
+            rules = [rule for rule in known.rules.values() if rule.enabled]
+            matches = judging.judge.rule_matches(rules, pending)
+            hidden = judging.outcome().hidden
+        fold_arrivals(db, now)
+        with db.writing():
+            judging.commit()
+            intake.clear_edited(edited)
+            # One that arrives read, from a server or in a muted story, is not announced.
+            unread = set(article_state.unread_among(pending))
+            notices: set[int] = set()
+            for rule, found in zip(rules, matches, strict=True):
+                ran_on = carry_out(rule, found, now)
+                notices.update(unread.intersection(ran_on) if rule.notify else ())
+    duplicates = sum(hiding.original_id is not None for hiding in hidden)
+    return Refreshed(
+        new=max(len(pending) - len(hidden), 0),
+        duplicates=duplicates,
+        filtered=len(hidden) - duplicates,
+        notices=tuple(notices),
+    )

@@ -1,0 +1,171 @@
+"""The stored articles as the judge reads them, within one transaction."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+
+from peewee import JOIN, SQL, ColumnBase, Select, Value, fn
+
+from reader.model.automation import ArticleText, Choices, DuplicateFilter, Filter, Hiding, Key, Member, Pool, Rule, Span
+from reader.model.catalog import Catalog
+from reader.model.features import Feature
+from reader.model.subscriptions import Rank, SourceKind
+from reader.storage import hidings, search
+from reader.storage.features import OWN_URL, Features
+from reader.storage.models.articles import (
+    KEPT,
+    LEFT_WITH_FEED,
+    STARRED,
+    VISIBLE,
+    ArticleRow,
+    BodyRow,
+    HeadlineRow,
+    State,
+    TaggingRow,
+)
+from reader.storage.models.catalog import FeedRow
+from reader.storage.queries import among, column, columns, tuples, unindexed
+
+_KEYS = {Key.URL: OWN_URL, Key.TITLE: HeadlineRow.title}
+_HAS_HEADLINE = HeadlineRow.article_id == ArticleRow.id
+
+
+class StoredArchive:
+    """An `Archive`. It shows the library as it will be once a change to the catalog is committed.
+
+    Sources are read from `catalog`, whatever is stored, and the articles of feeds that are `leaving` or `returning`
+    count as having done so.
+    """
+
+    def __init__(self, catalog: Catalog, leaving: Collection[int] = (), returning: Collection[int] = ()) -> None:
+        self._catalog = catalog
+        self._is_present, self._is_visible = ~LEFT_WITH_FEED, VISIBLE
+        if returning:
+            returns = among(unindexed(ArticleRow.feed_id), returning)
+            self._is_present |= returns
+            self._is_visible |= returns & (ArticleRow.state == State.LEFT_WITH_FEED)
+        if leaving:
+            stays = ~among(ArticleRow.feed_id, leaving) | KEPT
+            self._is_present &= stays
+            self._is_visible &= stays
+        self._assumed: Mapping[int, Choices] = {}
+        self.features = Features()
+
+    def assume(self, choices: Mapping[int, Choices]) -> None:
+        """Let `protected` go by choices that are about to be stored."""
+        self._assumed = choices
+
+    def times(self, ids: Collection[int]) -> dict[int, int]:
+        return dict(zip(*columns(_articles(ids), ArticleRow.id, ArticleRow.time), strict=True))
+
+    def members(self, ids: Collection[int]) -> dict[int, Member]:
+        ranks = {feed.id: feed.rank for feed in self._catalog.feeds.values()}
+        outside = self.feeds_outside_newsfeed()
+        wanted = (ArticleRow.id, ArticleRow.time, ArticleRow.feed_id, ArticleRow.read, ArticleRow.chosen)
+        return {
+            id: Member(time, feed_id, ranks.get(feed_id, Rank.NORMAL), feed_id not in outside, bool(read), bool(chosen))
+            for id, time, feed_id, read, chosen in tuples(_articles(ids).select(*wanted))
+        }
+
+    def article_texts(self, ids: Collection[int], with_body: bool) -> Iterator[ArticleText]:
+        in_body = (BodyRow.text, BodyRow.categories, BodyRow.enclosures != "[]")
+        text, categories, has_attachment = in_body if with_body else (Value(""), Value(""), Value(False))
+        rows = HeadlineRow.select(
+            HeadlineRow.article_id,
+            HeadlineRow.title,
+            text,
+            HeadlineRow.author,
+            HeadlineRow.url,
+            categories,
+            has_attachment,
+        ).where(among(HeadlineRow.article_id, ids))
+        if with_body:
+            rows = rows.join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
+        return map(ArticleText._make, tuples(rows))
+
+    def protected(self, as_duplicates: bool) -> set[int]:
+        exempt = ArticleRow.not_duplicate if as_duplicates else ArticleRow.restored
+        assumed = {id for id, c in self._assumed.items() if (c.not_duplicate if as_duplicates else c.restored)}
+        released = set(_ids(exempt == SQL("1"))).difference(self._assumed) | assumed
+        return {*released, *_ids(STARRED), *column(TaggingRow.select(), TaggingRow.article_id)}
+
+    def kept(self, ids: Collection[int]) -> set[int]:
+        return _those(ids, KEPT)
+
+    def present(self, ids: Collection[int]) -> set[int]:
+        return _those(ids, self._is_present)
+
+    def visible(self, ids: Collection[int]) -> set[int]:
+        return _those(ids, self._is_visible)
+
+    def covered(self, by: Filter | Rule, ids: Collection[int]) -> set[int]:
+        if not ids:
+            return set()
+        lowest, highest = min(ids), max(ids)
+        covered = self._covers(by, (lowest, highest)) & self._is_present
+        if by.source.kind in (SourceKind.FEED, SourceKind.FOLDER):  # far fewer rows than each id for each filter
+            return set(_ids(covered & unindexed(ArticleRow.id).between(lowest, highest))).intersection(ids)
+        return _those(ids, covered)
+
+    def visible_since(self, by: Filter | Rule, time: int | None) -> list[int]:
+        visible = self._covers(by) & self._is_visible
+        return _ids(visible if time is None else visible & (ArticleRow.time >= time))
+
+    def feeds_outside_newsfeed(self) -> set[int]:
+        return self._outside_newsfeed
+
+    def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span], key: Key | Feature) -> Pool:
+        span = SQL("json_each(?) AS span", [json.dumps(spans)])
+        start, end = (fn.json_extract(SQL("span.value"), path) for path in ("$[0]", "$[1]"))
+        during = Select([span]).join(ArticleRow, JOIN.CROSS).where(ArticleRow.time.between(start, end))
+        return self._pool(during.where(self._covers(filter) & self._is_present), key)
+
+    def pool_of(self, ids: Collection[int], key: Key | Feature) -> Pool:
+        return self._pool(_articles(ids), key)
+
+    def hidden_by(self, filter_id: int) -> list[Hiding]:
+        return hidings.by_filters([filter_id])
+
+    def hidden_behind(self, ids: Collection[int]) -> list[Hiding]:
+        return hidings.behind(ids)
+
+    def hidings_of(self, ids: Collection[int]) -> list[Hiding]:
+        return hidings.of(ids)
+
+    def anchors_between(self, start: int, end: int) -> list[Hiding]:
+        return hidings.anchors_between(start, end)
+
+    @cached_property
+    def _outside_newsfeed(self) -> set[int]:
+        """Removed feeds count too, since their starred articles stay."""
+        stored = set(column(FeedRow.select().where(~FeedRow.in_newsfeed), FeedRow.id)) - self._catalog.feeds.keys()
+        return stored | {feed.id for feed in self._catalog.feeds.values() if not feed.in_newsfeed}
+
+    def _covers(self, by: Filter | Rule, ids: search.IdRange | None = None) -> ColumnBase:
+        covers: ColumnBase = SQL("1")
+        if by.source.kind in (SourceKind.FEED, SourceKind.FOLDER):
+            covers = among(ArticleRow.feed_id, (feed.id for feed in self._catalog.feeds_in(by.source)))
+        elif by.source.kind is SourceKind.MONITOR:
+            covers = unindexed(ArticleRow.id).in_(search.matches(self._catalog.monitors[by.source.id].query, ids))
+        if isinstance(by, DuplicateFilter) and by.except_feeds:
+            covers &= ~among(ArticleRow.feed_id, by.except_feeds)
+        return covers
+
+    def _pool(self, articles: Select, key: Key | Feature) -> Pool:
+        wanted = (ArticleRow.id, ArticleRow.time, ArticleRow.feed_id, self._is_visible)
+        if isinstance(key, Key):
+            return Pool(*columns(articles.join(HeadlineRow, JOIN.CROSS).where(_HAS_HEADLINE), *wanted, _KEYS[key]))
+        ids, times, feeds, visible = columns(articles, *wanted)
+        return Pool(ids, times, feeds, visible, self.features.get(key, ids))
+
+
+def _articles(ids: Collection[int]) -> Select:
+    return ArticleRow.select().where(among(ArticleRow.id, ids))
+
+
+def _ids(condition: ColumnBase) -> list[int]:
+    return column(ArticleRow.select().where(condition), ArticleRow.id)
+
+
+def _those(ids: Collection[int], condition: ColumnBase) -> set[int]:
+    return set(_ids(among(ArticleRow.id, ids) & condition)) if ids else set()
