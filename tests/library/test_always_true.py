@@ -1,7 +1,6 @@
 """What holds after any sequence of refreshes, edits, deletions and overlapping filters, rules and monitoring feeds."""
 
 import random
-from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -10,9 +9,7 @@ from reader.content.parse import parse_feed
 from reader.library.log import LogQuery
 from reader.model.articles import Query
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Method, Precision, Rule
-from reader.model.fetching import Polled
 from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Monitor, Source, SourceKind, Subscription
-from reader.pipeline import refresh
 from tests.support import reference
 from tests.support.server import item, rss
 
@@ -28,28 +25,15 @@ class World:
         self.published = {f"https://{n}.example/": {} for n in range(4)}
         for url, folder in zip(self.published, FOLDERS, strict=True):
             library.subscriptions.add(Subscription(url, folder=folder))
-        library.tree.save_monitor(Monitor(0, "M", "red"))
+        library.monitors.save(Monitor(0, "M", "red"))
         self.exempt = set()
         self.undoable = []
 
-    def poller(self, web, feeds, paused, clock):
-        outcomes = []
-        for feed, state in feeds:
-            body = rss(*(item(*fields) for fields in reversed(self.published[feed.url].values())))
-            parsed = parse_feed(body, feed.url, "", state.memo)
-            outcomes.append(Polled(feed.id, replace(state, memo=parsed.memo), parsed))
-        self.rng.shuffle(outcomes)
-
-        class Poller:
-            done = property(lambda _: not outcomes)
-
-            def take(self, timeout):
-                return [outcomes.pop()]
-
-            def awaited(self):
-                return {polled.feed_id for polled in outcomes}
-
-        return nullcontext(Poller())
+    def refresh(self):
+        feeds = list(self.library.catalog().feeds.values())
+        self.rng.shuffle(feeds)
+        bodies = {f: rss(*(item(*fields) for fields in reversed(self.published[f.url].values()))) for f in feeds}
+        self.library.fetching.ingest({f.id: parse_feed(body, f.url, "", b"").entries for f, body in bodies.items()})
 
     def hidden(self):
         return {
@@ -126,7 +110,7 @@ class World:
                     f"{id(items)} {guid}",
                 ]
         shown, held, filters = self.visible(), self.everything(), self.library.catalog().filters.values()
-        self.library.fetching.refresh()
+        self.refresh()
         arrived = [plain(article) for id, article in self.everything().items() if id not in held]
         self.catalog, expected = self.library.catalog(), {}
         for filter in (f for f in filters if f.enabled and isinstance(f, ContentFilter)):
@@ -142,7 +126,7 @@ class World:
         assert shown.keys() <= self.visible().keys()
 
         before = self.visible(), self.hidden()
-        self.library.fetching.refresh()
+        self.refresh()
         assert (self.visible(), self.hidden()) == before, "a second refresh changes nothing"
 
     def do_edit(self):
@@ -150,7 +134,7 @@ class World:
         for items in self.published.values():
             for fields in self.rng.sample(list(items.values()), min(2, len(items))):
                 fields[0] = self.title()
-        self.library.fetching.refresh()
+        self.refresh()
         assert shown.keys() <= self.visible().keys()
         assert marks.items() <= self.marks().items()
 
@@ -178,14 +162,14 @@ class World:
     def do_delete_filter(self):
         for id in self.some(self.library.catalog().filters):
             marks = self.marks()
-            self.maybe_undone(lambda id=id: self.library.tree.remove(filters=[id]))
+            self.maybe_undone(lambda id=id: self.library.removal.remove(filters=[id]))
             assert self.marks() == marks
 
     def do_unsubscribe(self):
         catalog = self.library.catalog()
         for node in self.some(catalog.below(None) if len(catalog.feeds) > 2 else []):
             kept = {id for id, article in self.visible().items() if article.starred or article.tags}
-            self.maybe_undone(lambda node=node: self.library.tree.remove([node.source]))
+            self.maybe_undone(lambda node=node: self.library.removal.remove([node.source]))
             assert kept <= self.visible().keys()
 
     def do_move(self):
@@ -200,18 +184,18 @@ class World:
         undo = command().undo
         self.check()
         if self.rng.random() < 0.5:
-            self.library.tree.undo(undo)
+            self.library.undo.apply(undo)
             assert (self.visible(), self.hidden(), self.library.catalog()) == before
         else:
             self.undoable.append(undo)
 
     def do_undo_later(self):
         if self.undoable:
-            self.library.tree.undo(self.undoable.pop())
-            self.library.fetching.refresh()
+            self.library.undo.apply(self.undoable.pop())
+            self.refresh()
 
     def do_edit_monitor(self):
-        self.library.tree.save_monitor(Monitor(1, "M", self.rng.choice(WORDS)))
+        self.library.monitors.save(Monitor(1, "M", self.rng.choice(WORDS)))
 
     def do_add_rule(self):
         action = self.rng.choice([{"star": True}, {"mark_read": True}, {"tag": "t"}])
@@ -225,7 +209,7 @@ class World:
 
     def do_release(self):
         for id, (_, original, _) in self.some(self.hidden().items()):
-            self.library.automation.release(id)
+            self.library.duplicates.not_duplicate(id)
             self.exempt.add((id, original is not None))
 
     def some(self, things):
@@ -251,11 +235,8 @@ def plain(article):
 
 
 @pytest.fixture
-def world(library, clock, seed, monkeypatch):
-    world = World(library, clock, random.Random(seed))
-    monkeypatch.setattr(refresh, "Poller", world.poller)
-    monkeypatch.setattr(refresh, "Web", nullcontext)
-    return world
+def world(library, clock, seed):
+    return World(library, clock, random.Random(seed))
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -278,6 +259,6 @@ def test_adding_and_deleting_the_only_filter_restores_the_library(world, library
     ):
         change = library.automation.save_filter(filter, whole_history=True)
         hid += change.hidden
-        library.tree.remove(filters=[change.id])
+        library.removal.remove(filters=[change.id])
         assert world.visible() == before
     assert hid

@@ -15,7 +15,7 @@ from reader.messages import WinnowError
 from reader.model.articles import Query
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Method, Operator, Rule
 from reader.model.subscriptions import Monitor, Source, SourceKind
-from reader.storage import articles
+from reader.storage import lists
 from tests.support.library import NOW
 from tests.support.server import item
 
@@ -29,7 +29,7 @@ def post(title, text="", minutes_ago=10, extra=""):
 
 
 def monitor(library, query):
-    return Source(SourceKind.MONITOR, library.tree.save_monitor(Monitor(0, query, query)).id)
+    return Source(SourceKind.MONITOR, library.monitors.save(Monitor(0, query, query)).id)
 
 
 def test_a_content_filter_applies_to_existing_articles_and_releases_on_edit(library, stand):
@@ -42,7 +42,7 @@ def test_a_content_filter_applies_to_existing_articles_and_releases_on_edit(libr
     assert str(library.log.groups(LogQuery())[0].entries[0].reason) == "Title or content contains “sport”"
     library.automation.save_filter(replace(filter, keep=True))
     assert stand.hidden() == {"Budget": None}
-    library.automation.release(stand.id_of("Budget"))
+    library.duplicates.not_duplicate(stand.id_of("Budget"))
     library.automation.save_filter(replace(filter, keep=True))
     assert stand.hidden() == {}
 
@@ -77,7 +77,7 @@ def test_a_rule_runs_once_and_is_not_replayed_on_release(library, stand):
     library.automation.save_rule(Rule(conditions=containing("news"), star=True, enabled=False))
     stand.publish("one", post("New news"), post("Hidden news"), post("Old news"))
     stand.refresh()
-    library.tree.remove(filters=[filter_id])
+    library.removal.remove(filters=[filter_id])
     assert {a.title for a in stand.articles() if a.read or a.starred} == {"New news"}
     library.articles.set_read([stand.id_of("New news")], False)
     assert library.automation.run_rule(rule_id) == 2
@@ -104,9 +104,9 @@ def test_a_monitoring_feed_is_a_source_whatever_is_hidden(library, stand):
     stand.refresh()
     assert [(a.copies, a.tags) for a in stand.articles()] == [(1, ("sea",)), (0, ())]
     assert library.articles.counts(library.catalog())[tides] == 1
-    library.tree.save_monitor(Monitor(tides.id, "Tides", "high"))
+    library.monitors.save(Monitor(tides.id, "Tides", "high"))
     assert stand.hidden() == {}
-    library.tree.remove([tides])
+    library.removal.remove([tides])
     assert (library.catalog().filters, library.catalog().rules) == ({}, {})
 
 
@@ -117,9 +117,9 @@ def test_tags_merge_on_rename_and_come_back_with_undo(library, stand):
     library.articles.set_tagged([stand.id_of("B")], "y", True)
     library.articles.rename_tag(1, "y")
     assert sorted(stand.titles(Source(SourceKind.TAG, 1))) == ["A", "B"]
-    change = library.tree.remove([Source(SourceKind.TAG, 1)])
+    change = library.removal.remove([Source(SourceKind.TAG, 1)])
     assert library.catalog().tags == {}
-    library.tree.undo(change.undo)
+    library.undo.apply(change.undo)
     assert [article.tags for article in stand.articles()] == [("y",), ("y",)]
 
 
@@ -177,7 +177,7 @@ class TestSearch:
         assert len(stand.titles(search="".join(pieces)[:400])) <= 4
 
     def test_a_page_is_the_same_when_the_nearest_articles_do_not_fill_it(self, library, monkeypatch):
-        monkeypatch.setattr(articles, "_SEARCHED_FIRST", 2)
+        monkeypatch.setattr(lists, "_SEARCHED_FIRST", 2)
         for limit in (1, 2, 3):
             assert (
                 library.articles.page(Query(search="bridge"), limit=limit)

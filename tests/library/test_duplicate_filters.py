@@ -152,9 +152,9 @@ class TestWithOneGroup:
 
     def test_deleting_restores_the_library_and_undo_the_filter(self, library, stand, filter):
         log = library.log.groups(LogQuery())
-        change = library.tree.remove(filters=[filter.id])
+        change = library.removal.remove(filters=[filter.id])
         assert (stand.articles(), change.released) == (self.before, 1)
-        library.tree.undo(change.undo)
+        library.undo.apply(change.undo)
         assert (library.log.groups(LogQuery()), library.catalog().filters) == (log, {filter.id: filter})
 
     def test_editing_releases_what_no_longer_matches(self, library, stand, filter):
@@ -181,7 +181,7 @@ class TestWithOneGroup:
         {
             "star": lambda: library.articles.set_starred([id], True),
             "tag": lambda: library.articles.set_tagged([id], "keep", True),
-            "not a duplicate": lambda: library.automation.release(id),
+            "not a duplicate": lambda: library.duplicates.not_duplicate(id),
         }[way]()
         save(library, filter)
         save(library, SIMILAR, precision=Precision.LOOSE)
@@ -189,15 +189,15 @@ class TestWithOneGroup:
 
     def test_released_articles_pass_the_other_filters(self, library, stand, filter):
         other = save(library, SIMILAR, precision=Precision.LOOSE)
-        library.tree.remove(filters=[filter.id])
+        library.removal.remove(filters=[filter.id])
         assert [group.filter_id for group in library.log.groups(LogQuery())] == [other.id]
 
     def test_when_the_original_goes_the_oldest_duplicate_takes_over(self, library, stand):
         stand.publish("three", story(B + "!", 1))
         stand.refresh()
-        change = library.tree.remove([stand.source("one")])
+        change = library.removal.remove([stand.source("one")])
         assert stand.hidden() == {B + "!": B}
-        library.tree.undo(change.undo)
+        library.undo.apply(change.undo)
         assert stand.hidden() == {B: A, B + "!": A}
 
     @pytest.mark.parametrize(("feed", "guid"), [("one", "a"), ("two", "b")])
@@ -220,7 +220,7 @@ class TestWithOneGroup:
 
     def test_marking_all_read_leaves_a_duplicate_as_it_was(self, library, stand, filter):
         library.articles.mark_all_read(Query())
-        library.tree.remove(filters=[filter.id])
+        library.removal.remove(filters=[filter.id])
         assert stand.articles() == self.before
 
 
