@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QFrame
 
 from reader.messages import tr, trn
 from reader.model.articles import Preview
-from reader.model.automation import DuplicateFilter, Method
+from ui.automation.duplicate_editor import suggested_filter
 from ui.automation.editors import edit
 from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, column, row
 from ui.style.widgets import button, icon_button, label
 
-SUGGESTED = DuplicateFilter(method=Method.STORY)
+SUGGESTED = suggested_filter()
 
 
 class CopiesBanner(QFrame):

@@ -7,24 +7,29 @@ from PySide6.QtWidgets import QButtonGroup, QListWidget, QListWidgetItem, QRadio
 
 from reader.messages import tr, trn
 from reader.model.automation import PERIODS, DuplicateFilter, Method, Precision
-from reader.model.subscriptions import Source, SourceKind
-from ui.automation.preview import PreviewPane, essence
+from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from ui.automation.preview import PreviewPane, preview_key
 from ui.dialogs.prompts import Dialog
 from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import button, check_box, form, label, named, scrolling, search_box
+from ui.style.widgets import button, check_box, form, heading, label, named, search_box
 from ui.text.labels import duration_label, method_label, precision_label
 
-OPTIONS_WIDTH = 400
+OPTIONS_WIDTH = 380
+
+
+def suggested_filter(source: Source = NEWSFEED) -> DuplicateFilter:
+    """What a new duplicate filter starts as in the window."""
+    return DuplicateFilter(source=source, method=Method.STORY, precision=Precision.STRICT)
 
 
 def _explanations() -> dict[Method, str]:
     return {
-        Method.URL: tr("The address is identical. The safest."),
-        Method.TITLE: tr("The title is identical, letter for letter."),
-        Method.SIMILAR: tr("The titles share most of their words."),
         Method.STORY: tr("The same page or the same news, even reworded."),
+        Method.SIMILAR: tr("The titles share most of their words."),
+        Method.TITLE: tr("The title is identical, letter for letter."),
+        Method.URL: tr("The address is identical."),
     }
 
 
@@ -35,36 +40,39 @@ class DuplicateEditor(QWidget):
         super().__init__()
         self._state = state
         self._filter = filter
-        self.methods = {method: QRadioButton(method_label(method)) for method in Method}
-        self.counts = {method: label(role="muted") for method in Method}
+        self.methods = {method: QRadioButton(method_label(method)) for method in _explanations()}
+        self.counts = {method: label(role="small") for method in self.methods}
         self.precision = Segments({each: precision_label(each) for each in Precision}, filter.precision)
+        self.precision.setToolTip(
+            tr("Strict hides only what it is sure of. Loose hides more, and makes more mistakes.")
+        )
         periods = {seconds: duration_label(seconds) for seconds in PERIODS.values()}
         self.period = Choice(tr("Comparison period"), periods, filter.period)
+        self.period.setToolTip(tr("Two articles are compared only if they appeared at most this far apart."))
         self.ignore_tracking = check_box(tr("Ignore tracking parameters"), filter.ignore_tracking)
-        self.older = check_box(tr("Also check older articles"), False)
-        self.older.setToolTip(tr("Saving normally checks only the articles within the comparison period."))
+        self.older = check_box(tr("Also check older articles"), not filter.id)
+        self.older.setToolTip(tr("Otherwise, saving checks only the articles within the comparison period."))
         self.exceptions = button("", self._choose_exceptions, "link")
-        self.preview = PreviewPane(state)
+        self.preview = PreviewPane(state, self.older)
 
         group = QButtonGroup(self)
         blocks = []
         for method, explanation in _explanations().items():
             group.addButton(self.methods[method])
             self.methods[method].setAccessibleDescription(explanation)
-            line = row(label(explanation, "muted", wrap=True), margin=(24, 0, 0, 0))
-            blocks.append(column(row(self.methods[method], STRETCH, self.counts[method]), line, spacing=1))
+            line = row(label(explanation, "small"), margin=(24, 0, 0, 0))
+            blocks.append(column(row(self.methods[method], STRETCH, self.counts[method]), line, spacing=0))
         self.methods[filter.method].setChecked(True)
         self._fields = form(
             (tr("Precision"), self.precision),
             (tr("Comparison period"), self.period),
             (tr("Except these feeds"), boxed(row(self.exceptions, STRETCH))),
         )
-        options = column(
-            *blocks, 2, self._fields, self.ignore_tracking, self.older, STRETCH, spacing=10, margin=(0, 2, 6, 0)
-        )
-        area = scrolling(boxed(options))
-        area.setFixedWidth(max(OPTIONS_WIDTH, options.minimumSize().width() + 12))
-        self.setLayout(row(area, (self.preview, 1), spacing=14))
+        self._fields.setVerticalSpacing(6)
+        advanced = column(heading(tr("Advanced options")), self._fields, self.ignore_tracking, spacing=6)
+        options = boxed(column(*blocks, 2, advanced, STRETCH, spacing=8, margin=(0, 2, 0, 0)))
+        options.setFixedWidth(max(OPTIONS_WIDTH, options.minimumSizeHint().width()))
+        self.setLayout(row(options, (self.preview, 1), spacing=22))
 
         group.buttonToggled.connect(lambda _, on: self._changed() if on else None)
         for signal in (
@@ -74,6 +82,7 @@ class DuplicateEditor(QWidget):
             self.older.toggled,
         ):
             signal.connect(self._changed)
+        self.preview.set_switched_on(filter.enabled)
         self.preview.learned.connect(self._show_counts)
         self._changed()
 
@@ -104,8 +113,8 @@ class DuplicateEditor(QWidget):
 
     def _show_counts(self) -> None:
         for method, count in self.counts.items():
-            known = self.preview.known.get(essence(replace(self.value(), method=method)))
-            count.setText(tr("removes {n}", n=known.hidden_after) if known else "…")
+            known = self.preview.known.get(preview_key(replace(self.value(), method=method)))
+            count.setText(tr("hides {n}", n=known.hidden_after) if known else "…")
 
     def _choose_exceptions(self) -> None:
         feeds = sorted(self._state.catalog.feeds_in(self._filter.source), key=lambda feed: feed.title.casefold())

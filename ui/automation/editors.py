@@ -10,7 +10,7 @@ from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.subscriptions import NEWSFEED, Feed, Source, SourceKind
 from ui.automation.condition_editor import GroupEditor
-from ui.automation.duplicate_editor import DuplicateEditor
+from ui.automation.duplicate_editor import DuplicateEditor, suggested_filter
 from ui.automation.preview import PreviewPane
 from ui.dialogs.prompts import Dialog
 from ui.feed_tree.rows import SOURCE_ICONS
@@ -21,7 +21,7 @@ from ui.style.layout import STRETCH, Member, boxed, column, row
 from ui.style.widgets import check_box, heading, label, line_edit, rule, scrolling
 from ui.text.labels import source_label
 
-WIDTH, HEIGHT = 1000, 600
+WIDTH, HEIGHT = 1040, 600
 
 
 def _source_choice(catalog: Catalog, current: Source) -> Choice[Source]:
@@ -164,7 +164,7 @@ def edit(parent: QWidget, state: AppState, automation: Filter | Rule) -> Dialog:
 
 def new_menu(parent: QWidget, state: AppState, source: Source, with_rule: bool) -> QMenu:
     menu = QMenu(parent)
-    menu.addAction(tr("Duplicate filter…"), lambda: edit(parent, state, DuplicateFilter(source=source)))
+    menu.addAction(tr("Duplicate filter…"), lambda: edit(parent, state, suggested_filter(source)))
     menu.addAction(tr("Content filter…"), lambda: edit(parent, state, ContentFilter(source=source)))
     if with_rule:
         menu.addAction(tr("Rule…"), lambda: edit(parent, state, Rule(source=source)))

@@ -6,42 +6,53 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QTextLayout, QTextOption
-from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from reader.messages import tr
 from reader.model.articles import Article, LogGroup
 from reader.text import word_spans, words
+from ui.style.controls import IconLabel
 from ui.style.icons import paint_icon
+from ui.style.layout import STRETCH, boxed, row
 from ui.style.painting import paint_row, paint_text, row_rect, square
 from ui.style.tables import ROOT, Index, as_plain_list
 from ui.style.theme import colours, font
-from ui.style.widgets import tooltip
+from ui.style.widgets import heading, label, tooltip
 from ui.text import dates
 
-INDENT = 26
+INDENT, GAP, GROUP_PADDING = 22, 14, 3
+WIDE_ROW = 640  # pixels from which a row also has room for the time and the reason
 
 
 class Line(NamedTuple):
     article: Article
-    caption: str = ""  # set on the first line of each kind in a group
+    caption: str = ""  # stands above the line, and names those that follow
     reason: str = ""
     compared_with: tuple[str, ...] = ()  # titles
     is_copy: bool = False
     opens_group: bool = True
+    closes_group: bool = True
+
+    @property
+    def is_original(self) -> bool:
+        return bool(self.compared_with) and not self.is_copy
 
 
 def lines_of(groups: Iterable[LogGroup]) -> Iterator[Line]:
     for group in groups:
-        original = group.original
-        if original:
-            titles = tuple(entry.article.title for entry in group.entries)
-            yield Line(original, tr("Original article"), compared_with=titles)
-        for number, entry in enumerate(group.entries):
-            if original:
-                caption = "" if number else tr("Filtered duplicates")
-                yield Line(entry.article, caption, str(entry.reason), (original.title,), True, False)
-            else:
-                yield Line(entry.article, reason=str(entry.reason))
+        if (original := group.original) is None:
+            yield from (Line(entry.article, reason=str(entry.reason)) for entry in group.entries)
+            continue
+        yield Line(original, compared_with=tuple(e.article.title for e in group.entries), closes_group=False)
+        for entry in group.entries:
+            yield Line(
+                entry.article,
+                reason=str(entry.reason),
+                compared_with=(original.title,),
+                is_copy=True,
+                opens_group=False,
+                closes_group=entry is group.entries[-1],
+            )
 
 
 def differing(title: str, others: Sequence[str]) -> list[tuple[int, int]]:
@@ -71,7 +82,8 @@ class LineModel(QAbstractListModel):
         if not index.isValid():
             return None
         line = self.lines[index.row()]
-        described = [line.caption, line.article.title, line.article.feed_title, line.reason]
+        kind = tr("Original article") if line.is_original else tr("Duplicate") if line.is_copy else line.caption
+        described = [kind, line.article.title, line.article.feed_title, dates.long(line.article.time), line.reason]
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip("\n".join(filter(None, described[1:])))
         if role == Qt.ItemDataRole.AccessibleTextRole:
@@ -85,34 +97,39 @@ class LineDelegate(QStyledItemDelegate):
         self._model = model
         self._strong, self._normal = font(1, QFont.Weight.DemiBold), font()
         self._small, self._caption = font(0.9), font(0.82, QFont.Weight.DemiBold)
-        self._line = QFontMetrics(self._strong).height() + 2
+        self._line = QFontMetrics(self._strong).height() + 7
+        self._unit = QFontMetrics(self._small).averageCharWidth()
 
     def height_of(self, line: Line) -> int:
-        return self._above(line) + 2 * self._line + 12
+        return self._above(line) + self._line + GROUP_PADDING * line.closes_group
 
     def _above(self, line: Line) -> int:
         """The room over a row's highlight."""
-        return self._line + 7 * line.opens_group if line.caption else 0
+        return self._line * bool(line.caption) + GROUP_PADDING * line.opens_group
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        line, theme = self._model.lines[index.row()], colours()
+        line, theme, whole = self._model.lines[index.row()], colours(), row_rect(option)
         if line.opens_group and index.row():
-            whole = row_rect(option)
             painter.fillRect(QRect(whole.left() + 16, whole.top(), whole.width() - 32, 1), QColor(theme.line))
-        above = self._above(line)
-        rect = paint_row(painter, option, theme, theme.hover, above)
-        left = rect.left() + 10 + INDENT * line.is_copy
-        place = QRect(left, rect.top() + 5, rect.right() - 10 - left, self._line)
-        caption_colour = theme.muted if line.is_copy else theme.accent
-        paint_text(painter, place.translated(0, -self._line - 4), line.caption, self._caption, caption_colour)
+        paint_row(painter, option, theme, theme.hover, self._above(line), GROUP_PADDING * line.closes_group)
+        place = QRect(whole.left() + 16, whole.top() + self._above(line), whole.width() - 32, self._line)
+        paint_text(painter, place.translated(0, -self._line), line.caption, self._caption, theme.accent)
+        for text, characters in self._columns(line, whole.width()):
+            width = characters * self._unit
+            paint_text(painter, place.adjusted(place.width() - width, 0, 0, 0), text, self._small, theme.muted)
+            place.setRight(place.right() - width - GAP)
         if line.is_copy:
-            paint_icon(painter, square(left - 22, place, 14), "corner-down-right", theme.faint)
+            paint_icon(painter, square(place.left() + 2, place, 14), "corner-down-right", theme.faint)
+            place.setLeft(place.left() + INDENT)
         self._paint_title(painter, place, line)
-        facts = " · ".join(filter(None, [line.article.feed_title, dates.short(line.article.time), line.reason]))
-        paint_text(painter, place.translated(0, self._line), facts, self._small, theme.muted)
+
+    def _columns(self, line: Line, width: int) -> list[tuple[str, int]]:
+        """What stands to the right of the title, outermost first, each with its width in characters."""
+        feed = line.article.feed_title, 15
+        return [feed] if width < WIDE_ROW else [(line.reason, 26), (dates.short(line.article.time), 7), feed]
 
     def _paint_title(self, painter: QPainter, place: QRect, line: Line) -> None:
-        title, title_font = line.article.title, self._normal if line.is_copy else self._strong
+        title, title_font = line.article.title, self._strong if line.is_original else self._normal
         fitted = QFontMetrics(title_font).elidedText(title, Qt.TextElideMode.ElideRight, place.width())
         marks = []
         for start, end in differing(title, line.compared_with):
@@ -125,10 +142,18 @@ class LineDelegate(QStyledItemDelegate):
         layout.setTextOption(QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute))
         layout.setFormats(marks)
         layout.beginLayout()
-        layout.createLine()
+        height = layout.createLine().height()
         layout.endLayout()
         painter.setPen(QColor(colours().text))
-        layout.draw(painter, QPointF(place.left(), place.top() + 1))
+        layout.draw(painter, QPointF(place.left(), place.top() + (place.height() - height) / 2))
+
+
+def legend() -> QWidget:
+    """Explains the two kinds of line, and the highlighting."""
+    arrow = IconLabel("corner-down-right", "faint", 14)
+    kinds = heading(tr("Original article"), 0.9), 8, arrow, label(tr("Filtered duplicates"), "small")
+    marks = label(tr("Aa"), "mark"), label(tr("Words that the other title lacks"), "small")
+    return boxed(row(*kinds, STRETCH, *marks, spacing=6, margin=(16, 0, 16, 6)))
 
 
 class LogList(QTableView):

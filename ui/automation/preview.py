@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QAbstractItemView, QFrame
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QWidget
 
 from reader.messages import WinnowError, tr, trn
 from reader.model.articles import Preview
@@ -14,35 +14,52 @@ from reader.model.automation import Filter, Rule
 from ui.automation.log_list import Line, LogList, lines_of
 from ui.state.app_state import AppState
 from ui.state.timers import after
+from ui.style.controls import ElidedLabel
 from ui.style.empty_state import EmptyState
-from ui.style.layout import column
-from ui.style.widgets import heading, label
+from ui.style.layout import STRETCH, column, row
+from ui.style.widgets import heading, rule
 
 EDITING_PAUSE = 200
 
 
-def essence(automation: Filter | Rule) -> Filter | Rule:
-    """Without what makes no difference to a preview."""
+def preview_key(automation: Filter | Rule) -> Filter | Rule:
+    """What a preview is remembered under: the filter or rule without what makes no difference to it."""
     return replace(automation, name="", enabled=True)
+
+
+def _effect(preview: Preview, is_switched_on: bool) -> str:
+    hide, release, after = preview.hide_count, preview.release_count, preview.hidden_after
+    if not (hide or release):
+        return trn("This filter already hides {n} article.", "This filter already hides {n} articles.", after)
+    if not is_switched_on:
+        return trn("Switched on, it would hide {n} article.", "Switched on, it would hide {n} articles.", after)
+    effects = [
+        (hide, trn("Saving will hide {n} article.", "Saving will hide {n} articles.", hide)),
+        (release, trn("{n} hidden article will come back.", "{n} hidden articles will come back.", release)),
+    ]
+    return " ".join(sentence for count, sentence in effects if count)
 
 
 class PreviewPane(QFrame):
     learned = Signal()  # `known` has grown
 
-    def __init__(self, state: AppState) -> None:
+    def __init__(self, state: AppState, option: QWidget | None = None) -> None:
+        """`option` stands beside the title."""
         super().__init__()
         self._state = state
         self._wanted: list[Filter | Rule] = []
         self._whole_history = False
         self._ticket = 0
+        self._is_switched_on = True
         self.known: dict[Filter | Rule, Preview] = {}
         self.setProperty("role", "card")
-        self.summary = label(role="muted", wrap=True)
+        self.summary = ElidedLabel(colour="muted")
         self.list = LogList(tr("Preview"))
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.empty = EmptyState.over(self.list)
-        head = column(heading(tr("Preview")), self.summary, spacing=2, margin=(18, 12, 18, 2))
-        self.setLayout(column(head, (self.list, 1), spacing=4, margin=(0, 0, 1, 6)))
+        title = row(heading(tr("Preview")), STRETCH, *([option] if option else []))
+        head = column(title, self.summary, spacing=2, margin=(16, 12, 16, 8))
+        self.setLayout(column(head, rule(), (self.list, 1), spacing=0, margin=(0, 0, 0, 6)))
         self.setMinimumWidth(300)
         self._pause = after(self, EDITING_PAUSE, self._compute)
 
@@ -51,11 +68,16 @@ class PreviewPane(QFrame):
         if whole_history != self._whole_history:
             self.known.clear()
             self._stop()
-        if not set(map(essence, wanted)) <= {*self._wanted, *self.known}:
+        if not set(map(preview_key, wanted)) <= {*self._wanted, *self.known}:
             self._stop()
-        self._wanted, self._whole_history = [essence(each) for each in wanted], whole_history
+        self._wanted, self._whole_history = [preview_key(each) for each in wanted], whole_history
         self._show()
         self._pause.start()
+
+    def set_switched_on(self, on: bool) -> None:
+        """A filter that is off is previewed as if it were on, and the summary says so."""
+        self._is_switched_on = on
+        self._show()
 
     def explain(self, problem: WinnowError | str) -> None:
         self._stop()
@@ -97,25 +119,14 @@ class PreviewPane(QFrame):
         is_rule = isinstance(self._wanted[0], Rule)
         if not (preview.hide or preview.release):
             hint = tr("New articles are checked on every refresh.")
-            self._say("check", tr("No existing article matches") if is_rule else tr("Saving changes nothing now"), hint)
+            self._say("check", tr("No existing article matches") if is_rule else tr("Nothing to hide right now"), hint)
             return
-        if is_rule:
-            sentences = [trn("{n} existing article matches.", "{n} existing articles match.", preview.hide_count)]
-        elif not (preview.hide_count or preview.release_count):
-            sentences = [
-                trn(
-                    "Saving changes nothing; it hides {n} article.",
-                    "Saving changes nothing; it hides {n} articles.",
-                    preview.hidden_after,
-                )
-            ]
-        else:
-            hides = trn("Saving hides {n} article.", "Saving hides {n} articles.", preview.hide_count)
-            releases = trn("Saving releases {n} article.", "Saving releases {n} articles.", preview.release_count)
-            sentences = [hides if preview.hide_count else "", releases if preview.release_count else ""]
-        self.summary.setText(" ".join(sentences).strip())
-        released = [Line(article, "" if number else tr("Released")) for number, article in enumerate(preview.release)]
+        matches = trn("{n} existing article matches.", "{n} existing articles match.", preview.hide_count)
+        self.summary.setText(matches if is_rule else _effect(preview, self._is_switched_on))
+        released = [
+            Line(article, "" if number else tr("Will come back")) for number, article in enumerate(preview.release)
+        ]
         hidden = list(lines_of(preview.hide))
-        if released and hidden and not hidden[0].caption:
-            hidden[0] = hidden[0]._replace(caption=tr("Hidden"))
+        if released and hidden:
+            hidden[0] = hidden[0]._replace(caption=tr("Will be hidden"))
         self.list.show_lines(released + hidden if preview.release_count > preview.hide_count else hidden + released)

@@ -1,56 +1,102 @@
-"""The Automation tab of a source's properties."""
+"""The Automation tab of a source's properties: what is hidden from it, its duplicate filter, and the other ones."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QFont
+from PySide6.QtWidgets import QFrame, QWidget
 
 from reader.library.log import LogQuery
-from reader.messages import tr
+from reader.messages import tr, trn
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
-from reader.model.subscriptions import Source
-from ui.automation.duplicate_editor import DuplicateEditor
-from ui.automation.editors import new_menu
+from reader.model.subscriptions import Source, SourceKind
+from ui.automation.duplicate_editor import DuplicateEditor, suggested_filter
+from ui.automation.editors import edit, new_menu
 from ui.automation.table import AutomationTable
 from ui.state.app_state import AppState
-from ui.style.controls import Switch
-from ui.style.icons import set_icon
+from ui.style.controls import ElidedLabel, IconLabel, Switch
 from ui.style.layout import STRETCH, column, row
-from ui.style.widgets import button, heading, icon_button, label, rule
+from ui.style.widgets import button, heading, rule
+
+OTHERS_IN_VIEW = 2
+
+
+class HiddenCount(QFrame):
+    """How many of one source's articles are hidden, whichever filter hid them, and the way to their log."""
+
+    def __init__(self, state: AppState, source: Source) -> None:
+        super().__init__()
+        self._state = state
+        self._query = LogQuery(source=source)
+        self._loading = 0
+        self.setProperty("role", "panel")
+        self.total = ElidedLabel(1.05, QFont.Weight.DemiBold)
+        self.today = ElidedLabel(0.9, colour="muted")
+        self.view_log = button(tr("View log"), lambda: state.log_requested.emit(self._query), icon="scroll-text")
+        counts = column(self.total, self.today, spacing=0)
+        self.setLayout(row(IconLabel("funnel", "accent", 22), (counts, 1), self.view_log, spacing=12))
+        self.setContentsMargins(14, 8, 12, 8)
+        state.articles_changed.connect(self._load)
+        self._load()
+
+    def _load(self) -> None:
+        log, query = self._state.library.log, self._query
+
+        def count() -> tuple[int, int]:
+            return log.count(query), log.count(replace(query, today=True))
+
+        self._loading = self._state.tasks.reads.run(count, self._show, owner=self, replacing=self._loading)
+
+    def _show(self, counts: tuple[int, int]) -> None:
+        total, today = counts
+        some = trn("{n} article from here is hidden", "{n} articles from here are hidden", total)
+        self.total.setText(some if total else tr("Nothing from here is hidden"))
+        self.today.setText(tr("Removed today: {n}", n=today))
+
+
+def _scope_of(source: Source) -> str:
+    match source.kind:
+        case SourceKind.FEED:
+            return tr("Compares this feed’s articles with each other.")
+        case SourceKind.FOLDER:
+            return tr("Compares the articles of all feeds in this folder.")
+        case SourceKind.MONITOR:
+            return tr("Compares the articles that this search finds.")
+        case _:
+            return tr("Compares the articles of all your feeds.")
 
 
 class AutomationTab(QWidget):
-    expanded = Signal()
-
     def __init__(self, state: AppState, source: Source) -> None:
         super().__init__()
         self._state = state
         self._source = source
         own = (f for f in state.catalog.filters.values() if isinstance(f, DuplicateFilter) and f.source == source)
-        self._filter = next(own, DuplicateFilter(source=source, enabled=False))
+        self._filter = next(own, replace(suggested_filter(source), enabled=False))
+        self.hidden = HiddenCount(state, source)
         self.switch = Switch(tr("Remove duplicates"), self._filter.enabled)
-        self.removed_today = label(role="muted")
-        self.view_log = icon_button("scroll-text", tr("View log"), self._view_log)
-        self.advanced = button(tr("Advanced options"), self._fold, "link", "chevron-right")
         self.editor = DuplicateEditor(state, self._filter)
+        self.across = button(tr("Compare all feeds instead…"), lambda: edit(self, state, suggested_filter()), "link")
         self.others = AutomationTable(state, self._others, tr("Does"), tr("Today"))
         self.others.empty.say("", "", tr("No other filter or rule works on these articles."))
+        self.others.show_rows(OTHERS_IN_VIEW)
         self.new = button(tr("New"), role="link", icon="plus")
         self.new.setMenu(new_menu(self, state, source, with_rule=True))
-        head = row(self.switch, 2, heading(tr("Remove duplicates")), STRETCH, self.removed_today, self.view_log)
-        others_head = row(heading(tr("Other filters and rules")), STRETCH, self.new)
-        parts = head, row(self.advanced, STRETCH), (self.editor, 4), rule(), others_head, (self.others, 1)
-        self.setLayout(column(*parts, margin=(0, 14, 0, 0)))
-        self.others.setMinimumHeight(84)
-        self.editor.hide()
-        self.switch.toggled.connect(self._preview_new_filter)
-        self.editor.edited.connect(lambda: self.switch.setChecked(self.switch.isChecked() or not self._filter.id))
-        state.counts_changed.connect(self._show_count)
-        self._show_count()
+
+        scope = ElidedLabel(colour="muted")
+        scope.setText(_scope_of(source))
+        own_head = row(self.switch, 2, heading(tr("Remove duplicates"), 1.05), 4, (scope, 1), self.across)
+        others_head = row(heading(tr("Other filters and rules"), 1.05), STRETCH, self.new)
+        others = column(rule(), 4, others_head, self.others, spacing=0)
+        self.setLayout(column(self.hidden, own_head, (self.editor, 1), others, spacing=12, margin=(0, 14, 0, 0)))
+
+        self.switch.toggled.connect(self.editor.preview.set_switched_on)
+        self.editor.edited.connect(self._switch_new_filter_on)
+        state.catalog_changed.connect(self._offer_wider_filter)
+        self._offer_wider_filter()
 
     def commands(self) -> list[Callable[[], Change]]:
         """What saving must do."""
@@ -63,23 +109,11 @@ class AutomationTab(QWidget):
         everything: list[Filter | Rule] = [*filters, *catalog.rules.values()]
         return [each for each in everything if catalog.has(self._source) and catalog.touches(each, self._source)]
 
-    def _show_count(self) -> None:
-        self.removed_today.setText(
-            f"{tr('Removed today')}: {self._state.watcher.removed_today.get(self._filter.id, 0)}"
-        )
+    def _switch_new_filter_on(self) -> None:
+        if not self._filter.id:
+            self.switch.setChecked(True)
 
-    def _view_log(self) -> None:
-        """Without a filter of its own, the log of those that cover the source."""
-        covering = [each.id for each in self.others.rows if not isinstance(each, Rule)]
-        self._state.log_requested.emit(LogQuery([self._filter.id] if self._filter.id else covering or None))
-
-    def _preview_new_filter(self, on: bool) -> None:
-        if on and not self._filter.id and self.editor.isHidden():
-            self._fold()
-
-    def _fold(self) -> None:
-        opening = self.editor.isHidden()
-        self.editor.setVisible(opening)
-        set_icon(self.advanced, "chevron-down" if opening else "chevron-right", "accent")
-        if opening:
-            self.expanded.emit()
+    def _offer_wider_filter(self) -> None:
+        """Most copies come from other feeds, which a feed's own filter never sees."""
+        is_covered = any(isinstance(each, DuplicateFilter) for each in self.others.rows)
+        self.across.setVisible(self._source.kind is SourceKind.FEED and not is_covered)

@@ -47,6 +47,12 @@ class AutomationTable(QWidget):
         state.counts_changed.connect(self._show_counts)
         self._list()
 
+    def show_rows(self, count: int) -> None:
+        """Keep to the height of this many rows under the headings; more of them scroll."""
+        rows = self.table.verticalHeader()
+        rows.setDefaultSectionSize(self.fontMetrics().height() + 16)
+        self.setFixedHeight(self.fontMetrics().height() + 16 + count * rows.defaultSectionSize())
+
     def _list(self) -> None:
         catalog = self._state.catalog
         self.rows = self._listed(catalog)

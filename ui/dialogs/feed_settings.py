@@ -5,23 +5,25 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLabel, QLayout, QWidget
 
+from reader.library.account_rules import why_not_edit_address
 from reader.messages import tr
 from reader.model.changes import Change
-from reader.model.subscriptions import DAY, HOUR, Feed
+from reader.model.subscriptions import DAY, HOUR, Feed, Rank
 from ui.dialogs.add_feed import password_edit
 from ui.dialogs.prompts import folder_choice
 from ui.state.app_state import AppState
-from ui.style.controls import Choice
-from ui.style.layout import STRETCH, column
-from ui.style.widgets import check_box, form, label, line_edit, rule
+from ui.style.controls import Choice, Segments
+from ui.style.layout import STRETCH, column, row
+from ui.style.widgets import align_labels, check_box, form, heading, label, line_edit
 from ui.text import dates
 from ui.text.labels import duration_label
 
 INTERVALS = (HOUR // 4, HOUR // 2, HOUR, 2 * HOUR, 4 * HOUR, 12 * HOUR, DAY, 7 * DAY)
 RETENTION_DAYS = (7, 30, 90, 180, 365)
 MIXED = -1
+SECTION_TITLE_WIDTH = 120
 
 
 def interval_options() -> dict[int, str]:
@@ -30,6 +32,14 @@ def interval_options() -> dict[int, str]:
 
 def retention_options() -> dict[int, str]:
     return {0: tr("For ever")} | {days: duration_label(days * DAY) for days in RETENTION_DAYS}
+
+
+def _section(title: str, *fields: tuple[str, QWidget]) -> QLayout:
+    name = heading(title, 1.05)
+    name.setFixedWidth(SECTION_TITLE_WIDTH)
+    lines = form(*fields)
+    lines.setVerticalSpacing(7)
+    return row(column(5, name, STRETCH, spacing=0), (lines, 1), SECTION_TITLE_WIDTH)
 
 
 class FeedSettings(QWidget):
@@ -44,13 +54,15 @@ class FeedSettings(QWidget):
         self.username = line_edit(tr("User name"), first.username)
         self.password = password_edit(tr("Kept in the system keyring"))
         self.user_agent = line_edit("User-Agent", first.user_agent, tr("Winnow’s own"))
-        self.folder = folder_choice(state.catalog, first.folder_id)
+        self.folder = folder_choice(state.catalog, first.folder_id, [first.source])
         self.choices = {
             "interval": self._choice("interval", tr("Check every"), interval_options(), settings.interval),
             "retention_days": self._choice(
                 "retention_days", tr("Keep read articles"), retention_options(), settings.retention_days
             ),
         }
+        ranks = {Rank.PREFER: tr("Prefer"), Rank.NORMAL: tr("Normal"), Rank.AVOID: tr("Avoid")}
+        self.rank = Segments(ranks, None if self._differ("rank") else first.rank)
         self.flags = {
             "in_newsfeed": check_box(tr("Show in the Newsfeed"), first.in_newsfeed),
             "full_text": check_box(tr("Fetch the full text when an article is opened"), first.full_text),
@@ -59,14 +71,34 @@ class FeedSettings(QWidget):
         for name, box in self.flags.items():
             if self._differ(name):
                 box.setCheckState(Qt.CheckState.PartiallyChecked)
-        shared = [(choice.accessibleName(), choice) for choice in self.choices.values()]
-        fields: list[tuple[str, QWidget]] = [*shared, *(("", box) for box in self.flags.values())]
-        if len(feeds) == 1:
-            own = [(tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)]
-            login = [(tr("User name"), self.username), (tr("Password"), self.password), ("User-Agent", self.user_agent)]
-            fields = [*own, *fields, ("", rule()), *login]
-        status = [self._status(first)] if len(feeds) == 1 else []
-        self.setLayout(column(form(*fields), *status, STRETCH, spacing=14, margin=(0, 16, 0, 0)))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        interval, retention, flags = self.choices["interval"], self.choices["retention_days"], self.flags
+        rank_hint = tr("When several feeds bring the same news, a preferred feed’s article is the one shown.")
+        reading = _section(
+            tr("Reading"),
+            (tr("Rank"), self.rank),
+            ("", label(rank_hint, "small", wrap=True)),
+            (retention.accessibleName(), retention),
+            ("", flags["in_newsfeed"]),
+            ("", flags["full_text"]),
+        )
+        checking: list[tuple[str, QWidget]] = [(interval.accessibleName(), interval), ("", flags["paused"])]
+        if len(self._feeds) == 1:
+            login = (tr("User name"), self.username), (tr("Password"), self.password), ("User-Agent", self.user_agent)
+            checking += [*login, ("", self._status(self._feeds[0]))]
+        reasons = [why_not_edit_address(self._state.catalog, feed.id) for feed in self._feeds]
+        if all(reasons):
+            for field in (self.address, *(field for _, field in checking if not isinstance(field, QLabel))):
+                field.setEnabled(False)
+            checking.append(("", label(str(reasons[0]), "small", wrap=True)))
+        sections = [reading, _section(tr("Checking"), *checking)]
+        if len(self._feeds) == 1:
+            own = (tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)
+            sections.insert(0, _section(tr("Feed"), *own))
+        self.setLayout(column(*sections, STRETCH, spacing=18, margin=(0, 16, 0, 0)))
+        align_labels(self)
 
     def _differ(self, name: str) -> bool:
         return len({getattr(feed, name) for feed in self._feeds}) > 1
@@ -82,7 +114,7 @@ class FeedSettings(QWidget):
         if feed.error:
             return label(str(feed.error), "error", wrap=True)
         return label(
-            tr("Last checked {time}", time=dates.short(feed.last_success)) if feed.last_success else "", "muted"
+            tr("Last checked {time}", time=dates.short(feed.last_success)) if feed.last_success else "", "small"
         )
 
     @property
@@ -96,6 +128,8 @@ class FeedSettings(QWidget):
         values: dict[str, Any] = {name: c.value() for name, c in self.choices.items() if c.value() != MIXED}
         decided = {name: box for name, box in self.flags.items() if box.checkState() != Qt.CheckState.PartiallyChecked}
         values |= {name: box.isChecked() for name, box in decided.items()}
+        if self.rank.has_value and {feed.rank for feed in self._feeds} != {self.rank.value()}:
+            values["rank"] = self.rank.value()
         if len(self._feeds) == 1:
             values |= {
                 "custom_title": " ".join(self.title.text().split()),

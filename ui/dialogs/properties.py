@@ -14,7 +14,7 @@ from ui.dialogs.feed_settings import FeedSettings
 from ui.dialogs.prompts import Dialog, search_syntax
 from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, boxed, column
-from ui.style.widgets import form, label, line_edit
+from ui.style.widgets import form, label, line_edit, scrolling
 from ui.text.labels import source_label
 
 
@@ -33,7 +33,7 @@ class PropertiesDialog(Dialog):
         feeds = list({feed.id: feed for each in sources for feed in catalog.feeds_in(each)}.values())
         if (source.kind is SourceKind.FEED or len(sources) > 1) and feeds:
             self.settings = FeedSettings(state, feeds)
-            self.tabs.addTab(self.settings, tr("General"))
+            self.tabs.addTab(scrolling(self.settings), tr("General"))
         elif source.id:
             fields = form((tr("Name"), self.name))
             if source.kind is SourceKind.MONITOR:
@@ -42,23 +42,15 @@ class PropertiesDialog(Dialog):
                 fields.addRow("", label(search_syntax(), "muted"))
             self.tabs.addTab(boxed(column(fields, STRETCH, margin=(0, 16, 0, 0))), tr("General"))
         if self.automation:
-            self.tabs.addTab(self.automation, tr("Automation"))
+            self.tabs.addTab(scrolling(self.automation), tr("Automation"))
             if source.kind is not SourceKind.FEED:
-                self.tabs.setCurrentWidget(self.automation)
-            self.automation.expanded.connect(self._make_room)
+                self.tabs.setCurrentIndex(self.tabs.count() - 1)
             title = tr("Feed Properties") if source.kind is SourceKind.FEED else tr("Properties")
             self.setWindowTitle(f"{title} – {self.name.text()}")
-            self.fill(self.tabs, width=720, height=580)
+            self.fill(self.tabs, width=960, height=720)
         else:
             self.setWindowTitle(trn("Properties of {n} feed", "Properties of {n} feeds", len(feeds)))
-            self.fill(self.tabs, width=520, height=360)
-
-    def _make_room(self) -> None:
-        room, centre = self.screen().availableGeometry(), self.geometry().center()
-        self.resize(max(self.width(), min(960, room.width())), max(self.height(), min(740, room.height() - 40)))
-        self.move(
-            max(room.left(), centre.x() - self.width() // 2), max(room.top(), centre.y() - self.height() // 2 - 30)
-        )
+            self.fill(self.tabs, width=820, height=440)
 
     def submit(self) -> None:
         library, source = self._state.library, self._source

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ui.style.icons import paint_icon
 from ui.style.layout import row
 from ui.style.painting import paint_rounded, paint_text
 from ui.style.theme import colours, font
@@ -35,6 +36,19 @@ class ElidedLabel(QLabel):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_text(painter, self.rect(), self.text(), self.font(), getattr(colours(), self._colour))
+
+
+class IconLabel(QWidget):
+    """An icon that is no button. `colour` names one of the theme's."""
+
+    def __init__(self, name: str, colour: str, size: int) -> None:
+        super().__init__()
+        self._name, self._colour = name, colour
+        self.setFixedSize(size, size)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_icon(painter, self.rect(), self._name, getattr(colours(), self._colour))
 
 
 class Choice(QComboBox, Generic[T]):
@@ -76,20 +90,25 @@ class Segments(QWidget, Generic[T]):
 
     changed = Signal()
 
-    def __init__(self, options: Mapping[T, str], current: T) -> None:
+    def __init__(self, options: Mapping[T, str], current: T | None) -> None:
         super().__init__()
         self.buttons = {value: button(text, role="segment") for value, text in options.items()}
         group = QButtonGroup(self)
         for each in self.buttons.values():
             each.setCheckable(True)
             group.addButton(each)
-        self.choose(current)
+        if current is not None:
+            self.choose(current)
         group.buttonClicked.connect(lambda _: self.changed.emit())
         self.setLayout(row(*self.buttons.values(), spacing=2))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def choose(self, value: T) -> None:
         self.buttons[value].setChecked(True)
+
+    @property
+    def has_value(self) -> bool:
+        return any(each.isChecked() for each in self.buttons.values())
 
     def value(self) -> T:
         return next(value for value, each in self.buttons.items() if each.isChecked())

@@ -24,7 +24,9 @@ class EmptyState(QWidget):
         for each in (self.title, self.hint):
             each.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         actions = row(STRETCH, *buttons, STRETCH)
-        self.setLayout(column(STRETCH, self._picture, self.title, self.hint, 8, actions, STRETCH, 30, margin=24))
+        self.setLayout(
+            column(STRETCH, self._picture, self.title, self.hint, 8, actions, STRETCH, 30, margin=(24, 8, 24, 8))
+        )
 
     @classmethod
     def over(cls, view: QAbstractItemView) -> "EmptyState":
@@ -37,6 +39,8 @@ class EmptyState(QWidget):
 
     def say(self, icon: str, title: str, hint: str) -> None:
         self._icon = icon
+        self._picture.setVisible(bool(icon))
+        self.title.setVisible(bool(title))
         self.title.setText(title)
         self.hint.setText(hint)
         self.update()

@@ -23,10 +23,12 @@ def row_rect(option: QStyleOptionViewItem) -> QRect:
     return rect
 
 
-def paint_row(painter: QPainter, option: QStyleOptionViewItem, colours: Colours, hover: str, top: int = 0) -> QRect:
+def paint_row(
+    painter: QPainter, option: QStyleOptionViewItem, colours: Colours, hover: str, top: int = 0, bottom: int = 0
+) -> QRect:
     """Paint a row's selection, hover and keyboard focus. Returns the row within its margins."""
     state = option.state  # type: ignore[attr-defined,unused-ignore]
-    rect = row_rect(option).adjusted(8, 1 + top, -8, -1)
+    rect = row_rect(option).adjusted(8, 1 + top, -8, -1 - bottom)
     by_keyboard = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
     if state & QStyle.StateFlag.State_Selected:
         paint_rounded(painter, rect, colours.selection, outline=colours.accent if by_keyboard in state else "")

@@ -48,11 +48,14 @@ def named(widget: W, name: str) -> W:
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Roles: "muted", "small" (and muted), "error" and "mark" (highlighted)."""
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
     made.setProperty("role", role)
     made.setWordWrap(wrap)
+    if role in ("small", "mark"):
+        made.setFont(font(0.9))
     return made
 
 
@@ -155,6 +158,15 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
         if name and not field.accessibleName():
             field.setAccessibleName(name)
     return layout
+
+
+def align_labels(widget: QWidget) -> None:
+    """Give all the forms in a widget one column of labels."""
+    role, forms = QFormLayout.ItemRole.LabelRole, widget.findChildren(QFormLayout)
+    labels = [item.widget() for each in forms for n in range(each.rowCount()) if (item := each.itemAt(n, role))]
+    widest = max(each.sizeHint().width() for each in labels if each)
+    for each in filter(None, labels):
+        each.setMinimumWidth(widest)
 
 
 def scrolling(content: QWidget) -> QScrollArea:
