@@ -22,9 +22,9 @@ from reader.library import Library
 from reader.library.demo import fill_demo
 from reader.library.log import LogQuery
 from reader.model.automation import DuplicateFilter, Method
-from tests.screenshots import tour
 from tests.support import program
 from tests.support.user import post
+from tools.screenshots import tour
 from ui.desktop import launcher
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance

@@ -43,9 +43,7 @@ class DuplicateEditor(QWidget):
         self.methods = {method: QRadioButton(method_label(method)) for method in _explanations()}
         self.counts = {method: label(role="small") for method in self.methods}
         self.precision = Segments({each: precision_label(each) for each in Precision}, filter.precision)
-        self.precision.setToolTip(
-            tr("Strict hides only what it is sure of. Loose hides more, and makes more mistakes.")
-        )
+        self.precision.setToolTip(tr("Strict hides only sure matches. Loose hides more, with more mistakes."))
         periods = {seconds: duration_label(seconds) for seconds in PERIODS.values()}
         self.period = Choice(tr("Comparison period"), periods, filter.period)
         self.period.setToolTip(tr("Two articles are compared only if they appeared at most this far apart."))

@@ -29,28 +29,24 @@ class Line(NamedTuple):
     caption: str = ""  # stands above the line, and names those that follow
     reason: str = ""
     compared_with: tuple[str, ...] = ()  # titles
+    is_original: bool = False
     is_copy: bool = False
-    opens_group: bool = True
     closes_group: bool = True
 
-    @property
-    def is_original(self) -> bool:
-        return bool(self.compared_with) and not self.is_copy
 
-
-def lines_of(groups: Iterable[LogGroup]) -> Iterator[Line]:
+def lines_of(groups: Iterable[LogGroup], highlight: bool = True) -> Iterator[Line]:
     for group in groups:
         if (original := group.original) is None:
             yield from (Line(entry.article, reason=str(entry.reason)) for entry in group.entries)
             continue
-        yield Line(original, compared_with=tuple(e.article.title for e in group.entries), closes_group=False)
+        titles = tuple(entry.article.title for entry in group.entries)
+        yield Line(original, compared_with=titles if highlight else (), is_original=True, closes_group=False)
         for entry in group.entries:
             yield Line(
                 entry.article,
                 reason=str(entry.reason),
-                compared_with=(original.title,),
+                compared_with=(original.title,) if highlight else (),
                 is_copy=True,
-                opens_group=False,
                 closes_group=entry is group.entries[-1],
             )
 
@@ -105,11 +101,11 @@ class LineDelegate(QStyledItemDelegate):
 
     def _above(self, line: Line) -> int:
         """The room over a row's highlight."""
-        return self._line * bool(line.caption) + GROUP_PADDING * line.opens_group
+        return self._line * bool(line.caption) + GROUP_PADDING * (not line.is_copy)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         line, theme, whole = self._model.lines[index.row()], colours(), row_rect(option)
-        if line.opens_group and index.row():
+        if index.row() and not line.is_copy:
             painter.fillRect(QRect(whole.left() + 16, whole.top(), whole.width() - 32, 1), QColor(theme.line))
         paint_row(painter, option, theme, theme.hover, self._above(line), GROUP_PADDING * line.closes_group)
         place = QRect(whole.left() + 16, whole.top() + self._above(line), whole.width() - 32, self._line)

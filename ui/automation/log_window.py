@@ -1,67 +1,102 @@
-"""The log: what filters hid, and what rules matched."""
+"""The log: what filters hid, what rules matched, and what arrived read in muted stories."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from typing import Final
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QAbstractButton, QDialog, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QAbstractButton, QDialog, QMenu, QWidget
+from shiboken6 import isValid
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
 from reader.model.articles import LogGroup
+from reader.model.catalog import Catalog
+from reader.model.changes import Change
 from ui.article_list.pane import as_typed
 from ui.article_view.browser import open_link
 from ui.article_view.pane import ArticlePane
-from ui.automation.log_list import LogList, lines_of
+from ui.automation.log_list import LogList, legend, lines_of
 from ui.state.app_state import AppState
 from ui.state.timers import after
-from ui.style.controls import Choice, Segments
+from ui.style.controls import Choice, ElidedLabel, Segments
 from ui.style.empty_state import EmptyState
-from ui.style.layout import STRETCH, boxed, column, row, splitter
-from ui.style.widgets import button, icon_button, label, rule, search_box
-from ui.text.labels import name_of
+from ui.style.layout import boxed, column, row, splitter
+from ui.style.widgets import button, icon_button, rule, search_box
+from ui.text.labels import name_of, source_label
 from ui.window.actions import Actions
 from ui.window.transfers import export_file
 
 PAGE = 200
-Ids = tuple[int, ...] | None
+MUTED_STORIES: Final = None  # the one choice of what to list that is no LogQuery
+
+
+def _names(catalog: Catalog, rules: bool) -> dict[int, str]:
+    return {id: name_of(catalog, each) for id, each in (catalog.rules if rules else catalog.filters).items()}
+
+
+def _choices(catalog: Catalog, asked: LogQuery) -> dict[LogQuery | None, str]:
+    choices: dict[LogQuery | None, str] = {LogQuery(): tr("All filters")}
+    if asked.source:
+        choices[asked] = tr("Hidden from {source}", source=source_label(catalog, asked.source))
+    choices |= {LogQuery((id,)): name for id, name in _names(catalog, rules=False).items()}
+    if asked.ids and len(asked.ids) > 1:
+        choices[asked] = trn("{n} filter", "{n} filters", len(asked.ids))
+    if catalog.rules:
+        choices[LogQuery(rules=True)] = tr("All rules")
+    choices |= {LogQuery((id,), rules=True): name for id, name in _names(catalog, rules=True).items()}
+    return choices | {MUTED_STORIES: tr("Muted stories")}
 
 
 class LogWindow(QDialog):
     def __init__(self, parent: QWidget, state: AppState, actions: Actions) -> None:
         super().__init__(parent)
         self._state = state
-        self._rules = False
         self._limit = PAGE
         self._entries = self._loading = 0
-        self.which = Choice[Ids](tr("Filter"), {None: ""}, None)
+        self.which = Choice[LogQuery | None](tr("Filter"), {LogQuery(): ""}, LogQuery())
         self.which.narrow()
         self.today = Segments({True: tr("Today"), False: tr("All")}, False)
         self.search = search_box(tr("Search the log"))
-        self.list = LogList(tr("Log"))
-        self.empty = EmptyState.over(self.list)
-        self.article = ArticlePane(state)
-        self.article.empty.say(
-            "book-open", tr("No article selected"), tr("Pick an original or a duplicate to read it here.")
-        )
-        self.release = button(tr("Not a duplicate"), self._release, icon="undo-2")
         self.export = icon_button("download", tr("Export as CSV…"), self._export)
-        self.count = label(role="muted")
+        self.legend = legend()
+        self.list = LogList(tr("Log"))
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.empty = EmptyState.over(self.list)
+        self.count = ElidedLabel(colour="muted")
+        self.undo = button(tr("Undo"), self._undo, "link", "undo-2")
+        self.show_instead = button(tr("Show this one instead"), self._show_instead, icon="arrow-up-down")
+        self.release = button(tr("Not a duplicate"), self._release, icon="split")
+        self.article = ArticlePane(state)
+        hint = tr("Pick an original or a duplicate to read it here.")
+        self.article.empty.say("book-open", tr("No article selected"), hint)
+        self._lay_out()
+        self._connect(actions)
+
+    def _lay_out(self) -> None:
         head = row((self.which, 1), self.today, (self.search, 1), self.export, margin=(16, 12, 12, 10))
-        foot = row(self.count, STRETCH, self.release, margin=(18, 8, 12, 8))
-        panes = splitter(boxed(column(head, (self.list, 1), rule(), foot, spacing=0)), self.article)
-        panes.setSizes([700, 460])
+        foot = row((self.count, 1), self.undo, self.show_instead, self.release, margin=(16, 8, 12, 8))
+        panes = splitter(
+            boxed(column(head, self.legend, rule(), (self.list, 1), rule(), foot, spacing=0)), self.article
+        )
+        size = QSize(1300, 720).boundedTo(self.screen().availableSize() - QSize(16, 48))
+        panes.setSizes([size.width() * 2 // 3, size.width() // 3])
         self.setLayout(column(panes))
         self.setWindowTitle(tr("Log"))
-        self.resize(QSize(1160, 680).boundedTo(self.screen().availableSize() - QSize(16, 48)))
+        self.resize(size)
 
+    def _connect(self, actions: Actions) -> None:
         typing = after(self, 60, self._load_afresh)
         self.search.textChanged.connect(lambda: typing.start())
         self.which.currentIndexChanged.connect(self._load_afresh)
         self.today.changed.connect(self._load_afresh)
         self.list.selectionModel().currentChanged.connect(self._show_current)
         self.list.doubleClicked.connect(lambda index: open_link(self.list.log.lines[index.row()].article.url))
+        self.list.customContextMenuRequested.connect(self._show_menu)
         self.list.verticalScrollBar().valueChanged.connect(self._scrolled)
-        state.articles_changed.connect(self._load)
+        self._state.articles_changed.connect(self._load)
+        self._state.undo_stack.changed.connect(self.undo.hide)
         actions.lend(
             self,
             next=lambda: self.list.selectRow(self.list.currentIndex().row() + 1),
@@ -69,21 +104,15 @@ class LogWindow(QDialog):
             search=self.search.setFocus,
             toggle_star=partial(self._press, self.article.star),
             open=partial(self._press, self.article.open),
+            undo=self._undo,
         )
 
     def show_log(self, query: LogQuery) -> None:
-        catalog, ids = self._state.catalog, None if query.ids is None else tuple(query.ids)
-        self._rules = query.rules
-        options: dict[Ids, str] = {None: tr("All rules") if query.rules else tr("All filters")}
-        options |= {
-            (id,): name_of(catalog, each) for id, each in (catalog.rules if query.rules else catalog.filters).items()
-        }
-        if ids and ids not in options:
-            options[ids] = trn("{n} filter", "{n} filters", len(ids))
-        self.which.set_options(options, ids)
+        asked = replace(query, ids=None if query.ids is None else tuple(query.ids), today=False, search="")
+        self.which.set_options(_choices(self._state.catalog, asked), asked)
         self.today.choose(query.today)
-        self.release.setVisible(not query.rules)
         self.search.clear()
+        self.undo.hide()
         self.show()
         self.raise_()
         self.activateWindow()
@@ -94,38 +123,35 @@ class LogWindow(QDialog):
         if self.article.detail:
             tool.click()
 
-    def _query(self) -> LogQuery:
-        return LogQuery(self.which.value(), self._rules, self.today.value(), as_typed(self.search.text()))
+    def _query(self) -> LogQuery | None:
+        which = self.which.value()
+        return which and replace(which, today=self.today.value(), search=as_typed(self.search.text()))
 
     def _load_afresh(self) -> None:
+        query = self._query()
+        for control in (self.today, self.search, self.export):
+            control.setEnabled(query is not MUTED_STORIES)
+        for part in (self.legend, self.show_instead, self.release):
+            part.setVisible(query is not MUTED_STORIES and not query.rules)
         self._limit = PAGE
         self._load(keep_place=False)
 
     def _load(self, keep_place: bool = True) -> None:
         if self.isVisible():
-            read = partial(self._state.library.log.groups, self._query(), self._limit)
-            take = partial(self._take, keep_place=keep_place)
+            library, query = self._state.library, self._query()
+            read = partial(library.log.groups, query, self._limit) if query else library.stories.muted_log
+            take = partial(self._take, query, keep_place=keep_place)
             self._loading = self._state.tasks.reads.run(read, take, owner=self, replacing=self._loading)
 
-    def _take(self, groups: list[LogGroup], keep_place: bool) -> None:
+    def _take(self, query: LogQuery | None, groups: list[LogGroup], keep_place: bool) -> None:
         self._entries = sum(len(group.entries) for group in groups)
-        self.list.show_lines(list(lines_of(groups)), keep_place)
-        if self._entries < self._limit:
-            self.count.setText(trn("{n} article", "{n} articles", self._entries))
-        else:
+        self.list.show_lines(list(lines_of(groups, highlight=query is not MUTED_STORIES)), keep_place)
+        if query and self._entries >= self._limit:
             self.count.setText(tr("The latest {n}; scroll for more", n=self._entries))
-        if self.search.text():
-            self.empty.say("search", tr("Nothing found"), tr("Try other words."))
-        elif self.today.value():
-            self.empty.say("scroll-text", tr("Nothing today"), tr("Choose All to see earlier days."))
         else:
-            hint = (
-                tr("Articles that a rule matches appear here.")
-                if self._rules
-                else tr("Articles that a filter hides appear here.")
-            )
-            self.empty.say("scroll-text", tr("The log is empty"), hint)
-        self._enable_release()
+            self.count.setText(trn("{n} article", "{n} articles", self._entries))
+        self.empty.say(*_why_empty(query))
+        self._enable_buttons()
 
     def _scrolled(self, position: int) -> None:
         if position >= self.list.verticalScrollBar().maximum() > 0 and self._entries >= self._limit:
@@ -135,21 +161,57 @@ class LogWindow(QDialog):
     def _show_current(self) -> None:
         if line := self.list.current():
             self.article.show_article(line.article.id)
-        self._enable_release()
+        self._enable_buttons()
 
-    def _enable_release(self) -> None:
+    def _enable_buttons(self) -> None:
         line = self.list.current()
-        self.release.setEnabled(bool(line and line.article.hidden))
-        by_content = line and line.article.hidden and not line.is_copy
-        self.release.setText(" " + (tr("Restore") if by_content else tr("Not a duplicate")))
+        is_hidden, is_copy = bool(line and line.article.hidden), bool(line and line.is_copy)
+        self.release.setEnabled(is_hidden)
+        self.release.setText(" " + (tr("Restore") if is_hidden and not is_copy else tr("Not a duplicate")))
+        self.release.setAccessibleName(self.release.text().strip())
+        self.show_instead.setEnabled(is_hidden and is_copy)
+
+    def _show_menu(self, position: QPoint) -> None:
+        if line := self.list.current():
+            menu = QMenu(self)
+            menu.aboutToHide.connect(menu.deleteLater)
+            for each in (self.show_instead, self.release):
+                if each.isVisible() and each.isEnabled():
+                    menu.addAction(each.text().strip(), each.click)
+            menu.addAction(tr("Open in browser"), partial(open_link, line.article.url))
+            menu.popup(self.list.viewport().mapToGlobal(position))
 
     def _release(self) -> None:
+        self._correct(self._state.library.duplicates.not_duplicate, tr("The article is shown again"))
+
+    def _show_instead(self) -> None:
+        self._correct(self._state.library.duplicates.show_instead, tr("This copy is now the one shown"))
+
+    def _correct(self, correction: Callable[[int], Change], done: str) -> None:
+        def offer_undo(change: Change) -> None:
+            if isValid(self):
+                self.undo.setVisible(bool(change.undo))
+
         if line := self.list.current():
-            self._state.command(
-                partial(self._state.library.automation.release, line.article.id), self._state.announce_effect
-            )
+            self._state.command(partial(correction, line.article.id), offer_undo, undo=done)
+
+    def _undo(self) -> None:
+        self._state.undo_stack.undo()
 
     def _export(self) -> None:
-        catalog = self._state.catalog
-        names = {id: name_of(catalog, each) for id, each in (catalog.rules if self._rules else catalog.filters).items()}
-        export_file(self, self._state, "winnow-log.csv", partial(self._state.library.log.as_csv, self._query(), names))
+        if query := self._query():
+            as_csv = partial(self._state.library.log.as_csv, query, _names(self._state.catalog, query.rules))
+            export_file(self, self._state, "winnow-log.csv", as_csv)
+
+
+def _why_empty(query: LogQuery | None) -> tuple[str, str, str]:
+    """An icon, a title and a hint."""
+    if query is MUTED_STORIES:
+        return "bell-off", tr("The log is empty"), tr("Articles that arrive read in a muted story appear here.")
+    if query.search:
+        return "search", tr("Nothing found"), tr("Try other words.")
+    if query.today:
+        return "scroll-text", tr("Nothing today"), tr("Choose All to see earlier days.")
+    if query.rules:
+        return "scroll-text", tr("The log is empty"), tr("Articles that a rule matches appear here.")
+    return "scroll-text", tr("The log is empty"), tr("Articles that a filter hides appear here.")

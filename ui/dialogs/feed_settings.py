@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLayout, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from reader.library.account_rules import why_not_edit_address
 from reader.messages import tr
@@ -15,15 +15,14 @@ from ui.dialogs.add_feed import password_edit
 from ui.dialogs.prompts import folder_choice
 from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
-from ui.style.layout import STRETCH, column, row
-from ui.style.widgets import align_labels, check_box, form, heading, label, line_edit
+from ui.style.layout import STRETCH, column
+from ui.style.widgets import align_labels, check_box, label, line_edit, section
 from ui.text import dates
 from ui.text.labels import duration_label
 
 INTERVALS = (HOUR // 4, HOUR // 2, HOUR, 2 * HOUR, 4 * HOUR, 12 * HOUR, DAY, 7 * DAY)
 RETENTION_DAYS = (7, 30, 90, 180, 365)
 MIXED = -1
-SECTION_TITLE_WIDTH = 120
 
 
 def interval_options() -> dict[int, str]:
@@ -32,14 +31,6 @@ def interval_options() -> dict[int, str]:
 
 def retention_options() -> dict[int, str]:
     return {0: tr("For ever")} | {days: duration_label(days * DAY) for days in RETENTION_DAYS}
-
-
-def _section(title: str, *fields: tuple[str, QWidget]) -> QLayout:
-    name = heading(title, 1.05)
-    name.setFixedWidth(SECTION_TITLE_WIDTH)
-    lines = form(*fields)
-    lines.setVerticalSpacing(7)
-    return row(column(5, name, STRETCH, spacing=0), (lines, 1), SECTION_TITLE_WIDTH)
 
 
 class FeedSettings(QWidget):
@@ -76,11 +67,12 @@ class FeedSettings(QWidget):
     def _lay_out(self) -> None:
         interval, retention, flags = self.choices["interval"], self.choices["retention_days"], self.flags
         rank_hint = tr("When several feeds bring the same news, a preferred feed’s article is the one shown.")
-        reading = _section(
+        reading = section(
             tr("Reading"),
             (tr("Rank"), self.rank),
             ("", label(rank_hint, "small", wrap=True)),
             (retention.accessibleName(), retention),
+            ("", label(tr("A shorter time takes effect after a week."), "small")),
             ("", flags["in_newsfeed"]),
             ("", flags["full_text"]),
         )
@@ -93,10 +85,10 @@ class FeedSettings(QWidget):
             for field in (self.address, *(field for _, field in checking if not isinstance(field, QLabel))):
                 field.setEnabled(False)
             checking.append(("", label(str(reasons[0]), "small", wrap=True)))
-        sections = [reading, _section(tr("Checking"), *checking)]
+        sections = [reading, section(tr("Checking"), *checking)]
         if len(self._feeds) == 1:
             own = (tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)
-            sections.insert(0, _section(tr("Feed"), *own))
+            sections.insert(0, section(tr("Feed"), *own))
         self.setLayout(column(*sections, STRETCH, spacing=18, margin=(0, 16, 0, 0)))
         align_labels(self)
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QFontDatabase, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTabWidget, QWidget
 
 from reader.messages import LANGUAGES, tr
@@ -15,7 +15,7 @@ from ui.dialogs.prompts import Dialog, tell
 from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import button, check_box, form, label, scrolling
+from ui.style.widgets import align_labels, button, check_box, label, scrolling, section
 from ui.window.actions import Command
 
 
@@ -76,39 +76,64 @@ class KeysTab(QWidget):
         return ""
 
 
+def _font_options() -> dict[str, str]:
+    families = (name for name in QFontDatabase.families() if not QFontDatabase.isPrivateFamily(name))
+    return {"": tr("As the system")} | {name: name for name in families}
+
+
+def _line_width_options() -> dict[int, str]:
+    """By width in ems."""
+    return {32: tr("Narrow"), 40: tr("Medium"), 52: tr("Wide"), 0: tr("As wide as the pane")}
+
+
 class PreferencesDialog(Dialog):
     def __init__(self, parent: QWidget, state: AppState, commands: list[Command], on_keys: bool = False) -> None:
         super().__init__(parent, tr("Preferences"), tr("Save"))
         self._state = state
         preferences, settings = state.preferences, state.catalog.settings
         themes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
-        self.choices = {
+        self.choices: dict[str, Choice[Any]] = {
             "theme": Choice(tr("Theme"), themes, preferences.theme),
             "language": Choice(tr("Language"), {"system": tr("As the system")} | LANGUAGES, preferences.language),
+            "article_font": Choice(tr("Font"), _font_options(), preferences.article_font),
+            "line_width": Choice(tr("Line width"), _line_width_options(), preferences.line_width),
         }
+        self.choices["article_font"].narrow()
         self.interval = Choice(tr("Check every"), interval_options(), settings.interval)
         self.retention = Choice(tr("Keep read articles"), retention_options(), settings.retention_days)
         self.flags = {
             name: check_box(text, getattr(preferences, name))
             for name, text in (
-                ("compact", tr("Compact list")),
                 ("read_on_scroll", tr("Mark articles as read when scrolled past")),
                 ("remote_images", tr("Load images from the web")),
                 ("tray", tr("Show a tray icon with the unread count")),
             )
         }
-        choices: list[QWidget] = [*self.choices.values(), self.interval, self.retention]
-        fields = form(
-            *((choice.accessibleName(), choice) for choice in choices),
-            ("", label(tr("Unread, starred and tagged articles are always kept."), "muted", wrap=True)),
-        )
         self.keys = KeysTab(commands, preferences.keys)
         self.tabs = QTabWidget()
-        general = column(fields, 4, *self.flags.values(), STRETCH, spacing=10, margin=(0, 16, 0, 0))
-        self.tabs.addTab(boxed(general), tr("General"))
+        self.tabs.addTab(scrolling(self._general()), tr("General"))
         self.tabs.addTab(self.keys, tr("Keyboard shortcuts"))
         self.tabs.setCurrentIndex(on_keys)
-        self.fill(self.tabs, width=540, height=640 if on_keys else 480)
+        self.fill(self.tabs, width=680, height=580)
+
+    def _general(self) -> QWidget:
+        def fields(*controls: QWidget) -> list[tuple[str, QWidget]]:
+            return [(control.accessibleName(), control) for control in controls]
+
+        choices, flags = self.choices, self.flags
+        kept = (
+            tr("Unread, starred and tagged articles are always kept."),
+            tr("A shorter time takes effect after a week."),
+        )
+        reading = choices["article_font"], choices["line_width"], flags["remote_images"], flags["read_on_scroll"]
+        sections = (
+            section(tr("Window"), *fields(choices["theme"], choices["language"], flags["tray"])),
+            section(tr("Articles"), *fields(*reading)),
+            section(tr("Feeds"), *fields(self.interval, self.retention, label(" ".join(kept), "small", wrap=True))),
+        )
+        page = boxed(column(*sections, STRETCH, spacing=20, margin=(0, 16, 0, 0)))
+        align_labels(page)
+        return page
 
     def submit(self) -> None:
         if clash := self.keys.clash():

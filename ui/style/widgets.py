@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
     QFrame,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
     QMenu,
@@ -22,10 +23,13 @@ from PySide6.QtWidgets import (
 )
 
 from ui.style import icons
+from ui.style.layout import STRETCH, column, row
 from ui.style.theme import font
 
 W = TypeVar("W", bound=QWidget)
 Slot = Callable[[], object]
+
+SECTION_TITLE_WIDTH = 120
 
 
 def tooltip(text: str) -> str:
@@ -158,6 +162,14 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
         if name and not field.accessibleName():
             field.setAccessibleName(name)
     return layout
+
+
+def section(title: str, *fields: tuple[str, QWidget]) -> QHBoxLayout:
+    """A form with its title to the left. `align_labels` lines several up."""
+    name, lines = heading(title, 1.05), form(*fields)
+    name.setFixedWidth(SECTION_TITLE_WIDTH)
+    lines.setVerticalSpacing(7)
+    return row(column(5, name, STRETCH, spacing=0), (lines, 1))
 
 
 def align_labels(widget: QWidget) -> None:
