@@ -1,85 +1,128 @@
-"""Pictures of every window, of the demo or of a library: python -m tests.screenshots FOLDER [options]"""
+"""Takes pictures of the windows, showing the demo or a library. Without a folder, it renews the docs' pictures."""
 
 import argparse
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from reader.library import Library
 from reader.library.demo import fill_demo
-from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Operator, Rule
+from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Operator, Precision, Rule
+from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.automation.editors import edit
+from ui.dialogs.properties import PropertiesDialog
 from ui.state.app_state import AppState
 from ui.state.preferences import Preferences
 from ui.text.language import apply_language
 from ui.window.main_window import MainWindow
 
+D = TypeVar("D", bound=QDialog)
+Stops = Iterator[tuple[str, QWidget]]  # each picture's name, and what to take it of
 
-def settle(state):
+DOCS = Path(__file__).parent.parent / "docs" / "images"
+IN_DOCS = ("top-stories", "reading", "automation", "filter-editor", "log")
+QUIET_SECONDS = 0.4
+
+
+def settle(state: AppState) -> None:
+    """Wait until the window has had nothing to do for a moment."""
     quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.4:
+    while time.monotonic() - quiet_since < QUIET_SECONDS:
         QApplication.processEvents()
         time.sleep(0.005)
         if state.tasks.expected:
             quiet_since = time.monotonic()
 
 
-def tour(window):
-    """Yields each window's name and widget."""
-    state, commands, dialog = window.state, window.commands, QApplication.activeModalWidget
-    rows = window.middle.list.articles.rows
-    if not rows:
+def _open_dialog(kind: type[D]) -> D:
+    dialog = QApplication.activeModalWidget()
+    if not isinstance(dialog, kind):
+        raise LookupError(f"no {kind.__name__} is open")
+    return dialog
+
+
+def _reading(window: MainWindow) -> Stops:
+    window.tree.select(Source(SourceKind.TOP))
+    yield "top-stories", window
+    window.tree.select(NEWSFEED)
+    settle(window.state)
+    window.middle.list.pick(0)
+    yield "reading", window
+    size = window.size()
+    window.resize(900, 600)
+    yield "narrow", window
+    window.resize(size)
+
+
+def _automate_pages(window: MainWindow) -> Stops:
+    for page in ("filters", "rules", "statistics"):
+        window.commands[page].trigger()
+        yield page, window
+    window.commands["log"].trigger()
+    settle(window.state)
+    if log := window.log:
+        log.list.selectRow(1)
+        yield "log", log
+        log.close()
+
+
+def _editors(window: MainWindow) -> Stops:
+    saved = (each for each in window.state.catalog.filters.values() if isinstance(each, DuplicateFilter))
+    either = Group((Condition(Field.TITLE, value="the"), Condition(Field.URL, Operator.REGEX, "/sport/")), False)
+    editors: dict[str, DuplicateFilter | ContentFilter | Rule] = {
+        "filter-editor": replace(next(saved, DuplicateFilter()), precision=Precision.LOOSE),
+        "content-filter": ContentFilter(conditions=Group((Condition(value="first"), either))),
+        "rule": Rule(conditions=Group((Condition(value="night"),)), star=True),
+    }
+    for name, automation in editors.items():
+        dialog = edit(window, window.state, automation)
+        yield name, dialog
+        dialog.reject()
+
+
+def _properties(window: MainWindow) -> Stops:
+    feeds = window.state.catalog.feeds
+    repeating = [each.feed_id for each in window.state.library.log.statistics().repetitions]
+    window.tree.select(feeds[[*repeating, *feeds][0]].source)
+    window.commands["properties"].trigger()
+    dialog = _open_dialog(PropertiesDialog)
+    yield "properties", dialog
+    dialog.tabs.setCurrentIndex(1)
+    yield "feed-automation", dialog
+    dialog.reject()
+    window.tree.select(NEWSFEED)
+    window.commands["properties"].trigger()
+    yield "automation", _open_dialog(PropertiesDialog)
+    _open_dialog(PropertiesDialog).reject()
+
+
+def tour(window: MainWindow) -> Stops:
+    """Opens each page and dialog in turn."""
+    if not window.state.catalog.feeds:
         yield "welcome", window
         return
-    window.middle.list.pick(max(range(min(8, len(rows))), key=lambda number: rows[number].copies))
-    yield "reading", window
-    for page in ("filters", "rules", "statistics"):
-        commands[page].trigger()
-        yield page, window
-    commands["log"].trigger()
-    settle(state)
-    window.log.list.selectRow(1)
-    yield "log", window.log
-    window.log.close()
-
-    duplicates = next(each for each in state.catalog.filters.values() if isinstance(each, DuplicateFilter))
-    either = Group((Condition(Field.TITLE, value="the"), Condition(Field.URL, Operator.REGEX, "/sport/")), False)
-    conditions = Group((Condition(value="first"), either))
-    for name, automation in (
-        ("filter-editor", replace(duplicates, precision=type(duplicates.precision).LOOSE)),
-        ("content-filter", ContentFilter(conditions=conditions)),
-        ("rule", Rule(conditions=Group((Condition(value="night"),)), star=True)),
-    ):
-        yield name, edit(window, state, automation)
-        dialog().reject()
-    window.tree.select(next(iter(state.catalog.feeds.values())).source)
-    commands["properties"].trigger()
-    yield "properties", dialog()
-    dialog().tabs.setCurrentIndex(1)
-    yield "automation", dialog()
-    dialog().automation.switch.click()
-    yield "advanced", dialog()
-    dialog().reject()
+    for part in (_reading, _automate_pages, _editors, _properties):
+        yield from part(window)
     for name in ("add_feed", "add_monitor", "health", "preferences", "keys", "restore"):
-        commands[name].trigger()
-        yield name.replace("_", "-"), dialog()
-        dialog().reject()
-    state.preferences.compact = True
-    window.middle.everywhere.choose(True)
+        window.commands[name].trigger()
+        yield name.replace("_", "-"), _open_dialog(QDialog)
+        _open_dialog(QDialog).reject()
     window.middle.search.setText("the")
     yield "search", window
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?", default=DOCS)
     parser.add_argument("--data-dir", type=Path)
     parser.add_argument("--theme", default="light")
     parser.add_argument("--language", default="en")
-    parser.add_argument("--height", type=int, default=720)
+    parser.add_argument("--height", type=int, default=800)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     app = QApplication([])
@@ -97,8 +140,9 @@ def main():
             window.refresher.refresh()
         settle(state)
         for name, widget in tour(window):
-            settle(state)
-            widget.grab().save(str(options.folder / f"{name}.png"))
+            if options.folder != DOCS or name in IN_DOCS:
+                settle(state)
+                widget.grab().save(str(options.folder / f"{name}.png"))
         window.close()
         state.close()
     app.shutdown()
