@@ -16,7 +16,7 @@ from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, check_box, form, heading, label, named, search_box
 from ui.text.labels import duration_label, method_label, precision_label
 
-OPTIONS_WIDTH = 380
+OPTIONS_WIDTH = 360
 
 
 def suggested_filter(source: Source = NEWSFEED) -> DuplicateFilter:
@@ -68,7 +68,7 @@ class DuplicateEditor(QWidget):
         )
         self._fields.setVerticalSpacing(6)
         advanced = column(heading(tr("Advanced options")), self._fields, self.ignore_tracking, spacing=6)
-        options = boxed(column(*blocks, 2, advanced, STRETCH, spacing=8, margin=(0, 2, 0, 0)))
+        options = boxed(column(*blocks, 6, advanced, STRETCH, spacing=9, margin=(0, 2, 0, 0)))
         options.setFixedWidth(max(OPTIONS_WIDTH, options.minimumSizeHint().width()))
         self.setLayout(row(options, (self.preview, 1), spacing=22))
 

@@ -21,7 +21,9 @@ from ui.style.widgets import heading, label, tooltip
 from ui.text import dates
 
 INDENT, GAP, GROUP_PADDING = 22, 14, 3
-WIDE_ROW = 640  # pixels from which a row also has room for the time and the reason
+COLUMN_SHARES = (0.17, 0.12, 0.23)  # the most of a row that the feed, the time and the reason take
+LINES_MEASURED = 300
+WIDE_ROW = 680  # pixels from which a row also has room for the time and the reason
 
 
 class Line(NamedTuple):
@@ -87,6 +89,10 @@ class LineModel(QAbstractListModel):
         return line.article.title if role == Qt.ItemDataRole.DisplayRole else None
 
 
+def _cells(line: Line) -> tuple[str, str, str]:
+    return line.article.feed_title, dates.short(line.article.time), line.reason
+
+
 class LineDelegate(QStyledItemDelegate):
     def __init__(self, model: LineModel) -> None:
         super().__init__(model)
@@ -94,7 +100,11 @@ class LineDelegate(QStyledItemDelegate):
         self._strong, self._normal = font(1, QFont.Weight.DemiBold), font()
         self._small, self._caption = font(0.9), font(0.82, QFont.Weight.DemiBold)
         self._line = QFontMetrics(self._strong).height() + 7
-        self._unit = QFontMetrics(self._small).averageCharWidth()
+        self._widths = [0, 0, 0]
+
+    def fit_columns(self, lines: Sequence[Line]) -> None:
+        measure, sample = QFontMetrics(self._small).horizontalAdvance, map(_cells, lines[:LINES_MEASURED])
+        self._widths = [max(map(measure, set(texts))) + 2 for texts in zip(*sample, strict=True)]
 
     def height_of(self, line: Line) -> int:
         return self._above(line) + self._line + GROUP_PADDING * line.closes_group
@@ -110,8 +120,7 @@ class LineDelegate(QStyledItemDelegate):
         paint_row(painter, option, theme, theme.hover, self._above(line), GROUP_PADDING * line.closes_group)
         place = QRect(whole.left() + 16, whole.top() + self._above(line), whole.width() - 32, self._line)
         paint_text(painter, place.translated(0, -self._line), line.caption, self._caption, theme.accent)
-        for text, characters in self._columns(line, whole.width()):
-            width = characters * self._unit
+        for text, width in reversed(self._columns(line, whole.width())):
             paint_text(painter, place.adjusted(place.width() - width, 0, 0, 0), text, self._small, theme.muted)
             place.setRight(place.right() - width - GAP)
         if line.is_copy:
@@ -120,9 +129,9 @@ class LineDelegate(QStyledItemDelegate):
         self._paint_title(painter, place, line)
 
     def _columns(self, line: Line, width: int) -> list[tuple[str, int]]:
-        """What stands to the right of the title, outermost first, each with its width in characters."""
-        feed = line.article.feed_title, 15
-        return [feed] if width < WIDE_ROW else [(line.reason, 26), (dates.short(line.article.time), 7), feed]
+        """What stands to the right of the title, each with its width."""
+        widths = (min(needed, int(width * share)) for needed, share in zip(self._widths, COLUMN_SHARES, strict=True))
+        return list(zip(_cells(line), widths, strict=True))[: 1 if width < WIDE_ROW else None]
 
     def _paint_title(self, painter: QPainter, place: QRect, line: Line) -> None:
         title, title_font = line.article.title, self._strong if line.is_original else self._normal
@@ -138,10 +147,12 @@ class LineDelegate(QStyledItemDelegate):
         layout.setTextOption(QTextOption(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute))
         layout.setFormats(marks)
         layout.beginLayout()
-        height = layout.createLine().height()
+        layout.createLine()
         layout.endLayout()
         painter.setPen(QColor(colours().text))
-        layout.draw(painter, QPointF(place.left(), place.top() + (place.height() - height) / 2))
+        layout.draw(
+            painter, QPointF(place.left(), place.top() + (place.height() - QFontMetrics(title_font).height()) // 2)
+        )
 
 
 def legend() -> QWidget:
@@ -174,6 +185,7 @@ class LogList(QTableView):
         anchor = (self.log.lines[top].article.id, self.rowViewportPosition(top)) if is_placed else (0, 0)
         self.log.beginResetModel()
         self.log.lines = lines
+        self._delegate.fit_columns(lines)
         self.log.endResetModel()
         numbers = {}
         for number, line in enumerate(lines):

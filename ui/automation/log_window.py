@@ -68,6 +68,8 @@ class LogWindow(QDialog):
         self.undo = button(tr("Undo"), self._undo, "link", "undo-2")
         self.show_instead = button(tr("Show this one instead"), self._show_instead, icon="arrow-up-down")
         self.release = button(tr("Not a duplicate"), self._release, icon="split")
+        self.unmute = button(tr("Unmute story"), self._unmute, icon="bell")
+        self._corrections = self.show_instead, self.release, self.unmute
         self.article = ArticlePane(state)
         hint = tr("Pick an original or a duplicate to read it here.")
         self.article.empty.say("book-open", tr("No article selected"), hint)
@@ -76,12 +78,12 @@ class LogWindow(QDialog):
 
     def _lay_out(self) -> None:
         head = row((self.which, 1), self.today, (self.search, 1), self.export, margin=(16, 12, 12, 10))
-        foot = row((self.count, 1), self.undo, self.show_instead, self.release, margin=(16, 8, 12, 8))
+        foot = row((self.count, 1), self.undo, *self._corrections, margin=(16, 8, 12, 8))
         panes = splitter(
             boxed(column(head, self.legend, rule(), (self.list, 1), rule(), foot, spacing=0)), self.article
         )
-        size = QSize(1300, 720).boundedTo(self.screen().availableSize() - QSize(16, 48))
-        panes.setSizes([size.width() * 2 // 3, size.width() // 3])
+        size = QSize(1360, 720).boundedTo(self.screen().availableSize() - QSize(16, 48))
+        panes.setSizes([size.width() * 7 // 10, size.width() * 3 // 10])
         self.setLayout(column(panes))
         self.setWindowTitle(tr("Log"))
         self.resize(size)
@@ -133,6 +135,7 @@ class LogWindow(QDialog):
             control.setEnabled(query is not MUTED_STORIES)
         for part in (self.legend, self.show_instead, self.release):
             part.setVisible(query is not MUTED_STORIES and not query.rules)
+        self.unmute.setVisible(query is MUTED_STORIES)
         self._limit = PAGE
         self._load(keep_place=False)
 
@@ -170,12 +173,13 @@ class LogWindow(QDialog):
         self.release.setText(" " + (tr("Restore") if is_hidden and not is_copy else tr("Not a duplicate")))
         self.release.setAccessibleName(self.release.text().strip())
         self.show_instead.setEnabled(is_hidden and is_copy)
+        self.unmute.setEnabled(bool(line))
 
     def _show_menu(self, position: QPoint) -> None:
         if line := self.list.current():
             menu = QMenu(self)
             menu.aboutToHide.connect(menu.deleteLater)
-            for each in (self.show_instead, self.release):
+            for each in self._corrections:
                 if each.isVisible() and each.isEnabled():
                     menu.addAction(each.text().strip(), each.click)
             menu.addAction(tr("Open in browser"), partial(open_link, line.article.url))
@@ -187,13 +191,18 @@ class LogWindow(QDialog):
     def _show_instead(self) -> None:
         self._correct(self._state.library.duplicates.show_instead, tr("This copy is now the one shown"))
 
-    def _correct(self, correction: Callable[[int], Change], done: str) -> None:
-        def offer_undo(change: Change) -> None:
-            if isValid(self):
-                self.undo.setVisible(bool(change.undo))
-
+    def _unmute(self) -> None:
         if line := self.list.current():
-            self._state.command(partial(correction, line.article.id), offer_undo, undo=done)
+            unmute = partial(self._state.library.stories.set_muted, [line.article.id], False)
+            self._state.write(unmute, self._offer_undo, undo=tr("Story unmuted"))
+
+    def _correct(self, correction: Callable[[int], Change], done: str) -> None:
+        if line := self.list.current():
+            self._state.command(partial(correction, line.article.id), self._offer_undo, undo=done)
+
+    def _offer_undo(self, change: Change) -> None:
+        if isValid(self):
+            self.undo.setVisible(bool(change.undo))
 
     def _undo(self) -> None:
         self._state.undo_stack.undo()

@@ -82,7 +82,7 @@ class PreviewPane(QFrame):
     def explain(self, problem: WinnowError | str) -> None:
         self._stop()
         self._wanted = []
-        self._say("pencil", tr("Nothing to preview yet"), str(problem))
+        self._say("pencil", tr("Nothing to preview yet."), str(problem))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._compute()
@@ -105,8 +105,8 @@ class PreviewPane(QFrame):
         self.learned.emit()
 
     def _say(self, icon: str, title: str, hint: str) -> None:
-        self.summary.clear()
-        self.empty.say(icon, title, hint)
+        self.summary.setText(title)
+        self.empty.say(icon, "", hint)
         self.list.show_lines([])
 
     def _show(self) -> None:
@@ -119,7 +119,9 @@ class PreviewPane(QFrame):
         is_rule = isinstance(self._wanted[0], Rule)
         if not (preview.hide or preview.release):
             hint = tr("New articles are checked on every refresh.")
-            self._say("check", tr("No existing article matches") if is_rule else tr("Nothing to hide right now"), hint)
+            self._say(
+                "check", tr("No existing article matches.") if is_rule else tr("Nothing to hide right now."), hint
+            )
             return
         matches = trn("{n} existing article matches.", "{n} existing articles match.", preview.hide_count)
         self.summary.setText(matches if is_rule else _effect(preview, self._is_switched_on))

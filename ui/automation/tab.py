@@ -20,6 +20,7 @@ from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel, IconLabel, Switch
 from ui.style.layout import STRETCH, column, row
 from ui.style.widgets import button, heading, rule
+from ui.text.labels import source_label
 
 OTHERS_IN_VIEW = 2
 
@@ -30,6 +31,7 @@ class HiddenCount(QFrame):
     def __init__(self, state: AppState, source: Source) -> None:
         super().__init__()
         self._state = state
+        self._source = source
         self._query = LogQuery(source=source)
         self._loading = 0
         self.setProperty("role", "panel")
@@ -52,8 +54,9 @@ class HiddenCount(QFrame):
 
     def _show(self, counts: tuple[int, int]) -> None:
         total, today = counts
-        some = trn("{n} article from here is hidden", "{n} articles from here are hidden", total)
-        self.total.setText(some if total else tr("Nothing from here is hidden"))
+        name = source_label(self._state.catalog, self._source)
+        some = trn("{n} article is hidden from {source}", "{n} articles are hidden from {source}", total, source=name)
+        self.total.setText(some if total else tr("Nothing is hidden from {source}", source=name))
         self.today.setText(tr("Removed today: {n}", n=today))
 
 
@@ -91,7 +94,7 @@ class AutomationTab(QWidget):
         own_head = row(self.switch, 2, heading(tr("Remove duplicates"), 1.05), 4, (scope, 1), self.across)
         others_head = row(heading(tr("Other filters and rules"), 1.05), STRETCH, self.new)
         others = column(rule(), 4, others_head, self.others, spacing=0)
-        self.setLayout(column(self.hidden, own_head, (self.editor, 1), others, spacing=12, margin=(0, 14, 0, 0)))
+        self.setLayout(column(self.hidden, own_head, (self.editor, 1), others, spacing=14, margin=(0, 14, 0, 0)))
 
         self.switch.toggled.connect(self.editor.preview.set_switched_on)
         self.editor.edited.connect(self._switch_new_filter_on)

@@ -66,11 +66,11 @@ class FeedSettings(QWidget):
 
     def _lay_out(self) -> None:
         interval, retention, flags = self.choices["interval"], self.choices["retention_days"], self.flags
-        rank_hint = tr("When several feeds bring the same news, a preferred feed’s article is the one shown.")
+        rank_hint = tr("Of the same news, a preferred feed’s article is the one shown.")
         reading = section(
             tr("Reading"),
             (tr("Rank"), self.rank),
-            ("", label(rank_hint, "small", wrap=True)),
+            ("", label(rank_hint, "small")),
             (retention.accessibleName(), retention),
             ("", label(tr("A shorter time takes effect after a week."), "small")),
             ("", flags["in_newsfeed"]),

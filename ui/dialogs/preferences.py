@@ -114,7 +114,7 @@ class PreferencesDialog(Dialog):
         self.tabs.addTab(scrolling(self._general()), tr("General"))
         self.tabs.addTab(self.keys, tr("Keyboard shortcuts"))
         self.tabs.setCurrentIndex(on_keys)
-        self.fill(self.tabs, width=680, height=580)
+        self.fill(self.tabs, width=680, height=540)
 
     def _general(self) -> QWidget:
         def fields(*controls: QWidget) -> list[tuple[str, QWidget]]:
@@ -129,7 +129,7 @@ class PreferencesDialog(Dialog):
         sections = (
             section(tr("Window"), *fields(choices["theme"], choices["language"], flags["tray"])),
             section(tr("Articles"), *fields(*reading)),
-            section(tr("Feeds"), *fields(self.interval, self.retention, label(" ".join(kept), "small", wrap=True))),
+            section(tr("Feeds"), *fields(self.interval, self.retention, label("\n".join(kept), "small"))),
         )
         page = boxed(column(*sections, STRETCH, spacing=20, margin=(0, 16, 0, 0)))
         align_labels(page)

@@ -34,11 +34,10 @@ class Sidebar(QFrame):
         self.find_box = search_box(tr("Find a feed"))
         arranging = actions.fill(QMenu(self), "collapse_all", "expand_all", "", "sort_by_name", "hide_read_feeds")
         finding = row((self.find_box, 1), icon_button("ellipsis", tr("Arrange feeds"), arranging), spacing=4)
-        head = row(4, heading("Winnow", 1.3), STRETCH, *self._tools(), spacing=2)
+        head = row(self._toggle(tr("Hide the sidebar")), 2, heading("Winnow", 1.3), STRETCH, *self._tools(), spacing=2)
         automate = button(tr("Automate"), actions["filters"].trigger, "plain", "zap")
-        foot = row((automate, 1), self._settings(), self._toggle(tr("Hide the sidebar")), spacing=2)
-        foot.setContentsMargins(8, 6, 10, 6)
-        self.setLayout(column(column(head, finding, margin=(12, 10, 10, 8)), tree, foot, spacing=0))
+        foot = row((automate, 1), self._settings(), margin=(8, 6, 10, 6))
+        self.setLayout(column(column(head, finding, margin=(9, 10, 10, 8)), tree, rule(), foot, spacing=0))
 
         self.rail_buttons = {Source(kind): self._rail_button(state, Source(kind)) for kind in BUILT_IN}
         self.show_button = self._toggle(tr("Show the sidebar"))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QComboBox,
+    QFrame,
     QLabel,
     QSizePolicy,
     QWidget,
@@ -85,7 +86,7 @@ class Choice(QComboBox, Generic[T]):
         self.setMinimumContentsLength(16)
 
 
-class Segments(QWidget, Generic[T]):
+class Segments(QFrame, Generic[T]):
     """A few choices side by side."""
 
     changed = Signal()
@@ -100,7 +101,8 @@ class Segments(QWidget, Generic[T]):
         if current is not None:
             self.choose(current)
         group.buttonClicked.connect(lambda _: self.changed.emit())
-        self.setLayout(row(*self.buttons.values(), spacing=2))
+        self.setProperty("role", "segments")
+        self.setLayout(row(*self.buttons.values(), spacing=0, margin=2))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def choose(self, value: T) -> None:

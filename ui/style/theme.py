@@ -17,6 +17,7 @@ class Colours:
     base: str
     sidebar: str
     field: str
+    raised: str  # the chosen one of several segments
     hover: str
     pressed: str
     selection: str
@@ -37,6 +38,7 @@ LIGHT = Colours(
     base="#ffffff",
     sidebar="#f5f6f6",
     field="#ffffff",
+    raised="#ffffff",
     hover="#f3f4f5",
     pressed="#e6e9ea",
     selection="#dcefec",
@@ -56,6 +58,7 @@ DARK = Colours(
     base="#1c1f22",
     sidebar="#16181b",
     field="#24282c",
+    raised="#394046",
     hover="#272b30",
     pressed="#2e3338",
     selection="#1e3b39",
