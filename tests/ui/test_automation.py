@@ -26,7 +26,7 @@ def test_the_content_filter_editor(user):
     user.click(dialog.confirm)
     user.wait(lambda: dialog.error.text() == first.fault.text())
     user.type(first.text, "^cup")
-    user.wait(lambda: dialog.preview.summary.text() == "Saving hides 2 articles.")
+    user.wait(lambda: dialog.preview.summary.text() == "Saving will hide 2 articles.")
 
     user.click(dialog.conditions.add_group)
     inner = dialog.conditions.members[1]
@@ -34,7 +34,7 @@ def test_the_content_filter_editor(user):
     user.wait(inner.add_condition.isVisible)
     user.click(inner.add_condition)
     inner.members[1].field.choose(Field.ATTACHMENT)
-    user.wait(lambda: dialog.preview.summary.text() == "Saving hides 1 article.")
+    user.wait(lambda: dialog.preview.summary.text() == "Saving will hide 1 article.")
     user.confirm(dialog)
     either = Group((Condition(value="sport"), Condition(Field.ATTACHMENT, Operator.IS)), needs_all=False)
     assert user.state.catalog.filters[1].conditions == Group((Condition(operator=Operator.REGEX, value="^cup"), either))

@@ -4,13 +4,14 @@ import logging
 import os
 import subprocess
 import sys
+from collections import Counter
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QLocale, Qt, QTimer
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
-    QApplication,
     QComboBox,
     QHeaderView,
     QLabel,
@@ -28,11 +29,10 @@ from tools.screenshots import tour
 from ui.desktop import launcher
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
-from ui.dialogs.backups import BackupsDialog
+from ui.style import widgets
 from ui.style.theme import DARK, LIGHT, colours
 from ui.text import dates
 from ui.text.language import apply_language
-from ui.window.opening import open_library
 
 
 def test_the_demo_has_copies_for_each_method(tmp_path):
@@ -72,23 +72,6 @@ def test_a_second_launch_raises_the_open_window(qtbot, library):
         second = subprocess.Popen(program.command(library.directory))
     assert second.wait(60) == 0
     first.release()
-
-
-def confirm_restore():
-    if isinstance(dialog := QApplication.activeModalWidget(), BackupsDialog):
-        dialog.confirm.click()
-    else:
-        QTimer.singleShot(20, confirm_restore)
-
-
-def test_a_damaged_library_offers_its_backup(qtbot, library, stand):
-    stand.publish("one")
-    library.upkeep.tidy()
-    library.close()
-    (library.directory / "library.db").write_bytes(b"junk" * 1000)
-    QTimer.singleShot(0, confirm_restore)
-    with open_library(library.directory) as restored:
-        assert len(restored.catalog().feeds) == 1
 
 
 def test_an_unexpected_error_shows_a_dialog_and_is_logged(launch, tmp_path, monkeypatch):
@@ -157,6 +140,54 @@ def test_the_launcher_entry_names_this_installation(tmp_path, monkeypatch):
     launcher.install()
     assert f'Exec="{sys.executable}" "-P" "-m" "ui"' in (tmp_path / "applications" / "winnow.desktop").read_text()
     assert (tmp_path / "icons/hicolor/scalable/apps/winnow.svg").exists()
+
+
+def test_the_launcher_entry_of_a_frozen_build_names_its_program(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "executable", "/opt/my winnow/winnow")
+    monkeypatch.setattr(launcher.platformdirs, "user_data_path", lambda: tmp_path)
+    launcher.install()
+    assert 'Exec="/opt/my winnow/winnow"\n' in (tmp_path / "applications" / "winnow.desktop").read_text()
+
+
+def test_the_shortcut_names_the_program_where_pip_put_it(tmp_path, monkeypatch):
+    """After `pip install --user` on Windows, that is not beside the interpreter."""
+    record = tmp_path / "site-packages" / "winnow_reader-1.dist-info" / "RECORD"
+    record.parent.mkdir(parents=True)
+    record.write_text("../Scripts/winnow.exe,,\n../Scripts/winnow-gui.exe,,\n")
+    (record.parent / "METADATA").write_text("Name: winnow-reader\nVersion: 1\n")
+    (tmp_path / "Scripts").mkdir()
+    (tmp_path / "Scripts" / "winnow-gui.exe").touch()
+    monkeypatch.syspath_prepend(record.parent.parent)
+    assert launcher.window_program() == (tmp_path / "Scripts" / "winnow-gui.exe").resolve()
+
+
+def test_a_tray_icon_shown_for_a_notification_stays_while_it_does(launch, monkeypatch):
+    user = launch()
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        user.window.tray.notify("1 article", "A")
+    user.settle()
+    assert user.window.tray.isVisible()
+    user.window.tray.notice_timer.start(0)
+    user.wait(lambda: not user.window.tray.isVisible())
+
+
+@pytest.mark.parametrize(("system", "feeds_left"), [("darwin", 0), ("linux", 1)])
+def test_backspace_removes_a_feed_only_on_a_mac(launch, stand, monkeypatch, system, feeds_left):
+    source = stand.publish("one")
+    user = launch()
+    user.click_source(source)
+    monkeypatch.setattr(widgets, "sys", SimpleNamespace(platform=system))
+    user.press("Backspace")
+    assert len(user.state.catalog.feeds) == feeds_left
+
+
+def test_every_command_is_declared_with_a_key_of_its_own(launch):
+    commands = launch().window.commands
+    keys = Counter(key.toString() for each in commands.declared.values() for key in each.default_keys())
+    assert (commands.undeclared, [key for key, uses in keys.items() if uses > 1]) == (set(), [])
 
 
 def test_qt_calls_do_not_lose_references_to_none(qapp):

@@ -16,10 +16,10 @@ COPY = "Harbour bridge opens to traffic after four years of delays"
 
 
 def logged(log):
-    return [(line.caption, line.article.title, line.reason) for line in log.list.log.lines]
+    return [(line.is_original, line.article.title, line.reason) for line in log.list.log.lines]
 
 
-LOG = [("Original article", ORIGINAL, ""), ("Filtered duplicates", COPY, "9 of 10 words shared")]
+LOG = [(True, ORIGINAL, ""), (False, COPY, "9 of 10 words shared")]
 
 
 @pytest.fixture
@@ -47,20 +47,19 @@ def test_import_refresh_filter_in_feed_properties_and_open_the_log(launch, serve
     dialog = user.dialog()
     user.click(dialog.tabs.tabBar(), dialog.tabs.tabBar().tabRect(1).center())
     tab = dialog.automation
-    user.click(tab.advanced)
     user.click(tab.switch)
     user.click(tab.editor.methods[Method.SIMILAR])
-    user.wait(lambda: tab.editor.preview.summary.text() == "Saving hides 1 article.")
-    user.wait(lambda: tab.editor.counts[Method.URL].text() == "removes 0")
-    assert (tab.editor.counts[Method.SIMILAR].text(), user.titles()) == ("removes 1", [COPY, ORIGINAL])
+    user.wait(lambda: tab.editor.preview.summary.text() == "Saving will hide 1 article.")
+    user.wait(lambda: tab.editor.counts[Method.URL].text() == "hides 0")
+    assert (tab.editor.counts[Method.SIMILAR].text(), user.titles()) == ("hides 1", [COPY, ORIGINAL])
     user.confirm(dialog)
     assert [(article.title, article.copies) for article in user.list.articles.rows] == [(ORIGINAL, 1)]
 
     user.press("Ctrl+I")
     dialog = user.dialog()
     dialog.tabs.setCurrentIndex(1)
-    assert dialog.automation.removed_today.text() == "Removed today: 1"
-    user.click(dialog.automation.view_log)
+    user.wait(lambda: dialog.automation.hidden.today.text() == "Removed today: 1")
+    user.click(dialog.automation.hidden.view_log)
     log = dialog.findChild(LogWindow)
     user.wait(lambda: logged(log) == LOG)
     log.close()
@@ -89,7 +88,7 @@ def test_the_filters_page_creates_edits_switches_and_deletes(launch, copies):
     assert [table.table.item(0, n).text() for n in range(4)] == [
         "Copies",
         "Newsfeed",
-        "Near-identical titles, moderate",
+        "Near-identical titles, strict",
         "1 day",
     ]
     assert table.counts[0].text() == "1"
@@ -103,12 +102,12 @@ def test_the_filters_page_creates_edits_switches_and_deletes(launch, copies):
     user.click(table.menus[0])
     user.choose(QApplication.activePopupWidget(), "Edit filter")
     dialog = user.dialog()
-    user.click(dialog.editor.precision.buttons[Precision.STRICT])
+    user.click(dialog.editor.precision.buttons[Precision.LOOSE])
     user.click(dialog.editor.exceptions)
     listing = user.dialog().findChild(QListWidget)
     user.click(listing.viewport(), listing.visualItemRect(listing.item(1)).adjusted(12, 10, 0, 0).topLeft())
     user.confirm(user.dialog())
-    user.wait(lambda: dialog.editor.preview.summary.text() == "Saving releases 1 article.")
+    user.wait(lambda: dialog.editor.preview.summary.text() == "1 hidden article will come back.")
     dialog.reject()
 
     user.click(table.menus[0])
@@ -198,7 +197,7 @@ def test_a_banner_offers_a_first_filter_until_dismissed(launch, stand):
     user.press("R")
     assert banner.isVisible() and banner.text.text() == "1 recent article repeats another."
     user.click(banner.preview)
-    user.wait(lambda: user.dialog().editor.preview.summary.text() == "Saving hides 1 article.")
+    user.wait(lambda: user.dialog().editor.preview.summary.text() == "Saving will hide 1 article.")
     user.dialog().reject()
     user.click(banner.dismiss)
     stand.publish("one", post("More news"))

@@ -97,12 +97,15 @@ def test_an_idle_worker_ends(qtbot, monkeypatch):
     assert pids[0] != pids[1]
 
 
-def test_a_change_that_fails_while_quitting_is_reported(launch, library, capsys):
+@pytest.mark.parametrize("events_still_run", [False, True])
+def test_a_change_that_fails_while_quitting_is_reported(launch, library, capsys, events_still_run):
     user, quitting, shown = launch(), threading.Event(), []
     user.state.write(lambda: quitting.wait() and refuse())
     user.state.write(partial(library.tree.add_folder, "Kept"))
     user.window.close()
     quitting.set()
+    if events_still_run:
+        user.wait(lambda: user.state.is_settled)
 
     def read_and_close():
         dialog = QApplication.activeModalWidget()

@@ -44,7 +44,7 @@ class Tray(QSystemTrayIcon):
     def __init__(self, window: QWidget, state: AppState, actions: Actions) -> None:
         super().__init__(window)
         self._state = state
-        self._notice = after(self, NOTICE_MILLISECONDS, self._follow)
+        self.notice_timer = after(self, NOTICE_MILLISECONDS, self._follow)
         menu = QMenu(window)
         menu.addAction(tr("Show Winnow"), partial(come_forward, window))
         self.setContextMenu(actions.fill(menu, "refresh_all", "", "quit"))
@@ -74,13 +74,13 @@ class Tray(QSystemTrayIcon):
         else:  # only a visible tray icon can notify there
             self._draw()
             self.show()
-            self._notice.start()
+            self.notice_timer.start()
             self.showMessage(title, body, application_icon(), NOTICE_MILLISECONDS)
 
     def _follow(self) -> None:
         if self._state.preferences.tray:
             self._draw()
-        self.setVisible(self._state.preferences.tray or self._notice.isActive())  # hiding it withdraws a notice
+        self.setVisible(self._state.preferences.tray or self.notice_timer.isActive())  # hiding it withdraws a notice
 
     def _draw(self) -> None:
         unread = self._state.counts.get(NEWSFEED, 0)

@@ -36,6 +36,8 @@ class AppState(QObject):
         self.undo_stack = UndoStack(self._take_back)
         self.marking = Marking(self)
         self.open_story = OpenStory()
+        self.is_quitting = False  # the window has closed, so `close` reports failures in its place
+        self._unsaved: list[WinnowError] = []
         self.catalog_changed = self.watcher.catalog_changed
         self.counts_changed = self.watcher.counts_changed
         self.articles_changed = self.watcher.articles_changed
@@ -71,7 +73,7 @@ class AppState(QObject):
         if not self.tasks.is_closed:
             self.closing.emit()
         self.watcher.stop()
-        return self.tasks.close()
+        return self._unsaved + self.tasks.close()
 
     def write(self, call: Callable[[], Change], then: Callable[[Change], object] | None = None, undo: str = "") -> None:
         """Make a quick change, in the order asked. `undo` names it for the Undo command and the status bar."""
@@ -117,7 +119,7 @@ class AppState(QObject):
 
         def fail(error: WinnowError) -> None:
             finish(Change())
-            failed(error)
+            (self._unsaved.append if self.is_quitting else failed)(error)
 
         lane.run(call, succeed, failed=fail)
 

@@ -149,6 +149,7 @@ class MainWindow(QMainWindow):
         preferences.source = source_key(source)
         preferences.article = next((article.id for article in self.middle.list.selected()), 0)
         preferences.file.sync()
+        self.state.is_quitting = True
         self.refresher.stop()
         self.tray.hide()
         if self.log:

@@ -1,0 +1,104 @@
+"""Feed Properties, the main way to a duplicate filter."""
+
+import pytest
+from PySide6.QtWidgets import QScrollArea
+
+from reader.model.automation import DuplicateFilter, Method, Precision
+from reader.model.subscriptions import NEWSFEED, Rank
+from tests.support.user import post
+from ui.automation.log_window import LogWindow
+from ui.text.language import apply_language
+
+WEEK = 7 * 24 * 60  # minutes
+BRIDGE = "Harbour bridge opens to traffic after four years of work"
+BUDGET = "Parliament passes the budget after a night of debate"
+
+
+@pytest.fixture
+def feeds(stand):
+    """The second repeats a story from last week, and the third one from a minute ago."""
+    stand.publish(
+        "wire", post(BRIDGE, WEEK + 9, link="https://a.example/1"), post(BUDGET, 2, link="https://a.example/2")
+    )
+    stand.publish("paper", post(BRIDGE, WEEK, link="https://a.example/1?utm_source=paper"))
+    stand.publish("blog", post(BUDGET, 1, link="https://a.example/2?utm_source=blog"))
+    stand.refresh()
+
+
+def automation_of(user, source):
+    user.click_source(source)
+    user.press("Ctrl+I")
+    dialog = user.dialog()
+    dialog.tabs.setCurrentIndex(dialog.tabs.count() - 1)
+    return dialog, dialog.automation
+
+
+def test_the_switch_alone_hides_the_copies_of_a_fresh_import(launch, feeds, library):
+    user = launch()
+    dialog, tab = automation_of(user, NEWSFEED)
+    user.wait(lambda: tab.editor.preview.summary.text() == "Switched on, it would hide 2 articles.")
+    user.click(tab.switch)
+    assert tab.editor.preview.summary.text() == "Saving will hide 2 articles."
+    user.confirm(dialog)
+    [saved] = library.catalog().filters.values()
+    assert (saved.method, saved.precision, user.state.counts[NEWSFEED]) == (Method.STORY, Precision.STRICT, 2)
+
+    _, tab = automation_of(user, NEWSFEED)
+    user.wait(lambda: tab.editor.preview.summary.text() == "This filter already hides 2 articles.")
+    assert not tab.editor.older.isChecked()
+
+
+def test_saving_untouched_makes_no_filter(launch, feeds, stand, library):
+    user = launch()
+    user.confirm(automation_of(user, stand.source("blog"))[0])
+    assert library.catalog().filters == {}
+
+
+def test_a_feed_counts_and_logs_its_own_articles_that_another_filter_hides(launch, feeds, stand, library):
+    library.automation.save_filter(DuplicateFilter(method=Method.TITLE), True)
+    user = launch()
+    dialog, tab = automation_of(user, stand.source("blog"))
+    user.wait(lambda: tab.hidden.total.text() == "1 article is hidden from blog")
+    assert (tab.hidden.today.text(), tab.hidden.view_log.text().strip()) == ("Removed today: 1", "View log")
+    user.click(tab.hidden.view_log)
+    log = dialog.findChild(LogWindow)
+    user.wait(lambda: [line.article.feed_title for line in log.list.log.lines] == ["wire", "blog"])
+    assert log.which.currentText() == "Hidden from blog"
+    user.click_row(log.list, 1)
+    user.click(log.release)
+    user.wait(lambda: tab.hidden.total.text() == "Nothing is hidden from blog")
+    log.close()
+
+
+def test_a_feed_that_no_filter_covers_offers_one_for_all_feeds(launch, feeds, stand):
+    user = launch()
+    _, tab = automation_of(user, stand.source("blog"))
+    user.click(tab.across)
+    user.confirm(user.dialog())
+    assert (tab.hidden.total.text(), tab.across.isVisible()) == ("1 article is hidden from blog", False)
+
+
+@pytest.mark.parametrize("language", ["en", "cs"])
+def test_nothing_moves_or_is_cut_off_whatever_is_chosen(launch, feeds, request, language):
+    request.addfinalizer(lambda: apply_language("en"))
+    apply_language(language)
+    user = launch()
+    dialog, tab = automation_of(user, NEWSFEED)
+    dialog.resize(1000, 720)  # the test's screen is smaller
+    parts, places = (dialog, tab.editor.period, tab.editor.older, tab.editor.preview.list, tab.others), set()
+    for control in (tab.switch, *tab.editor.methods.values(), tab.switch):
+        user.click(control)
+        user.settle()
+        places.add(tuple((part.mapToGlobal(part.rect().topLeft()).toTuple(), part.size().toTuple()) for part in parts))
+    area = dialog.findChild(QScrollArea)
+    assert (len(places), tab.size()) == (1, area.viewport().size())
+
+
+def test_preferring_a_feed_shows_its_copy(launch, feeds, stand, library):
+    library.automation.save_filter(DuplicateFilter(method=Method.TITLE), True)
+    user = launch()
+    user.click_source(stand.source("blog"))
+    user.press("Ctrl+I")
+    user.click(user.dialog().settings.rank.buttons[Rank.PREFER])
+    user.confirm(user.dialog())
+    assert (library.catalog().feeds[stand.feeds["blog"]].rank, user.titles()) == (Rank.PREFER, [BUDGET])
