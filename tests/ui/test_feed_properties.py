@@ -84,7 +84,7 @@ def test_nothing_moves_or_is_cut_off_whatever_is_chosen(launch, feeds, request, 
     apply_language(language)
     user = launch()
     dialog, tab = automation_of(user, NEWSFEED)
-    dialog.resize(1000, 720)  # the test's screen is smaller
+    dialog.resize(1000, 700)  # the test's screen is smaller
     parts, places = (dialog, tab.editor.period, tab.editor.older, tab.editor.preview.list, tab.others), set()
     for control in (tab.switch, *tab.editor.methods.values(), tab.switch):
         user.click(control)

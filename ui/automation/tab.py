@@ -85,7 +85,6 @@ class AutomationTab(QWidget):
         self.across = button(tr("Compare all feeds instead…"), lambda: edit(self, state, suggested_filter()), "link")
         self.others = AutomationTable(state, self._others, tr("Does"), tr("Today"))
         self.others.empty.say("", "", tr("No other filter or rule works on these articles."))
-        self.others.show_rows(OTHERS_IN_VIEW)
         self.new = button(tr("New"), role="link", icon="plus")
         self.new.setMenu(new_menu(self, state, source, with_rule=True))
 
@@ -98,8 +97,8 @@ class AutomationTab(QWidget):
 
         self.switch.toggled.connect(self.editor.preview.set_switched_on)
         self.editor.edited.connect(self._switch_new_filter_on)
-        state.catalog_changed.connect(self._offer_wider_filter)
-        self._offer_wider_filter()
+        state.catalog_changed.connect(self._follow_others)
+        self._follow_others()
 
     def commands(self) -> list[Callable[[], Change]]:
         """What saving must do."""
@@ -116,7 +115,8 @@ class AutomationTab(QWidget):
         if not self._filter.id:
             self.switch.setChecked(True)
 
-    def _offer_wider_filter(self) -> None:
-        """Most copies come from other feeds, which a feed's own filter never sees."""
+    def _follow_others(self) -> None:
+        self.others.fit_height(OTHERS_IN_VIEW)
+        # Most copies come from other feeds, which a feed's own filter never sees.
         is_covered = any(isinstance(each, DuplicateFilter) for each in self.others.rows)
         self.across.setVisible(self._source.kind is SourceKind.FEED and not is_covered)

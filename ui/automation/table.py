@@ -47,11 +47,11 @@ class AutomationTable(QWidget):
         state.counts_changed.connect(self._show_counts)
         self._list()
 
-    def show_rows(self, count: int) -> None:
-        """Keep to the height of this many rows under the headings; more of them scroll."""
-        rows = self.table.verticalHeader()
-        rows.setDefaultSectionSize(self.fontMetrics().height() + 16)
-        self.setFixedHeight(self.fontMetrics().height() + 16 + count * rows.defaultSectionSize())
+    def fit_height(self, most_rows: int) -> None:
+        """Be as tall as the rows under their headings need; beyond `most_rows`, they scroll."""
+        height = self.fontMetrics().height() + 16
+        self.table.verticalHeader().setDefaultSectionSize(height)
+        self.setFixedHeight(height * (1 + min(most_rows, max(1, len(self.rows)))))
 
     def _list(self) -> None:
         catalog = self._state.catalog

@@ -47,7 +47,7 @@ class PropertiesDialog(Dialog):
                 self.tabs.setCurrentIndex(self.tabs.count() - 1)
             title = tr("Feed Properties") if source.kind is SourceKind.FEED else tr("Properties")
             self.setWindowTitle(f"{title} – {self.name.text()}")
-            self.fill(self.tabs, width=1000, height=720)
+            self.fill(self.tabs, width=1000, height=700)
         else:
             self.setWindowTitle(trn("Properties of {n} feed", "Properties of {n} feeds", len(feeds)))
             self.fill(self.tabs, width=820, height=440)

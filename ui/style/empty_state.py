@@ -25,7 +25,7 @@ class EmptyState(QWidget):
             each.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         actions = row(STRETCH, *buttons, STRETCH)
         self.setLayout(
-            column(STRETCH, self._picture, self.title, self.hint, 8, actions, STRETCH, 30, margin=(24, 8, 24, 8))
+            column(STRETCH, self._picture, self.title, self.hint, 8, actions, STRETCH, 30, margin=(24, 8, 24, 0))
         )
 
     @classmethod

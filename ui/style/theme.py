@@ -72,7 +72,7 @@ DARK = Colours(
     fill_hover="#18988c",
     star="#f5be3c",
     danger="#f28b7d",
-    mark="#5e4d17",
+    mark="#53461c",
 )
 
 
