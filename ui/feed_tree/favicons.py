@@ -32,7 +32,7 @@ class Favicons(QObject):
 
     def fetch_missing(self) -> None:
         if self._state.preferences.remote_images and self._fetching not in self._state.tasks.expected:
-            fetch = self._state.library.fetching.fetch_icons
+            fetch = self._state.library.media.fetch_icons
             self._fetching = self._state.tasks.icons.run(fetch, on_progress=self._forget)
 
     def paint(self, painter: QPainter, rect: QRect, feed_id: int, title: str) -> None:
@@ -40,7 +40,7 @@ class Favicons(QObject):
         key = feed_id, painter.device().devicePixelRatioF()
         if key not in self._images:
             self._images[key] = QImage()
-            path = self._state.library.fetching.icon_path(feed_id)
+            path = self._state.library.media.icon_path(feed_id)
             self._state.tasks.reads.run(partial(_load, path, key[1]), partial(self._take, key))
         if self._images[key].isNull():
             paint_rounded(painter, rect, QColor.fromHsl(zlib.crc32(title.encode()) % 360, 80, 120).name(), 4)
