@@ -9,10 +9,9 @@ from pathlib import PurePosixPath
 from reader.content.kept_articles import NoArticlesError, read_kept
 from reader.content.opml import read_opml
 from reader.messages import Message, WinnowError
-from reader.model.kept import Export
+from reader.model.kept import EXPORT_BYTES, Export
 from reader.web.limits import MEGABYTE
 
-ZIP_UNPACKED_BYTES = 512 * MEGABYTE
 ZIP_FILES = 10_000
 
 # Other methods unpack without a bound on memory, whatever size the archive states.
@@ -62,8 +61,8 @@ def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
     members = [member for member in archive.infolist() if _is_wanted(PurePosixPath(member.filename.replace("\\", "/")))]
     if len(members) > ZIP_FILES:
         raise WinnowError(Message("The ZIP file holds more than the limit of {count} files.", count=ZIP_FILES))
-    if sum(member.file_size for member in members) > ZIP_UNPACKED_BYTES:
-        size = ZIP_UNPACKED_BYTES // MEGABYTE
+    if sum(member.file_size for member in members) > EXPORT_BYTES:
+        size = EXPORT_BYTES // MEGABYTE
         raise WinnowError(Message("The ZIP file unpacks to more than the limit of {size} MB.", size=size))
     if any(member.flag_bits & _ENCRYPTED or member.compress_type not in _METHODS for member in members):
         raise WinnowError(Message("The ZIP file has a password or an unusual compression; unpack it first."))

@@ -22,6 +22,7 @@ from reader.web.addresses import absolute, split_credentials
 Record = dict[str, Any]
 
 _OWN_STREAM = "user/-/state/org.winnow/kept"
+_UNKNOWN_FEED = "https://unknown.invalid/"
 _STATE = "user/-/state/com.google/"
 _USER_STREAM = re.compile(r"(?:user|enterprise)/[^/]*/(state/[^/]+|label|tag)/(.+)", re.S)
 _ARTICLE_KEYS = {"origin", "originId", "alternate", "canonical", "canonicalUrl", "content", "categories"}
@@ -50,7 +51,7 @@ def read_kept(data: bytes) -> tuple[list[KeptArticle], list[Message]]:
                 kept.append(article)
             else:
                 skipped.append(Message("Item {number} has no title, link or text.", number=number))
-    if not kept:
+    if not kept and not (_string(stream, "id") == _OWN_STREAM and not items):
         raise NoArticlesError(Message("The file holds no starred or tagged articles."))
     return kept, skipped
 
@@ -120,17 +121,23 @@ def _kept_article(item: Record, stream_id: str) -> KeptArticle | None:
     content, full_html = _item(item, categories)
     own_id = "" if _string(item, "id").startswith("tag:google.com") else _string(item, "id")
     guid = _string(item, "guid", "originId") or (own_id if "org.freshrss" in stream_id else "")
-    return KeptArticle(_feed(item), content, starred, not unread, tuple(labels), guid, full_html)
+    article = KeptArticle(_feed(item, content.url), content, starred, not unread, tuple(labels), guid, full_html)
+    if "/state/com.google/" in stream_id or "/label/" in stream_id:
+        others = tuple(label for label in labels if label not in stream_labels)
+        return article._replace(tags=tuple(stream_labels), tags_or_folders=others)
+    return article
 
 
 def _address(written: str, base: str = "") -> str:
     return split_credentials(absolute(written, base))[0]
 
 
-def _feed(item: Record) -> Subscription:
+def _feed(item: Record, link: str) -> Subscription:
     origin = next(iter(_records(item, "origin")), {})
     url = _address(_string(origin, "feedUrl")) or _address(_string(origin, "streamId").removeprefix("feed/"))
-    return Subscription(url, title_from_text(_string(origin, "title")), _address(_string(origin, "htmlUrl")))
+    site_url = _address(_string(origin, "htmlUrl"))
+    url = url or site_url or _address("/", link) or _UNKNOWN_FEED
+    return Subscription(url, title_from_text(_string(origin, "title")), site_url)
 
 
 def _link(item: Record) -> str:
@@ -196,7 +203,6 @@ def _record(article: KeptArticle) -> Record:
     item, feed = article.item, article.feed
     states = ["read" if article.read else "unread", *(["starred"] if article.starred else [])]
     record = {
-        "id": article.guid,
         "title": _escaped(item.title),
         "author": _escaped(item.author),
         "published": item.published,
@@ -216,7 +222,7 @@ def _record(article: KeptArticle) -> Record:
         "visual": item.image and {"url": item.image},
         "duration": item.duration,
         "origin": _given(
-            streamId=feed.url and f"feed/{feed.url}",
+            streamId=f"feed/{feed.url}",
             feedUrl=feed.url,
             title=_escaped(feed.title),
             htmlUrl=_address(feed.site_url),

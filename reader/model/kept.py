@@ -6,15 +6,18 @@ from reader.messages import Message
 from reader.model.fetching import Item
 from reader.model.subscriptions import Outline, Subscription
 
+EXPORT_BYTES = 512 << 20  # the most that is imported from one file, or unpacked from a ZIP
+
 
 class KeptArticle(NamedTuple):
-    feed: Subscription  # its address is empty if the file does not give one
+    feed: Subscription  # with the address of its site, if the file does not give its own
     item: Item
     starred: bool
     read: bool
     tags: tuple[str, ...] = ()
     guid: str = ""  # the publisher's, if the file gives it
     full_html: str = ""  # from its web page
+    tags_or_folders: tuple[str, ...] = ()  # Google Reader and Inoreader list a feed's folders among the tags
 
 
 class Export(NamedTuple):

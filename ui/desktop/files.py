@@ -7,16 +7,16 @@ from reader.messages import Message, WinnowError
 MAX_BYTES = 64 << 20
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise WinnowError(
             Message("{path} cannot be read: {cause}.", path=str(path), cause=error.strerror or "")
-        ) from None
-    if len(data) > MAX_BYTES:
-        raise WinnowError(Message("The file is larger than the limit of {size} MB.", size=MAX_BYTES >> 20))
+        ) from error
+    if len(data) > limit:
+        raise WinnowError(Message("The file is larger than the limit of {size} MB.", size=limit >> 20))
     return data
 
 
@@ -36,4 +36,4 @@ def write_file(path: Path, data: bytes) -> None:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
         message = Message("{path} cannot be written: {cause}.", path=str(path), cause=error.strerror or "")
-        raise WinnowError(message) from None
+        raise WinnowError(message) from error
