@@ -5,7 +5,6 @@ Fetching and judging load their libraries on first use, so that opening a librar
 
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -17,8 +16,10 @@ from reader.library.backups import Backups
 from reader.library.data_folder import open_database
 from reader.library.details import Details
 from reader.library.discovery import Discovery
+from reader.library.duplicates import Duplicates
 from reader.library.exchange import Exchange
 from reader.library.fetching import Fetching
+from reader.library.kept import Kept
 from reader.library.log import Log
 from reader.library.media import Media
 from reader.library.monitors import Monitors
@@ -28,7 +29,7 @@ from reader.library.stories import Stories
 from reader.library.subscriptions import Subscriptions
 from reader.library.tree import Tree
 from reader.library.undo import Undoing
-from reader.library.upkeep import Upkeep
+from reader.library.upkeep import Upkeep, note_retention
 from reader.model.catalog import Catalog
 from reader.model.changes import NO_CHANGE, Change, Changed
 from reader.model.subscriptions import Settings
@@ -59,24 +60,25 @@ class Library:
         self.directory = directory.absolute()
         self.clock = clock
         self._db = open_database(self.directory, clock(), on_progress)
-        context = LibraryContext(self._db, clock, (_opened, (self.directory,)))
-        self.articles = Articles(context, "articles")
-        self.automation = Automation(context, "automation")
-        self.backups = Backups(context, "backups")
-        self.details = Details(context, "details")
-        self.discovery = Discovery(context, "discovery")
-        self.exchange = Exchange(context, "exchange")
-        self.fetching = Fetching(context, "fetching")
-        self.log = Log(context, "log")
-        self.media = Media(context, "media")
-        self.monitors = Monitors(context, "monitors")
-        self.removal = Removing(context, "removal")
-        self.stories = Stories(context, "stories")
-        self.subscriptions = Subscriptions(context, "subscriptions")
-        self.tree = Tree(context, "tree")
-        self.tree.library = self
-        self.undo = Undoing(context, "undo", self)
-        self.upkeep = Upkeep(context, "upkeep")
+        context = LibraryContext(self._db, clock)
+        self.articles = Articles(context)
+        self.automation = Automation(context)
+        self.backups = Backups(context)
+        self.details = Details(context)
+        self.discovery = Discovery(context)
+        self.duplicates = Duplicates(context)
+        self.exchange = Exchange(context)
+        self.fetching = Fetching(context)
+        self.kept = Kept(context)
+        self.log = Log(context)
+        self.media = Media(context)
+        self.monitors = Monitors(context)
+        self.removal = Removing(context)
+        self.stories = Stories(context)
+        self.subscriptions = Subscriptions(context)
+        self.tree = Tree(context)
+        self.undo = Undoing(context, self)
+        self.upkeep = Upkeep(context)
         self.stories.catch_up()
 
     def catalog(self) -> Catalog:
@@ -85,6 +87,7 @@ class Library:
 
     def save_settings(self, settings: Settings) -> Change:
         with self._db.writing():
+            note_retention(catalog.settings().retention_days, settings.retention_days, self.clock())
             catalog.save_settings(settings)
         return Change(changed=Changed.CATALOG)
 
@@ -101,8 +104,3 @@ class Library:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-
-@cache
-def _opened(directory: Path) -> Library:
-    return Library(directory)

@@ -6,10 +6,8 @@ from itertools import count
 from reader.library.account_rules import refuse, why_not_add_folder
 from reader.library.passwords import Login
 from reader.model.catalog import Catalog
-from reader.model.changes import Removal
 from reader.model.subscriptions import Feed, Subscription
 from reader.storage import catalog, polling, removal
-from reader.storage.database import Database
 from reader.web.addresses import address_key, normalize_address, split_credentials
 
 
@@ -27,8 +25,7 @@ def feed_at(known: Catalog, address: str) -> Feed | None:
 class Adding:
     """Adds feeds and their folders within one write transaction."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self) -> None:
         self.known = catalog.load()
         self._folders: dict[tuple[str, ...], int | None] = {
             self.known.path(id): id for id in [None, *self.known.folders]
@@ -61,7 +58,7 @@ class Adding:
         self.replaced_logins.append(Login(left.url, left.username, left.password_key))
         if left.former_url and address_key(left.former_url) == address_key(login.url) and not login.username:
             values["url"] = left.url  # it has moved, and the old address may no longer answer
-        removal.bring_back(self._db, Removal(feeds=(left.id,)), as_new=True)
+        removal.follow_again(left.id)
         polling.reset_poll(left.id)
         values |= {"custom_title": left.custom_title or title, "user_agent": new.user_agent or left.user_agent}
         catalog.update_feed(left.id, paused=False, **values)

@@ -9,6 +9,7 @@ from reader.library.account_rules import refuse, why_not_add_feed, why_not_edit_
 from reader.library.adding import Adding, by_address, feed_at
 from reader.library.passwords import Login
 from reader.library.service import Service, check_depth, clean_name, require
+from reader.library.upkeep import note_retention
 from reader.messages import Message, WinnowError
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Imported
@@ -16,11 +17,16 @@ from reader.model.subscriptions import Feed, Folder, Outline, Source, SourceKind
 from reader.storage import catalog, polling
 from reader.web.addresses import address_key, host_of, normalize_address, split_credentials
 
+_FETCHING_FIELDS = {"interval", "user_agent", "paused"}
+_JUDGED_FIELDS = {"rank", "in_newsfeed"}  # they decide which of its duplicates a group shows
+
 
 def login_for(feed_url: str, pasted: str, username: str = "", password: str = "") -> tuple[str, str]:
-    """The user name and password typed with an address, unless the feed found there is on another host."""
+    """The user name and password typed with an address, unless the feed there is on another host or unencrypted."""
     url, named_user, named_password = split_credentials(normalize_address(pasted))
-    return (username or named_user, password or named_password) if host_of(url) == host_of(feed_url) else ("", "")
+    if host_of(url) != host_of(feed_url) or (url.startswith("https:") and not feed_url.startswith("https:")):
+        return "", ""
+    return username or named_user, password or named_password
 
 
 class Subscriptions(Service):
@@ -32,7 +38,7 @@ class Subscriptions(Service):
         login = self._stored_login(new.url, username, password)
         try:
             with self._db.writing():
-                adding = Adding(self._db)
+                adding = Adding()
                 _check_not_followed(adding.known, new)
                 folder_id = adding.folder(new.folder)
                 refuse(why_not_add_feed(catalog.load(), folder_id, login.username))
@@ -63,7 +69,7 @@ class Subscriptions(Service):
             except WinnowError as error:
                 skipped.append(Message("{name}: {cause}", name=split_credentials(first.url)[0], cause=error.message))
         with self._db.writing():
-            adding = Adding(self._db)
+            adding = Adding()
             followed = logins.keys() & by_address(adding.known.feeds.values()).keys()  # by another process, meanwhile
             for path in outline.folders:
                 if path == _outside_accounts(adding.known, path):
@@ -87,9 +93,20 @@ class Subscriptions(Service):
     def configure(self, feed_ids: Collection[int], values: dict[str, Any]) -> Change:
         """Set fields of Feed, other than the address, login and folder, on any number of feeds."""
         check_user_agent(values.get("user_agent", ""))
+
+        def edit(known: Catalog) -> None:
+            for feed in (known.feeds[id] for id in feed_ids if id in known.feeds and values):
+                if any(values[name] != getattr(feed, name) for name in values.keys() & _FETCHING_FIELDS):
+                    refuse(why_not_edit_address(known, feed.id))
+                days = (feed.retention_days, values.get("retention_days", feed.retention_days))
+                old_days, new_days = (known.settings.retention_days if each is None else each for each in days)
+                note_retention(old_days, new_days, self._clock())
+                catalog.update_feed(feed.id, **values)
+
+        if values.keys() & _JUDGED_FIELDS:
+            return self._restructure(edit).change
         with self._db.writing():
-            for feed_id in feed_ids if values else ():
-                catalog.update_feed(feed_id, **values)
+            edit(catalog.load())
         return Change()
 
     def set_address(self, feed_id: int, address: str, username: str, password: str = "") -> Change:

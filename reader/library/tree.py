@@ -1,20 +1,20 @@
 """Arranging the tree of folders and feeds."""
 
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from reader.library.account_rules import refuse, why_not_add_folder, why_not_move
-from reader.library.removal import PutBack
+from reader.library.removal import repair_tree
 from reader.library.service import Service, check_depth, clean_name, require
+from reader.library.undo import too_late
 from reader.messages import Message, WinnowError
-from reader.model.automation import Hiding
+from reader.model.automation import Decided
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Changed, Position, Undo, UndoStep
-from reader.model.subscriptions import Feed, Folder, Monitor, Source, SourceKind
+from reader.model.changes import Change, Changed, Position, UndoStep
+from reader.model.subscriptions import Feed, Folder, Source, SourceKind
 from reader.storage import catalog
-from reader.storage.judge_queries import JudgeQueries
 
 if TYPE_CHECKING:
     from reader.library import Library
@@ -23,10 +23,10 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class MoveBack(UndoStep):
     positions: tuple[Position, ...]
-    hidings: tuple[Hiding, ...]
+    former: Decided | None = None
 
     def apply(self, library: "Library") -> Change:
-        return library.removal.put_back(PutBack(positions=self.positions, hidings=self.hidings))
+        return library.tree.move_back(self)
 
 
 class Tree(Service):
@@ -48,18 +48,29 @@ class Tree(Service):
 
     def move(self, sources: Sequence[Source], parent_id: int | None, before: Source | None = None) -> Change:
         """Put feeds and folders into a folder, before one of its members or last."""
-        with self._restructuring() as known:
+
+        def edit(known: Catalog) -> tuple[Position, ...]:
             _check_move(known, sources, parent_id)
             siblings = [node.source for node in known.children.get(parent_id, ())]
             index = siblings.index(before) if before in siblings else len(siblings)
             moved = set(sources)
             above, below = ([s for s in part if s not in moved] for part in (siblings[:index], siblings[index:]))
             order = [*above, *sources, *below]
-            old = tuple(_position(known, source) for source in order)
-            catalog.place((Position(source, parent_id, index) for index, source in enumerate(order)))
-            feeds = [feed.id for source in sources for feed in known.feeds_in(source)]
-            change = self._reviewed(JudgeQueries(self._db).hidings_touching(feeds), Undo())
-            return replace(change, undo=MoveBack(old, getattr(change.undo, "hidings", ())))
+            catalog.place(Position(source, parent_id, index) for index, source in enumerate(order))
+            return tuple(_position(known, source) for source in order)
+
+        done = self._restructure(edit)
+        return replace(done.change, undo=MoveBack(done.result, done.former))
+
+    def move_back(self, step: MoveBack) -> Change:
+        def edit(known: Catalog) -> None:
+            for place in (place for place in step.positions if known.has(place.source)):
+                if place.parent_id != _position(known, place.source).parent_id:
+                    _check_move_back(known, place)
+            catalog.place(step.positions)
+            repair_tree()
+
+        return self._restructure(edit, restore=step.former).change
 
     def shift(self, source: Source, by: int) -> Change:
         """One place up (-1) or down (1) within its folder."""
@@ -80,20 +91,7 @@ class Tree(Service):
             old = tuple(_position(known, node.source) for node in nodes)
             ordered = (_position(known, node.source) for node in sorted(nodes, key=_alphabetical))
             catalog.place(place._replace(position=index) for index, place in enumerate(ordered))
-        return Change(changed=Changed.CATALOG, undo=MoveBack(old, ()))
-
-    library: "Library"
-
-    def save_monitor(self, monitor: Monitor) -> Change:
-        return self.library.monitors.save(monitor)
-
-    def remove(
-        self, sources: Collection[Source] = (), filters: Collection[int] = (), rules: Collection[int] = ()
-    ) -> Change:
-        return self.library.removal.remove(sources, filters, rules)
-
-    def undo(self, step: UndoStep) -> Change:
-        return self.library.undo.apply(step)
+        return Change(changed=Changed.CATALOG, undo=MoveBack(old))
 
 
 def _alphabetical(node: Feed | Folder) -> tuple[bool, str]:
@@ -112,6 +110,13 @@ def _free_name(known: Catalog, name: str, parent_id: int | None, folder_id: int 
     if any((f.name, f.parent_id) == (name, parent_id) and f.id != folder_id for f in known.folders.values()):
         raise WinnowError(Message("A folder named “{name}” is already there.", name=name))
     return name
+
+
+def _check_move_back(known: Catalog, place: Position) -> None:
+    """The folder may have been deleted since, or put inside what would return to it."""
+    above = [folder.source for folder in known.lineage(place.parent_id)]
+    if (place.parent_id is not None and not above) or place.source in above:
+        raise too_late()
 
 
 def _check_move(known: Catalog, sources: Sequence[Source], parent_id: int | None) -> None:

@@ -16,8 +16,8 @@ def too_late() -> WinnowError:
 
 
 class Undoing(Service):
-    def __init__(self, context: LibraryContext, name: str, library: "Library") -> None:
-        super().__init__(context, name)
+    def __init__(self, context: LibraryContext, library: "Library") -> None:
+        super().__init__(context)
         self._library = library
 
     def apply(self, step: UndoStep, generation: int | None = None) -> Change:

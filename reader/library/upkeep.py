@@ -1,42 +1,82 @@
-"""Opening the library file, retention, and backups."""
-
-from collections.abc import Sequence
+"""What follows a refresh: the daily backup, retention, and deleting what can no longer be undone."""
 
 from reader.library import passwords
 from reader.library.service import Service
-from reader.model.changes import Change, Undo
+from reader.model.changes import NO_CHANGE, Change
+from reader.model.stories import LONGEST, TERMS_NAME
 from reader.model.subscriptions import DAY
-from reader.storage import backups, catalog, removal
+from reader.storage import backups, catalog, features, purging, removal
 from reader.storage.database import using
-from reader.storage.judge_queries import JudgeQueries
 from reader.storage.locks import job_lock
 
+# Nothing is deleted sooner than this after the action that allowed it.
 UNDO_LASTS = 7 * DAY
-# Purging commits this many groups at a time, so that other writers get their turn.
-PURGE_BATCH = 1000
+# A clock that has moved further since the last upkeep may be wrong, so deleting waits as it does after an action.
+DOUBTFUL_CLOCK_JUMP = 180 * DAY
+# Purging commits this many articles at a time, so that other writers get their turn.
+PURGE_BATCH = 5000
+# Purging a larger share of the library rebuilds the search index, which is then quicker than removing each entry.
+REBUILDS_INDEX_ABOVE = 0.6
+
+_LAST_UPKEEP = "last_upkeep"
+_CLOCK_JUMPED = "clock_jumped"
+_RETENTION_SHORTENED = "retention_shortened"
+
+
+def note_retention(old_days: int, new_days: int, now: int) -> None:
+    """Call in the transaction that changes a retention. A shorter one takes effect later, so a slip loses nothing."""
+    if new_days and (new_days < old_days or not old_days):
+        catalog.store_value(_RETENTION_SHORTENED, now)
 
 
 class Upkeep(Service):
     def tidy(self) -> Change:
-        """Make the daily backup, apply retention, and delete for good what is past undo."""
         now = self._clock()
         with using(self._directory), job_lock(self._directory, "backup"):
             backups.make_daily(self._db.path, now)
-        with job_lock(self._directory, "judge"):
-            with self._db.writing():
-                if feed_ids := removal.no_longer_kept(self._db):
-                    removal.drop_articles(self._db, feed_ids)
-                    self._reviewed(JudgeQueries(self._db).hidings_touching(feed_ids), Undo())
-            with self._db.reading():
-                expired = removal.expired_groups(self._db, catalog.settings().retention_days, now)
-                abandoned = removal.abandoned_articles(self._db, now - UNDO_LASTS)
-            self._purge([*expired, *([id] for id in abandoned)])
-            with self._db.writing():
-                logins = removal.forget(self._db, now - UNDO_LASTS)
+        if not self._trusts_clock(now):
+            return NO_CHANGE
+        before = now - UNDO_LASTS
+        with self._db.writing():
+            logins = removal.end_undo(before)
         passwords.forget(self._directory, map(passwords.Login._make, logins))
-        return Change()
+        with self._db.reading():
+            feed_ids = removal.feeds_no_longer_kept(before)
+        if feed_ids:
+            self._restructure(lambda _: None, leaving=feed_ids)
+        purged = self._purge(now)
+        with self._db.writing():
+            features.discard(TERMS_NAME, now - 2 * LONGEST)
+            removal.delete_empty_feeds()
+            purging.repair_index()
+        purging.shrink(self._db.path)
+        return Change() if feed_ids or purged else NO_CHANGE
 
-    def _purge(self, groups: Sequence[list[int]]) -> None:
-        for start in range(0, len(groups), PURGE_BATCH):
-            with self._db.writing():
-                removal.purge(self._db, removal.unchanged(self._db, groups[start : start + PURGE_BATCH]))
+    def _trusts_clock(self, now: int) -> bool:
+        with self._db.writing():
+            jump = abs(now - catalog.stored_value(_LAST_UPKEEP, 0))
+            if DOUBTFUL_CLOCK_JUMP < jump != now:
+                catalog.store_value(_CLOCK_JUMPED, now)
+            if jump > DAY:  # no oftener, since an open window reads everything again after a write
+                catalog.store_value(_LAST_UPKEEP, now)
+            return not _is_recent(_CLOCK_JUMPED, now)
+
+    def _purge(self, now: int) -> bool:
+        """Returns whether any article may have gone."""
+        with job_lock(self._directory, "judge"):
+            with self._db.reading():
+                candidates = _purgeable(now).candidates()
+                keeps_index = not candidates or len(candidates) < REBUILDS_INDEX_ABOVE * purging.article_count()
+            for start in range(0, len(candidates), PURGE_BATCH):
+                with self._db.writing():
+                    ids = _purgeable(now).with_their_copies(candidates[start : start + PURGE_BATCH])
+                    purging.purge(ids, keeps_index)
+        return bool(candidates)
+
+
+def _is_recent(event: str, now: int) -> bool:
+    return bool(abs(now - catalog.stored_value(event, 0)) <= UNDO_LASTS)
+
+
+def _purgeable(now: int) -> purging.Purgeable:
+    return purging.Purgeable(now, now - UNDO_LASTS, applies_retention=not _is_recent(_RETENTION_SHORTENED, now))

@@ -20,7 +20,7 @@ from reader.storage.queries import next_id
 GENERATION = "generation"
 
 
-def load(db: object = None) -> Catalog:
+def load() -> Catalog:
     folders = FolderRow.select().where(FolderRow.removed.is_null()).order_by(FolderRow.position, FolderRow.id)
     monitors = MonitorRow.select().where(MonitorRow.removed.is_null()).order_by(MonitorRow.id)
     return Catalog(
@@ -47,7 +47,7 @@ def _feed(error: str | None, rank: str, **values: Any) -> Feed:
     return Feed(error=Message.from_json(error) if error else None, rank=Rank(rank), **values)
 
 
-def filters(db: object = None) -> dict[int, Filter]:
+def filters() -> dict[int, Filter]:
     found = {}
     for row in FilterRow.select().where(FilterRow.removed.is_null()).order_by(FilterRow.id):
         filter = replace(filter_from_plain(json.loads(row.definition)), id=row.id, source=_source(row))
@@ -57,7 +57,7 @@ def filters(db: object = None) -> dict[int, Filter]:
     return found
 
 
-def rules(db: object = None) -> dict[int, Rule]:
+def rules() -> dict[int, Rule]:
     rows = RuleRow.select().where(RuleRow.removed.is_null()).order_by(RuleRow.position, RuleRow.id)
     return {
         row.id: replace(rule_from_plain(json.loads(row.definition)), id=row.id, source=_source(row)) for row in rows
@@ -68,7 +68,7 @@ def _source(row: FilterRow | RuleRow) -> Source:
     return Source(SourceKind(row.source_kind), row.source_id)
 
 
-def settings(db: object = None) -> Settings:
+def settings() -> Settings:
     rows = SettingRow.select().where(SettingRow.name.in_([field.name for field in fields(Settings)]))
     return Settings(**{row.name: json.loads(row.value) for row in rows})
 
@@ -145,26 +145,23 @@ def _columns(automation: Filter | Rule) -> dict[str, object]:
     return {"source_kind": source.kind.value, "source_id": source.id, "definition": json.dumps(to_plain(automation))}
 
 
-def next_filter_id(db: object = None) -> int:
+def next_filter_id() -> int:
     return next_id(FilterRow)
 
 
-def save_filter(*arguments: Any) -> None:
+def save_filter(filter: Filter) -> None:
     """Add or update a filter. A new one already has its id, from `next_filter_id`: the judge needs it first."""
-    filter: Filter = arguments[-1]
     excepted = sorted(filter.except_feeds) if isinstance(filter, DuplicateFilter) else []
     values = _columns(filter) | {"except_feeds": json.dumps(excepted)}
     if not FilterRow.update(**values).where(FilterRow.id == filter.id).execute():
         FilterRow.insert(id=filter.id, **values).execute()
 
 
-def save_rule(*arguments: Any) -> int:
-    rule: Rule = arguments[-1]
+def save_rule(rule: Rule) -> int:
     last = {} if rule.id else {"position": _last_position(RuleRow) + 1}
     return _save(RuleRow, rule.id, **_columns(rule), **last)
 
 
-def order_rules(*arguments: Any) -> None:
-    rule_ids: Iterable[int] = arguments[-1]
+def order_rules(rule_ids: Iterable[int]) -> None:
     for position, rule_id in enumerate(rule_ids):
         _save(RuleRow, rule_id, position=position)

@@ -9,6 +9,7 @@ import pytest
 
 from reader.library import Library
 from reader.library.passwords import without_logins
+from reader.library.subscriptions import login_for
 from reader.messages import WinnowError
 from reader.model.subscriptions import DAY, Source, SourceKind, Subscription
 from reader.web.credentials import get_password, set_password
@@ -69,6 +70,20 @@ def test_a_password_does_not_follow_its_feed_to_another_host(library):
     library.subscriptions.set_address(feed_id, "https://b.example/", "ann")
     feed = library.catalog().feeds[feed_id]
     assert get_password(feed.url, feed.username, feed.password_key) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "found", "is_sent"),
+    [
+        ("ann:pw@a.example", "https://a.example/rss", True),
+        ("ann:pw@a.example", "http://a.example/rss", False),
+        ("https://ann:pw@a.example", "http://a.example/rss", False),
+        ("http://ann:pw@a.example", "http://a.example/rss", True),
+        ("https://ann:pw@a.example", "https://b.example/rss", False),
+    ],
+)
+def test_a_typed_password_goes_only_to_its_host_and_never_drops_to_http(typed, found, is_sent):
+    assert login_for(found, typed) == (("ann", "pw") if is_sent else ("", ""))
 
 
 def test_the_library_can_be_written_while_the_keyring_is_asked(library, clock, monkeypatch):

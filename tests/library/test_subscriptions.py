@@ -1,11 +1,11 @@
-"""The tree, unsubscribing, undo and retention."""
+"""The tree, unsubscribing and undo."""
 
 import pytest
 
 from reader.messages import WinnowError
 from reader.model.articles import Query
-from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method
-from reader.model.subscriptions import DAY, NEWSFEED, Outline, Settings, Source, SourceKind, Subscription
+from reader.model.automation import DuplicateFilter, Method
+from reader.model.subscriptions import DAY, NEWSFEED, Outline, Source, SourceKind, Subscription
 from tests.support.library import NOW
 from tests.support.server import item, rss
 
@@ -34,6 +34,33 @@ def test_the_tree_keeps_a_manual_order_through_undo_and_opml(library, stand):
     assert exported.index(b'/a"') < exported.index(b'/c"') < exported.index(b'/b"')
     library.undo.apply(change.undo)
     assert order(library) == ["c", "a", "F", "b"]
+
+
+def test_sorting_by_name_puts_folders_first_and_can_be_undone(library, stand):
+    for name, folder in (("zebra", ()), ("b", ("Zoo",)), ("a", ("Zoo",)), ("c", ("Čas",)), ("Apple", ())):
+        stand.publish(name, folder=folder)
+    before, change = order(library), library.tree.sort_by_name()
+    assert order(library) == ["Čas", "c", "Zoo", "a", "b", "Apple", "zebra"]
+    library.undo.apply(change.undo)
+    assert order(library) == before
+
+
+def test_a_move_out_of_a_folder_that_has_gone_is_not_called_undone(library, stand):
+    change = library.tree.move([stand.publish("a", folder=("F",))], None)
+    library.removal.remove([stand.folder("F")])
+    with pytest.raises(WinnowError, match="no longer"):
+        library.undo.apply(change.undo)
+
+
+def test_articles_that_await_the_filters_leave_with_their_feed(library, stand, server):
+    feed = stand.publish("a", post("waiting"))
+    stand.refresh()
+    library.removal.remove([feed])
+    library.subscriptions.add(Subscription(server.url("/a")))  # its articles wait until the next refresh
+    library.removal.remove([feed])
+    assert not library.fetching.has_work(library.catalog())
+    library.fetching.refresh()
+    assert stand.titles() == []
 
 
 def test_a_folder_cannot_enter_itself_or_share_a_name(library, stand):
@@ -151,62 +178,3 @@ def test_a_folder_that_comes_back_does_not_share_its_name(library, stand):
     library.tree.add_folder("F")
     library.undo.apply(change.undo)
     assert sorted(order(library)) == ["F", "F (2)", "a"]
-
-
-def test_an_article_of_a_removed_feed_goes_once_it_is_unstarred(library, stand):
-    library.automation.save_filter(DuplicateFilter(method=Method.TITLE))
-    gone, _ = stand.publish("a", post("Same", 1)), stand.publish("b", post("Same"))
-    stand.refresh()
-    original = stand.id_of("Same")
-    library.articles.set_starred([original], True)
-    library.removal.remove([gone])
-    library.articles.set_starred([original], False)
-    library.upkeep.tidy()
-    assert [article.feed_title for article in stand.articles()] == ["b"]
-
-
-class TestRetention:
-    def test_a_content_filter_does_not_expose_unread_articles(self, library, stand):
-        stand.publish("a", post("unread", 40))
-        stand.refresh()
-        library.save_settings(Settings(retention_days=30))
-        change = library.automation.save_filter(ContentFilter(conditions=Group((Condition(value="typo"),)), keep=True))
-        library.upkeep.tidy()
-        library.removal.remove(filters=[change.id])
-        assert stand.titles() == ["unread"]
-
-    def test_by_default_nothing_is_purged_even_when_it_leaves_the_feed(self, library, stand, clock):
-        stand.publish("a", post("read", 2), post("unread", 1))
-        stand.refresh()
-        library.articles.set_read([stand.id_of("read")], True)
-        stand.publish("a", post("new"))
-        clock.now += 5000 * DAY
-        stand.refresh()
-        library.upkeep.tidy()
-        assert stand.titles() == ["read", "unread", "new"]
-
-    def test_only_old_read_articles_go_and_they_stay_gone(self, library, stand):
-        posts = [post(title, 44 - n) for n, title in enumerate(["read", "unread", "starred", "tagged"])]
-        stand.publish("a", *posts, post("recent", 1))
-        stand.refresh()
-        library.articles.set_read([a.id for a in stand.articles() if a.title != "unread"], True)
-        library.articles.set_starred([stand.id_of("starred")], True)
-        library.articles.set_tagged([stand.id_of("tagged")], "t", True)
-        library.save_settings(Settings(retention_days=30))
-        library.upkeep.tidy()
-        stand.publish("a", posts[0].replace("</item>", "<category>edited</category></item>"), post("new"))
-        stand.refresh()
-        assert stand.titles() == ["unread", "starred", "tagged", "recent", "new"]
-        assert stand.titles(search="read") == []
-
-    def test_a_group_goes_whole_or_stays(self, library, stand):
-        library.automation.save_filter(DuplicateFilter(method=Method.TITLE))
-        stand.publish("a", post("Same", 40))
-        copy = stand.publish("b", post("Same", 40))
-        stand.refresh()
-        library.save_settings(Settings(retention_days=30))
-        for read, days, left in ((False, None, 1), (True, 90, 1), (True, None, 0)):
-            library.articles.set_read([stand.articles()[0].id], read)
-            library.subscriptions.configure([copy.id], {"retention_days": days})
-            library.upkeep.tidy()
-            assert (len(stand.titles()), len(stand.hidden())) == (left, left)

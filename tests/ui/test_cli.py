@@ -42,6 +42,52 @@ def titles(winnow, *options):
     return [article["title"] for article in winnow("articles", *options, "--json")]
 
 
+def test_articles_with_their_content(winnow, server):
+    extra = """<author>Ann</author><comments>https://n.example/talk</comments>
+        <enclosure url="https://n.example/1.mp3" type="audio/mpeg" length="9"/>"""
+    text = '<p>High <b>water</b></p><img src="https://n.example/p.jpg" width="600" height="400">'
+    winnow("add", server.put("/a", rss(item("Whole", None, "1", 2e6, text, extra), item("Bare", None, "2", 1e6))))
+    whole, bare = winnow("articles", "--json", "--content")
+    assert whole == winnow("articles", "--json")[0] | {
+        "html": whole["html"],
+        "text": "High water",
+        "author": "Ann",
+        "image": "https://n.example/p.jpg",
+        "comments": "https://n.example/talk",
+        "enclosures": [{"url": "https://n.example/1.mp3", "type": "audio/mpeg", "size": 9, "title": ""}],
+    }
+    assert "<b>water</b>" in whole["html"]
+    assert [bare[key] for key in ("html", "text", "image", "comments", "enclosures")] == ["", "", None, None, []]
+    assert "needs --json" in winnow("articles", "--content", fails=True)
+
+
+def test_starred_and_tags_can_be_listed_but_not_filtered(winnow, feeds):
+    winnow("rule", "add", "--contains", "bridge", "--action", "tag:Town news")
+    winnow("add", feeds[0])
+    winnow("mark", "star", 1)
+    assert titles(winnow, "--source", "starred") == ["Cup final"]
+    assert titles(winnow, "--source", "tag:Town news") == ["Bridge opens"]
+    assert "no tag “x”" in winnow("articles", "--source", "tag:x", fails=True)
+    assert "no account “x”" in winnow("articles", "--source", "account:x", fails=True)
+    assert "work on the Newsfeed" in winnow("filter", "add", "--source", "starred", fails=True)
+
+
+def test_a_preferred_feed_stands_for_its_duplicates(winnow, feeds):
+    winnow("filter", "add", "--method", "title")
+    for url in feeds:
+        winnow("add", url)
+    for rank, shown in (("prefer", feeds[1]), ("avoid", feeds[0])):
+        winnow("feed", feeds[1], "--rank", rank)
+        assert [article["feed"] for article in winnow("articles", "--search", "bridge", "--json")] == [shown]
+
+
+def test_a_site_that_refuses_us_is_added_under_another_user_agent(winnow, server):
+    body = rss(item("Let in"))
+    url = server.put("/a", lambda h: h.answer(body) if h.headers["User-Agent"] == "Other" else h.answer(b"", 403))
+    assert "--user-agent" in winnow("add", url, fails=True)
+    assert winnow("add", url, "--user-agent", "Other") == "1 new\n"
+
+
 def test_from_subscribing_to_the_log(winnow, feeds, tmp_path):
     assert winnow("add", feeds[0], "--folder", "A/B") == "2 new\n"
     filter_id = int(winnow("filter", "add", "--source", "folder:A", "--method", "title", "--period", "1w"))

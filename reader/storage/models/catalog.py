@@ -7,6 +7,8 @@ from peewee import AutoField, BareField, BooleanField, IntegerField, TextField
 
 from reader.storage.models.base import Row
 
+PAST_UNDO = 0  # as `removed` of a feed that stays only as the label of its articles
+
 
 class SettingRow(Row):
     name = TextField(primary_key=True)
@@ -52,6 +54,7 @@ class FeedRow(Row):
     rank = TextField(default="normal")
     password_key = TextField(default="")  # names its keyring entry; empty for one that 0.1.0 made
     account_id = IntegerField(null=True)  # None for a local feed
+    keeps_articles = BooleanField(default=False)  # though removed, because a server and not the user did that
 
     class Meta:
         table_name = "feed"

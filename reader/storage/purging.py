@@ -1,0 +1,120 @@
+"""Deleting articles for good, and giving their space back to the disk."""
+
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
+from functools import reduce
+from operator import or_
+from pathlib import Path
+
+from peewee import SQL, ColumnBase, Tuple, fn
+
+from reader.model.subscriptions import DAY
+from reader.storage import catalog, search
+from reader.storage.connections import BUSY_SECONDS
+from reader.storage.database import explained
+from reader.storage.models.articles import HIDDEN, KEPT, LEFT_WITH_FEED, VISIBLE, ArticleRow
+from reader.storage.models.automation import HiddenRow
+from reader.storage.models.catalog import PAST_UNDO, FeedRow
+from reader.storage.models.polling import FingerprintRow
+from reader.storage.models.reading import OpenedRow
+from reader.storage.queries import among, column, columns, execute, tuples, unindexed
+
+_UNUSED_SHARE_KEPT = 0.2
+_INDEX_HAS_PURGED = "index_has_purged"
+
+
+class Purgeable:
+    """Which articles may go. Ask again in the transaction that deletes them, since the user may have marked one."""
+
+    def __init__(self, now: int, untouched_since: int, applies_retention: bool) -> None:
+        last_opened = OpenedRow.select(OpenedRow.article_id).order_by(OpenedRow.id.desc()).limit(1)
+        is_free = ~KEPT & (ArticleRow.purgeable_since < untouched_since) & ArticleRow.id.not_in(last_opened)
+        is_old = _past_retention(now) if applies_retention else []
+        left_feeds = FeedRow.select(FeedRow.id).where(FeedRow.removed == PAST_UNDO)
+        self._reasons = [(feeds, age & ArticleRow.read & (VISIBLE | HIDDEN) & is_free) for feeds, age in is_old]
+        self._reasons.append((column(left_feeds, FeedRow.id), LEFT_WITH_FEED & is_free))
+        self._copy_reasons = [(feeds, age & is_free) for feeds, age in is_old]
+
+    def candidates(self) -> list[int]:
+        """In the order of their ids, so that neighbours on disk go together."""
+        found = (_ids(among(ArticleRow.feed_id, feeds) & condition) for feeds, condition in self._reasons)
+        return sorted(id for ids in found for id in ids)
+
+    def with_their_copies(self, candidates: Collection[int]) -> list[int]:
+        """The candidates that still may go, and the duplicates hidden behind them: a group goes whole or stays."""
+        is_copy = HiddenRow.select().where((HiddenRow.article_id == ArticleRow.id) & (HiddenRow.original_id > 0))
+        shown = set(_ids(among(ArticleRow.id, candidates) & _any_of(self._reasons) & ~fn.EXISTS(is_copy)))
+        hidden = HiddenRow.select().where(among(HiddenRow.original_id, shown))
+        original_of = dict(zip(*columns(hidden, HiddenRow.article_id, HiddenRow.original_id), strict=True))
+        staying = original_of.keys() - _ids(among(ArticleRow.id, original_of) & _any_of(self._copy_reasons))
+        shown -= {original_of[id] for id in staying}
+        return sorted([*shown, *(id for id, original in original_of.items() if original in shown)])
+
+
+def _past_retention(now: int) -> list[tuple[list[int], ColumnBase]]:
+    """For each retention in use, the feeds that have it and the condition for an article to be older."""
+    default = catalog.settings().retention_days
+    feeds: dict[int, list[int]] = {}
+    for id, days in tuples(FeedRow.select(FeedRow.id, fn.coalesce(FeedRow.retention_days, default))):
+        feeds.setdefault(days, []).append(id)
+    return [(ids, ArticleRow.time < now - days * DAY) for days, ids in feeds.items() if days]
+
+
+def _any_of(reasons: list[tuple[list[int], ColumnBase]]) -> ColumnBase:
+    return reduce(or_, (among(unindexed(ArticleRow.feed_id), feeds) & rest for feeds, rest in reasons), SQL("0"))
+
+
+def _ids(which: ColumnBase) -> list[int]:
+    return column(ArticleRow.select().where(which), ArticleRow.id)
+
+
+def article_count() -> int:
+    return int(ArticleRow.select().count())
+
+
+def purge(ids: Collection[int], keeps_index: bool) -> None:
+    """Fingerprints stay as tombstones, except in a feed that was left. Without `keeps_index`, call `repair_index`."""
+    if keeps_index:
+        search.remove(ids)
+    else:
+        catalog.store_value(_INDEX_HAS_PURGED, True)
+    left = ArticleRow.select(ArticleRow.feed_id, ArticleRow.id).where(among(ArticleRow.id, ids) & LEFT_WITH_FEED)
+    FingerprintRow.delete().where(Tuple(FingerprintRow.feed_id, FingerprintRow.article_id).in_(left)).execute()
+    HiddenRow.delete().where(among(HiddenRow.article_id, ids)).execute()
+    with _without_overwriting():
+        ArticleRow.delete().where(among(ArticleRow.id, ids)).execute()
+
+
+def repair_index() -> None:
+    """Rebuild the search index if it still lists purged articles, which costs space but never gives a wrong result."""
+    if catalog.stored_value(_INDEX_HAS_PURGED, False):
+        with _without_overwriting():
+            search.rebuild()
+        catalog.store_value(_INDEX_HAS_PURGED, False)
+
+
+def shrink(library: Path) -> None:
+    """Give unused pages back to the disk, if they are more than the next articles will soon fill."""
+    with (
+        explained(library),
+        closing(sqlite3.connect(library, timeout=BUSY_SECONDS)) as connection,
+    ):
+        [(unused, pages)] = connection.execute("SELECT * FROM pragma_freelist_count, pragma_page_count")
+        if unused > pages * _UNUSED_SHARE_KEPT:
+            connection.executescript(
+                """PRAGMA fullfsync = 1; PRAGMA secure_delete = fast;
+                INSERT INTO search (search) VALUES ('optimize'); -- until then, removing an entry makes the index larger
+                VACUUM; PRAGMA wal_checkpoint"""
+            )
+
+
+@contextmanager
+def _without_overwriting() -> Iterator[None]:
+    """Some builds of SQLite fill each freed page with zeros, which would write all that is deleted twice more."""
+    [(mode,)] = execute("PRAGMA secure_delete")
+    execute("PRAGMA secure_delete = fast")
+    try:
+        yield
+    finally:
+        execute(f"PRAGMA secure_delete = {('off', 'on', 'fast')[mode]}")
