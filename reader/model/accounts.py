@@ -2,9 +2,10 @@
 
 from collections.abc import Set
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import Flag, IntEnum, StrEnum, auto
 from typing import NamedTuple
 
+from reader.codes import sync as codes
 from reader.messages import Message
 from reader.model.subscriptions import Source, SourceKind
 
@@ -15,6 +16,23 @@ class ServerKind(StrEnum):
     MINIFLUX = "miniflux"
     FRESHRSS = "freshrss"
     OTHER = "other"
+
+
+class Behaviour(Flag):
+    """How an account differs from the local feeds, which have none of these."""
+
+    FETCHED_BY_SERVER = auto()  # so a feed's address, login and interval are set there
+    NO_SUBFOLDERS = auto()
+    FEEDS_NEED_FOLDER = auto()
+    MAY_TOGGLE = auto()  # adding a mark that an item has may take it away
+
+
+_ANY_SERVER = Behaviour.FETCHED_BY_SERVER | Behaviour.NO_SUBFOLDERS
+_BEHAVIOURS = {
+    ServerKind.MINIFLUX: _ANY_SERVER | Behaviour.FEEDS_NEED_FOLDER | Behaviour.MAY_TOGGLE,
+    ServerKind.FRESHRSS: _ANY_SERVER | Behaviour.FEEDS_NEED_FOLDER,
+    ServerKind.OTHER: _ANY_SERVER | Behaviour.MAY_TOGGLE,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +58,12 @@ class Account:
         return Source(SourceKind.FOLDER, self.folder_id)
 
     @property
-    def needs_folders(self) -> bool:
-        """Whether the server keeps every feed in a folder."""
-        return self.kind is not ServerKind.OTHER
+    def needs_new_login(self) -> bool:
+        """Whether trying again at once is pointless, and might get this address banned."""
+        return self.error is not None and self.error.code in (codes.LOGIN_REFUSED.name, codes.NO_PASSWORD.name)
+
+    def has(self, behaviour: Behaviour) -> bool:
+        return behaviour in _BEHAVIOURS[self.kind]
 
 
 class Mark(IntEnum):

@@ -7,6 +7,8 @@ from reader.accounts.local.schedule import Due
 from reader.accounts.protocol import Backend
 from reader.model.catalog import Catalog
 from reader.pipeline.polling import PollingBackend, feeds_to_poll, local_feeds
+from reader.pipeline.sync.backend import SyncBackend
+from reader.pipeline.sync.schedule import is_due
 from reader.storage.database import Database
 
 
@@ -20,9 +22,14 @@ class Wanted(NamedTuple):
 
 def backends(db: Database, catalog: Catalog, clock: Callable[[], int], wanted: Wanted) -> list[Backend]:
     """Those that have something to do. Making one does nothing yet."""
+    its_feeds = {id: {feed.id for feed in catalog.feeds_in(each.source)} for id, each in catalog.accounts.items()}
     if wanted.feed_ids is None and not wanted.account_ids:
         with db.reading():
-            feed_ids = feeds_to_poll(catalog, clock(), wanted.when)
+            polled = feeds_to_poll(catalog, clock(), wanted.when)
+        synced = [id for id, account in catalog.accounts.items() if is_due(account, clock(), wanted.when)]
     else:
-        feed_ids = list({feed.id for feed in local_feeds(catalog)}.intersection(wanted.feed_ids or ()))
-    return [PollingBackend(db, catalog, feed_ids, clock)] if feed_ids else []
+        named = set(wanted.feed_ids or ())
+        polled = [feed.id for feed in local_feeds(catalog) if feed.id in named]
+        synced = [id for id in catalog.accounts if id in wanted.account_ids or named & its_feeds[id]]
+    syncs: list[Backend] = [SyncBackend(db, catalog.accounts[id], its_feeds[id], clock) for id in synced]
+    return [PollingBackend(db, catalog, polled, clock), *syncs] if polled else syncs

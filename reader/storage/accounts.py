@@ -34,23 +34,18 @@ def load() -> dict[int, Account]:
     }
 
 
-def save(account: Account) -> int:
-    """Store an account's login and switch, and forget its last failure. Id 0 adds one."""
-    values = {
-        AccountRow.folder_id: account.folder_id,
-        AccountRow.url: account.url,
-        AccountRow.username: account.username,
-        AccountRow.kind: account.kind.value,
-        AccountRow.password_file: account.password_file,
-        AccountRow.password_key: account.password_key,
-        AccountRow.marks_hidden_read: account.marks_hidden_read,
-        AccountRow.error: None,
-        AccountRow.last_attempt: 0,
-    }
-    if not account.id:
-        return int(AccountRow.insert(values).execute())
-    AccountRow.update(values).where(AccountRow.id == account.id).execute()
-    return account.id
+def add(account: Account) -> int:
+    values = {"folder_id": account.folder_id, "marks_hidden_read": account.marks_hidden_read}
+    return int(AccountRow.insert(**values, **_login(account)).execute())
+
+
+def save_login(account: Account) -> None:
+    """Also forgets the last failure, so that a sync is due at once."""
+    _update(account.id, **_login(account), error=None, last_attempt=0, paused_until=0)
+
+
+def set_marks_hidden_read(account_id: int, marks: bool) -> None:
+    _update(account_id, marks_hidden_read=marks)
 
 
 def delete(account_id: int) -> None:
@@ -58,11 +53,25 @@ def delete(account_id: int) -> None:
     AccountRow.delete().where(AccountRow.id == account_id).execute()
 
 
+def record_attempt(account_id: int, now: int) -> None:
+    _update(account_id, last_attempt=now)
+
+
 def record_sync(account_id: int, now: int) -> None:
-    values = {AccountRow.error: None, AccountRow.last_sync: now, AccountRow.last_attempt: now}
-    AccountRow.update(values).where(AccountRow.id == account_id).execute()
+    _update(account_id, error=None, last_sync=now)
 
 
-def record_failure(account_id: int, error: Message, now: int, paused_until: int) -> None:
-    values = {AccountRow.error: error.to_json(), AccountRow.last_attempt: now, AccountRow.paused_until: paused_until}
-    AccountRow.update(values).where(AccountRow.id == account_id).execute()
+def record_failure(account_id: int, error: Message, paused_until: int) -> None:
+    _update(account_id, error=error.to_json(), paused_until=paused_until)
+
+
+def record_recovery(account_id: int) -> None:
+    _update(account_id, error=None)
+
+
+def _login(account: Account) -> dict[str, str]:
+    return {name: str(getattr(account, name)) for name in ("url", "username", "kind", "password_file", "password_key")}
+
+
+def _update(account_id: int, **values: object) -> None:
+    AccountRow.update(**values).where(AccountRow.id == account_id).execute()

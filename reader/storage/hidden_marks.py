@@ -1,12 +1,14 @@
 """Queuing what filters have hidden as read on an account's server, and as unread again once it is released.
 
 Another library on the same account sees only that an item is read, not who marked it. If each marked the copy that
-the other shows, a story would vanish from the phone. `_is_safe` says when that cannot happen.
+the other shows, a story would vanish from the phone. So a duplicate is marked only if no library can have marked its
+shown copy in its favour, or else while that copy is unread, which is checked again after marking.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from peewee import JOIN, SQL, Case, Select, fn
+from peewee import JOIN, SQL, Select, fn
 
 from reader.model.accounts import Account, Mark
 from reader.model.subscriptions import Rank
@@ -15,23 +17,47 @@ from reader.storage.models.accounts import MarkedBy, OutboxRow, RemoteFeedRow, R
 from reader.storage.models.articles import HIDDEN, VISIBLE, ArticleRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
-from reader.storage.queries import column, tuples, unindexed
+from reader.storage.queries import among, column, tuples, unindexed
 
-_MARKED_BY_FILTER = RemoteItemRow.marked_by == SQL(f"{MarkedBy.FILTER:d}")  # a literal, for the partial index
+_WAS_HIDDEN = RemoteItemRow.marked_by >= SQL(f"{MarkedBy.FILTER:d}")  # a literal, for the partial index
+_MARKED_BY_FILTER = _WAS_HIDDEN & (RemoteItemRow.marked_by == MarkedBy.FILTER)
 
 
 class _Duplicate(NamedTuple):
-    """A hidden item that is unread on the server, and its group's shown item there."""
+    """A hidden item, and its group's shown item in the same account."""
 
     item_id: int
+    article_id: int
     remote_id: str
+    time: int
     rank: str
+    is_users_choice: bool
     shown_remote_id: str
+    shown_time: int
     shown_rank: str
-    shown_is_read: bool  # on the server, once the outbox is sent
-    shown_is_gone: bool
+    shown_is_unread: bool  # on the server, once the outbox is sent
     shown_marked_by: MarkedBy
     newest_when_shown_was_read: str
+
+    @property
+    def is_always_safe(self) -> bool:
+        """Whether it may be marked even if the shown copy is read, because no filter did that in its favour."""
+        if self.shown_marked_by == MarkedBy.USER:
+            return True
+        if "" < self.newest_when_shown_was_read < self.remote_id:
+            return True  # the shown one was read before this one existed
+        is_later = self.remote_id > self.shown_remote_id and self.time > self.shown_time
+        return is_later and Rank(self.rank).order >= Rank(self.shown_rank).order  # so every library hides this one
+
+    @property
+    def is_hidden_only_here(self) -> bool:
+        """Whether it only came later to this library. Another would show it, and mark the copy that is shown here."""
+        is_earlier = self.remote_id < self.shown_remote_id and self.time < self.shown_time
+        return is_earlier and not self.is_users_choice and Rank(self.rank).order <= Rank(self.shown_rank).order
+
+    @property
+    def is_safe(self) -> bool:
+        return self.is_always_safe or (self.shown_is_unread and not self.is_hidden_only_here)
 
 
 def queue_released(account: Account) -> None:
@@ -41,7 +67,31 @@ def queue_released(account: Account) -> None:
 
 def queue_hidden(account: Account) -> None:
     """Call this only when the server's state has just been read, or a filter would take over the phone's marks."""
+    is_hidden = fn.EXISTS(HiddenRow.select().where(HiddenRow.article_id == RemoteItemRow.article_id))
+    declined = _WAS_HIDDEN & (RemoteItemRow.marked_by == MarkedBy.DECLINED)
+    RemoteItemRow.update(marked_by=MarkedBy.NOBODY).where(declined & ~is_hidden).execute()
     outbox.queue_items(unmarked(account), Mark.READ, True, MarkedBy.FILTER)
+
+
+def relying_on_unread(account: Account) -> dict[int, str]:
+    """The queued duplicates whose marks hold only if their shown copies are still unread, with those copies' ids."""
+    queued = OutboxRow.select(OutboxRow.item_id).where((OutboxRow.mark == Mark.READ) & OutboxRow.value)
+    items = _hidden_items(account).where(RemoteItemRow.id.in_(queued) & (RemoteItemRow.marked_by == MarkedBy.FILTER))
+    return {each.item_id: each.shown_remote_id for each in _duplicates(items, account) if not each.is_always_safe}
+
+
+def withdraw(item_ids: Collection[int]) -> None:
+    """Take back the filter's marks on these items."""
+    still_the_filters = RemoteItemRow.select().where(among(RemoteItemRow.id, item_ids) & _MARKED_BY_FILTER)
+    outbox.queue_items(column(still_the_filters, RemoteItemRow.id), Mark.READ, False, MarkedBy.NOBODY)
+
+
+def earlier_than_shown(account: Account) -> list[int]:
+    """Of each unread group, the earliest article that should be shown so that the rest can be marked."""
+    groups = _duplicates(_hidden_items(account).where(~RemoteItemRow.read & FeedRow.in_newsfeed), account)
+    earlier = [each for each in groups if each.shown_is_unread and each.is_hidden_only_here]
+    earlier.sort(key=lambda each: each.time, reverse=True)
+    return list({each.shown_remote_id: each.article_id for each in earlier}.values())
 
 
 def released(account: Account) -> list[int]:
@@ -66,48 +116,45 @@ def unmarked(account: Account) -> list[int]:
         return []
     queued = OutboxRow.select().where((OutboxRow.item_id == RemoteItemRow.id) & (OutboxRow.mark == Mark.READ))
     items = (
-        RemoteItemRow.select()
-        .join(HiddenRow, on=HiddenRow.article_id == RemoteItemRow.article_id)
-        .where(unindexed(RemoteItemRow.remote_feed_id).in_(_feeds(account)))
+        _hidden_items(account)
         .where(~RemoteItemRow.read & ~RemoteItemRow.gone & (RemoteItemRow.marked_by == MarkedBy.NOBODY))
         .where(~fn.EXISTS(queued))
     )
     by_content = column(items.where(HiddenRow.original_id.is_null()), RemoteItemRow.id)
-    return by_content + [duplicate.item_id for duplicate in _duplicates(items, account) if _is_safe(duplicate)]
+    return by_content + [duplicate.item_id for duplicate in _duplicates(items, account) if duplicate.is_safe]
 
 
-def _is_safe(duplicate: _Duplicate) -> bool:
-    """Whether the story stays unread on the server, or was read by a person and not by another library's filter."""
-    if duplicate.shown_marked_by == MarkedBy.USER:
-        return True
-    if not duplicate.shown_is_read:
-        return not duplicate.shown_is_gone
-    if duplicate.newest_when_shown_was_read and duplicate.remote_id > duplicate.newest_when_shown_was_read:
-        return True  # the shown one was read before this one existed
-    # No library marks the first arrival, except in favour of a copy from a better-ranked feed.
-    is_better = Rank(duplicate.rank).order < Rank(duplicate.shown_rank).order
-    return duplicate.remote_id > duplicate.shown_remote_id and not is_better
+def _hidden_items(account: Account) -> Select:
+    return (
+        RemoteItemRow.select()
+        .join(HiddenRow, on=HiddenRow.article_id == RemoteItemRow.article_id)
+        .where(unindexed(RemoteItemRow.remote_feed_id).in_(_feeds(account)))
+    )
 
 
 def _duplicates(items: Select, account: Account) -> list[_Duplicate]:
-    """Those of the items whose shown article is in the same account."""
+    """Those of the hidden items whose shown article is in the same account."""
     shown, shown_link, shown_feed = RemoteItemRow.alias(), RemoteFeedRow.alias(), FeedRow.alias()
-    queued = OutboxRow.alias()
+    shown_article, queued = ArticleRow.alias(), OutboxRow.alias()
     rows = (
         items.select(
             RemoteItemRow.id,
+            RemoteItemRow.article_id,
             RemoteItemRow.remote_id,
+            HiddenRow.time,
             FeedRow.rank,
+            HiddenRow.filter_id.is_null() | shown_article.chosen,
             shown.remote_id,
+            shown_article.time,
             shown_feed.rank,
-            Case(None, [(queued.value.is_null(), shown.read)], queued.value),
-            shown.gone,
+            (fn.coalesce(queued.value, shown.read) == 0) & ~shown.gone,
             shown.marked_by,
             shown.newest_when_read,
         )
         .join(RemoteFeedRow, on=RemoteFeedRow.id == RemoteItemRow.remote_feed_id)
         .join(FeedRow, on=FeedRow.id == RemoteFeedRow.feed_id)
         .join(shown, on=shown.article_id == HiddenRow.original_id)
+        .join(shown_article, on=shown_article.id == shown.article_id)
         .join(shown_link, on=shown_link.id == shown.remote_feed_id)
         .join(shown_feed, on=shown_feed.id == shown_link.feed_id)
         .join(queued, JOIN.LEFT_OUTER, on=(queued.item_id == shown.id) & (queued.mark == Mark.READ))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from peewee import Value
+from peewee import JOIN, Select, Value
 
 from reader.model.accounts import Mark
 from reader.storage.models.accounts import MarkedBy, OutboxRow, RemoteFeedRow, RemoteItemRow
@@ -37,16 +37,22 @@ def queue_items(item_ids: Collection[int], mark: Mark, value: bool, marked_by: M
     rows = RemoteItemRow.select(RemoteItemRow.id, Value(int(mark)), Value(value)).where(chosen)
     OutboxRow.insert_from(rows, [OutboxRow.item_id, OutboxRow.mark, OutboxRow.value]).on_conflict_replace().execute()
     if mark is Mark.READ:
-        RemoteItemRow.update(marked_by=marked_by).where(chosen).execute()
+        RemoteItemRow.update(marked_by=marked_by, newest_when_read="").where(chosen).execute()
+
+
+def _of_account(account_id: int) -> Select:
+    """A cross join, so that SQLite starts from the outbox, which is nearly always small."""
+    return (
+        OutboxRow.select()
+        .join(RemoteItemRow, JOIN.CROSS)
+        .join(RemoteFeedRow, JOIN.CROSS)
+        .where((RemoteItemRow.id == OutboxRow.item_id) & (RemoteFeedRow.id == RemoteItemRow.remote_feed_id))
+        .where(RemoteFeedRow.account_id == account_id)
+    )
 
 
 def waiting(account_id: int) -> list[QueuedMark]:
-    rows = (
-        OutboxRow.select()
-        .join(RemoteItemRow, on=RemoteItemRow.id == OutboxRow.item_id)
-        .join(RemoteFeedRow, on=RemoteFeedRow.id == RemoteItemRow.remote_feed_id)
-        .where(RemoteFeedRow.account_id == account_id)
-    )
+    rows = _of_account(account_id)
     return [
         QueuedMark(item_id, remote_id, mark, bool(value), bool(known))
         for mark, on_server in ON_SERVER.items()
@@ -61,6 +67,10 @@ def waiting(account_id: int) -> list[QueuedMark]:
             strict=True,
         )
     ]
+
+
+def count(account_id: int) -> int:
+    return int(_of_account(account_id).count())
 
 
 def confirm(item_ids: Collection[int], mark: Mark, value: bool) -> None:

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from peewee import fn
+from peewee import ColumnBase, fn
 
-from reader.storage.models.accounts import RemoteFeedRow, RemoteFolderRow
+from reader.storage.models.accounts import RemoteFeedRow, RemoteFolderRow, RemoteItemRow
 from reader.storage.models.articles import ArticleRow
 from reader.storage.models.catalog import FeedRow
-from reader.storage.queries import among
+from reader.storage.queries import among, tuples
 
 
 class FeedLink(NamedTuple):
@@ -20,9 +20,23 @@ class FeedLink(NamedTuple):
 
 def links(account_id: int) -> dict[str, FeedLink]:
     """By the feeds' ids on the server."""
-    wanted = (getattr(RemoteFeedRow, name) for name in FeedLink._fields)
-    rows = RemoteFeedRow.select(*wanted).where(RemoteFeedRow.account_id == account_id)
-    return {link.remote_id: link for link in map(FeedLink._make, rows.tuples())}
+    return _links(RemoteFeedRow.account_id == account_id)
+
+
+def followed_links(account_id: int) -> dict[str, FeedLink]:
+    """Those whose feeds the user has not unsubscribed from."""
+    followed = FeedRow.select(FeedRow.id).where(FeedRow.removed.is_null())
+    return _links((RemoteFeedRow.account_id == account_id) & RemoteFeedRow.feed_id.in_(followed))
+
+
+def links_without_items(account_id: int) -> dict[str, FeedLink]:
+    items = RemoteItemRow.select().where(RemoteItemRow.remote_feed_id == RemoteFeedRow.id)
+    return _links((RemoteFeedRow.account_id == account_id) & ~fn.EXISTS(items))
+
+
+def _links(which: ColumnBase) -> dict[str, FeedLink]:
+    rows = RemoteFeedRow.select(*(getattr(RemoteFeedRow, name) for name in FeedLink._fields)).where(which)
+    return {link.remote_id: link for link in map(FeedLink._make, tuples(rows))}
 
 
 def linked_feeds() -> set[int]:

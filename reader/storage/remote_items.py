@@ -9,8 +9,8 @@ from peewee import JOIN, Select, fn
 
 from reader.model.accounts import ItemIds, Mark
 from reader.model.fetching import Fingerprint
-from reader.storage.models.accounts import MarkedBy, OutboxRow, RemoteFeedRow, RemoteItemRow
-from reader.storage.models.articles import ArticleRow
+from reader.storage.models.accounts import OutboxRow, RemoteFeedRow, RemoteItemRow
+from reader.storage.models.articles import HIDDEN, ArticleRow
 from reader.storage.models.polling import FingerprintRow
 from reader.storage.queries import among, column, columns, insert_rows, tuples, unindexed
 
@@ -20,10 +20,10 @@ class KnownItem(NamedTuple):
     remote_id: str
     remote_feed_id: int
     article_id: int
-    marked_by: MarkedBy
-    is_purged: bool  # retention has deleted its article
-    read: bool  # here
+    read: bool  # on the server, as last known
     starred: bool
+    is_purged: bool  # retention has deleted its article
+    is_hidden: bool
     read_is_queued: bool
     star_is_queued: bool
 
@@ -42,8 +42,11 @@ class HeldArticle(NamedTuple):
 
     feed_id: int
     article_id: int
-    fingerprint: Fingerprint
-    is_on_server: bool
+    remote_id: str | None  # unless no server has it
+    is_purged: bool
+    read: bool
+    starred: bool
+    marks: Fingerprint
 
 
 def _of_account(account_id: int) -> Select:
@@ -73,10 +76,10 @@ def known(account_id: int, remote_ids: Collection[str]) -> list[KnownItem]:
             RemoteItemRow.remote_id,
             RemoteItemRow.remote_feed_id,
             RemoteItemRow.article_id,
-            RemoteItemRow.marked_by,
+            RemoteItemRow.read,
+            RemoteItemRow.starred,
             ArticleRow.id.is_null(),
-            ArticleRow.read,
-            ArticleRow.starred,
+            HIDDEN,
             is_queued(Mark.READ),
             is_queued(Mark.STARRED),
         )
@@ -86,12 +89,22 @@ def known(account_id: int, remote_ids: Collection[str]) -> list[KnownItem]:
     return list(map(KnownItem._make, tuples(rows)))
 
 
-def feeds_with_items(account_id: int, remote_ids: Collection[str] | None = None) -> set[int]:
-    """The ids of the feed links that have one of these items, or any."""
-    items = _of_account(account_id)
-    if remote_ids is not None:
-        items = items.where(among(RemoteItemRow.remote_id, remote_ids))
-    return {id for (id,) in tuples(items.select(RemoteItemRow.remote_feed_id).distinct())}
+def among_known(account_id: int, remote_ids: Collection[str]) -> set[str]:
+    return set(
+        column(_of_account(account_id).where(among(RemoteItemRow.remote_id, remote_ids)), RemoteItemRow.remote_id)
+    )
+
+
+def unstarred_of(link_ids: Collection[int]) -> set[str]:
+    """These feeds' items, less those that a server may keep after an unsubscription."""
+    items = RemoteItemRow.select().where(among(RemoteItemRow.remote_feed_id, link_ids) & ~RemoteItemRow.starred)
+    return set(column(items, RemoteItemRow.remote_id))
+
+
+def starred_articles(link_id: int) -> list[int]:
+    """A feed's articles whose stars the server has."""
+    items = RemoteItemRow.select().where(RemoteItemRow.remote_feed_id == link_id)
+    return column(items.where(RemoteItemRow.starred & ~RemoteItemRow.gone), RemoteItemRow.article_id)
 
 
 def update(items: Iterable[KnownItem], **values: object) -> None:
@@ -113,18 +126,24 @@ def forget(items: Iterable[KnownItem]) -> None:
         RemoteItemRow.delete().where(RemoteItemRow.id == item.id).execute()
 
 
-def held_like(feed_ids: Collection[int], like: Collection[Fingerprint] | None = None) -> list[HeldArticle]:
-    """These feeds' articles and tombstones: all, or those that share a link or title with one of `like`."""
-    on_server = RemoteItemRow.select().where(
-        (RemoteItemRow.article_id == FingerprintRow.article_id) & ~RemoteItemRow.gone
+def held_like(feed_ids: Collection[int], like: Collection[Fingerprint]) -> list[HeldArticle]:
+    """These feeds' articles and tombstones that share a link or title with one of `like`."""
+    links, titles = {each.link for each in like} - {0}, {each.title for each in like} - {0}
+    on_server = (RemoteItemRow.article_id == FingerprintRow.article_id) & ~RemoteItemRow.gone
+    rows = (
+        FingerprintRow.select(
+            FingerprintRow.feed_id,
+            FingerprintRow.article_id,
+            RemoteItemRow.remote_id,
+            ArticleRow.id.is_null(),
+            ArticleRow.read,
+            ArticleRow.starred,
+            *(getattr(FingerprintRow, name) for name in Fingerprint._fields),
+        )
+        .join(RemoteItemRow, JOIN.LEFT_OUTER, on=on_server)
+        .join(ArticleRow, JOIN.LEFT_OUTER, on=ArticleRow.id == FingerprintRow.article_id)
+        .where(among(FingerprintRow.feed_id, feed_ids))
+        .where(among(FingerprintRow.link, links) | among(FingerprintRow.title, titles))
     )
-    marks = (getattr(FingerprintRow, name) for name in Fingerprint._fields)
-    rows = FingerprintRow.select(FingerprintRow.feed_id, FingerprintRow.article_id, fn.EXISTS(on_server), *marks)
-    rows = rows.where(among(FingerprintRow.feed_id, feed_ids))
-    if like is not None:
-        links, titles = {each.link for each in like} - {0}, {each.title for each in like} - {0}
-        rows = rows.where(among(FingerprintRow.link, links) | among(FingerprintRow.title, titles))
-    return [
-        HeldArticle(feed_id, article_id, Fingerprint._make(fingerprint), bool(is_on_server))
-        for feed_id, article_id, is_on_server, *fingerprint in tuples(rows)
-    ]
+    first_mark = HeldArticle._fields.index("marks")
+    return [HeldArticle._make((*row[:first_mark], Fingerprint._make(row[first_mark:]))) for row in tuples(rows)]

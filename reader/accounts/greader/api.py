@@ -10,7 +10,7 @@ from reader.accounts.greader.answers import LONG_ID, RemoteItem
 from reader.accounts.greader.session import Fields, Session
 from reader.codes import sync as codes
 from reader.messages import WinnowError
-from reader.model.accounts import Mark, RemoteFeed, ServerKind
+from reader.model.accounts import Behaviour, Mark, RemoteFeed, ServerKind
 from reader.web.client import StatusError
 
 T = TypeVar("T")
@@ -40,6 +40,7 @@ class Api:
         self._session = session
         self.host = session.host
         self.kind = session.account.kind
+        self.may_toggle = session.account.has(Behaviour.MAY_TOGGLE)
         self.batch_size = 1000 if self.kind is ServerKind.OTHER else 5000  # ids in one request
         self._restore_signs = self.kind is ServerKind.FRESHRSS  # it writes &<> in titles as ＆＜＞
 

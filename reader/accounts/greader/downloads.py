@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from reader.accounts.greader import answers
@@ -16,7 +16,7 @@ MOST_WORKERS = 4
 CLEANING_SECONDS = 300.0
 
 
-def download(api: Api, ids: Sequence[str]) -> Iterator[tuple[int, list[RemoteItem]]]:
+def download(api: Api, ids: Sequence[str]) -> Generator[tuple[int, list[RemoteItem]], None, None]:
     """For each batch in turn, how many items were asked for, and those that the server still has."""
     width = min((os.cpu_count() or 1) + 1, MOST_WORKERS)
     workers: dict[int, Worker] = {}  # by thread

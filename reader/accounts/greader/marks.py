@@ -3,15 +3,11 @@
 from collections.abc import Mapping, Set
 
 from reader.accounts.greader.api import Api, Listing
-from reader.model.accounts import Mark, ServerKind
+from reader.model.accounts import Mark
 
 MOST_LOOKED_UP = 1000  # beyond this, a listing of ids is far smaller than the articles
 
 IdsByMark = Mapping[Mark, Set[str]]
-
-
-def may_toggle(api: Api) -> bool:
-    return api.kind is not ServerKind.FRESHRSS
 
 
 def lacking(api: Api, wanted: IdsByMark, just_added: bool) -> dict[Mark, set[str]]:

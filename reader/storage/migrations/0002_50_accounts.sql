@@ -41,7 +41,8 @@ CREATE TABLE remote_item (
     gone INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX remote_item_by_feed ON remote_item (remote_feed_id);
-CREATE INDEX remote_item_marked_by_filter ON remote_item (article_id) WHERE marked_by = 2;
+CREATE INDEX remote_item_by_remote_id ON remote_item (remote_id);
+CREATE INDEX remote_item_hidden ON remote_item (article_id) WHERE marked_by >= 2;
 
 CREATE TABLE outbox (
     item_id INTEGER NOT NULL REFERENCES remote_item ON DELETE CASCADE,

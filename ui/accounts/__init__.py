@@ -1,0 +1,1 @@
+"""Accounts on sync servers in the window."""

@@ -1,0 +1,81 @@
+"""Adding, listing and removing accounts on sync servers."""
+
+import getpass
+import sys
+from argparse import Namespace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from reader.library import Library
+from reader.library.accounts import ServerLogin, account_named
+from reader.messages import Message, WinnowError, tr
+from ui.cli.arguments import Commands, text
+from ui.cli.output import Record, line, print_records
+
+
+def declare(commands: Commands) -> None:
+    group = commands.group("account", tr("accounts on sync servers"))
+    parser = group.add("add", add, tr("add an account on Miniflux, FreshRSS or another Google Reader server"))
+    parser.add_argument("name", type=text, metavar="NAME")
+    parser.add_argument("url", type=text, metavar="URL")
+    parser.add_argument("--user", type=text, required=True, metavar="USER")
+    from_file = tr("read the API password from this file each time, instead of asking and using the keyring")
+    parser.add_argument("--password-file", type=Path, metavar="FILE", help=from_file)
+    parser = group.add("login", log_in, tr("give an account a new password"))
+    parser.add_argument("name", type=text, metavar="NAME")
+    parser.add_argument("--password-file", type=Path, metavar="FILE", help=from_file)
+    parser = group.add("set", configure, tr("change an account’s settings"))
+    parser.add_argument("name", type=text, metavar="NAME")
+    hidden = tr("whether hidden articles are marked read on the server")
+    parser.add_argument("--mark-hidden", choices=["on", "off"], required=True, help=hidden)
+    group.add("list", accounts, tr("list the accounts")).add_json()
+    parser = group.add("remove", remove, tr("remove an account, changing nothing on its server"))
+    parser.add_argument("name", type=text, metavar="NAME")
+
+
+def add(library: Library, options: Namespace) -> None:
+    library.accounts.add(options.name, _login(options.url, options.user, options.password_file))
+
+
+def log_in(library: Library, options: Namespace) -> None:
+    account = account_named(library.catalog(), options.name)
+    library.accounts.set_login(account.id, _login(account.url, account.username, options.password_file))
+
+
+def configure(library: Library, options: Namespace) -> None:
+    account = account_named(library.catalog(), options.name)
+    library.accounts.set_marks_hidden_read(account.id, options.mark_hidden == "on")
+
+
+def accounts(library: Library, options: Namespace) -> None:
+    catalog = library.catalog()
+    unsent = library.accounts.unsent(catalog)
+    records: list[Record] = [
+        {
+            "name": account.name,
+            "url": account.url,
+            "user": account.username,
+            "password_file": account.password_file or None,
+            "mark_hidden": account.marks_hidden_read,
+            "feeds": len(catalog.feeds_in(account.source)),
+            "queued": unsent[account.id].marks,
+            "last_sync": account.last_sync and datetime.fromtimestamp(account.last_sync, UTC).isoformat(),
+            "error": account.error and str(account.error),
+        }
+        for account in catalog.accounts.values()
+    ]
+    print_records(options, records, lambda r: line(r["name"], r["url"], r["user"], r["error"] or ""))
+
+
+def remove(library: Library, options: Namespace) -> None:
+    library.accounts.remove(account_named(library.catalog(), options.name).id)
+
+
+def _login(address: str, username: str, file: Path | None) -> ServerLogin:
+    if file:
+        return ServerLogin(address, username, password_file=file)
+    try:
+        password = getpass.getpass(tr("API password: ")) if sys.stdin.isatty() else sys.stdin.readline().rstrip("\r\n")
+        return ServerLogin(address, username, text(password))
+    except (EOFError, UnicodeError):
+        raise WinnowError(Message("An account needs a user name and a password.")) from None
