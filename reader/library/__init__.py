@@ -10,6 +10,7 @@ from typing import Self
 
 import platformdirs
 
+from reader.library.accounts import Accounts
 from reader.library.articles import Articles
 from reader.library.automation import Automation
 from reader.library.backups import Backups
@@ -61,6 +62,7 @@ class Library:
         self.clock = clock
         self._db = open_database(self.directory, clock(), on_progress)
         context = LibraryContext(self._db, clock)
+        self.accounts = Accounts(context)
         self.articles = Articles(context)
         self.automation = Automation(context)
         self.backups = Backups(context)

@@ -9,14 +9,14 @@ from pathlib import Path
 from reader.library import Library, default_directory
 from reader.messages import LANGUAGES, Message, WinnowError, set_language, tr
 from reader.workers import collect_garbage_rarely, serve_if_worker
-from ui.cli import articles, automation, backups, duplicates, feeds, filters, stories, transfers
+from ui.cli import accounts, articles, automation, backups, duplicates, feeds, filters, stories, transfers
 from ui.cli.arguments import Commands, Parser
 from ui.cli.output import complain
 from ui.cli.streams import MigrationProgress, checked_output
 from ui.desktop.system_libraries import check_qt
 
 # In the order of --help. Every run imports them all, so a handler imports what is slow to load itself.
-SUBJECTS = (feeds, transfers, articles, stories, duplicates, filters, automation, backups)
+SUBJECTS = (feeds, transfers, articles, stories, duplicates, filters, automation, accounts, backups)
 
 
 def _parser() -> Parser:
