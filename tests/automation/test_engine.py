@@ -24,7 +24,7 @@ def covers(filter, article):
     return article.feed not in filter.except_feeds
 
 
-def engine(filters, shown, arriving, immune=()):
+def engine(filters, shown, arriving, immune=(), outside=()):
     comparisons = []
     for filter in filters:
         rows = [
@@ -33,7 +33,8 @@ def engine(filters, shown, arriving, immune=()):
             if covers(filter, a)
         ]
         comparisons.append(Comparison(filter, Pool(*zip(*rows, strict=True))))
-    found = find_duplicates(comparisons, np.array([a.id for a in arriving], np.int64), np.array(list(immune), np.int64))
+    numbers = (np.array(list(each), np.int64) for each in ([a.id for a in arriving], immune, outside))
+    found = find_duplicates(comparisons, *numbers)
     return {each.article_id: (each.filter_id, each.original_id) for each in found}
 
 
@@ -72,12 +73,14 @@ def test_the_engine_equals_all_pairs(filters, seed, longest, tiny_chunks):
     shown = [article for article in articles if rng.random() < 0.25]
     arriving = [article for article in articles if article not in shown]
     immune = {article.id for article in arriving if rng.random() < 0.1}
+    outside = rng.sample([1, 2, 3], rng.choice([0, 0, 1, 2]))
     # A negative allowance makes every search "too large", which exercises the halving.
     with (
         patch.object(pairs, "CHUNK", 5 if tiny_chunks else 1000),
         patch.object(originals, "CHUNK", -200 if tiny_chunks else 1000),
     ):
-        assert engine(filters, shown, arriving, immune) == reference.judged(filters, covers, shown, arriving, immune)
+        found = engine(filters, shown, arriving, immune, outside)
+    assert found == reference.judged(filters, covers, shown, arriving, immune, outside)
 
 
 @pytest.mark.parametrize(

@@ -39,14 +39,14 @@ def test_only_visible_articles_are_originals(library, stand):
     assert str(library.log.groups(LogQuery())[0].entries[0].reason) == "8 of 10 words shared"
 
 
-def test_a_duplicate_is_in_no_list_count_or_search(library, stand):
+def test_a_duplicate_is_in_no_list_or_count_and_a_search_finds_its_original(library, stand):
     save(library, SIMILAR)
     stand.publish("one", story(A, 3))
     two = stand.publish("two", story(B, 2))
     stand.refresh()
     counts = library.articles.counts(library.catalog())
     assert (counts[NEWSFEED], counts[two]) == (1, 0)
-    assert stand.titles(two) == stand.titles(search="z") == []
+    assert (stand.titles(two), stand.titles(search="z")) == ([], [A])
 
 
 def test_a_late_arrival_with_an_older_date_does_not_displace_what_was_shown(library, stand):

@@ -52,14 +52,23 @@ def matches(filter, a, b):
     return near_identical(a.title, b.title, filter.precision)
 
 
-def judged(filters, covers, shown, arriving, immune=()):
-    """For each arrival that is hidden, (its filter, its original), by id."""
-    visible, hidden = list(shown), {}
+def judged(filters, covers, shown, arriving, immune=(), outside_newsfeed=(), anchors=None):
+    """For each arrival that is hidden, (its filter, the article that it matched), by id.
+
+    `anchors` has, by the id of a shown article, the hidden one that stands in for it wherever a filter covers that.
+    """
+    visible, hidden, anchors = list(shown), {}, anchors or {}
+
+    def compared(filter, other):
+        return anchors[other.id] if other.id in anchors and covers(filter, anchors[other.id]) else other
+
     for article in sorted(arriving):
         found = [
             (other, filter.id)
-            for other in visible
             for filter in filters
+            for original in visible
+            if article.feed in outside_newsfeed or original.feed not in outside_newsfeed
+            for other in [compared(filter, original)]
             if covers(filter, article) and covers(filter, other) and matches(filter, article, other)
         ]
         if found and article.id not in immune:
