@@ -13,7 +13,7 @@ from reader.model.catalog import Catalog
 from reader.model.causes import Cause
 from reader.model.changes import NO_CHANGE, Change, Changed, UndoStep
 from reader.model.subscriptions import Source
-from reader.storage import article_state, articles, counts, headlines, lists, opened, tags
+from reader.storage import article_state, counts, details, headlines, lists, opened, tags
 
 if TYPE_CHECKING:
     from reader.library import Library
@@ -49,7 +49,10 @@ class Articles(Service):
 
     def detail(self, article_id: int) -> ArticleDetail | None:
         with self._db.reading():
-            return articles.detail(self._db, article_id)
+            found = details.detail(article_id)
+        return found and ArticleDetail(
+            found.article, found.content.html, found.full_html, found.content.enclosures, found.copies
+        )
 
     def counts(self, catalog: Catalog) -> dict[Source, int]:
         with self._db.reading():

@@ -82,12 +82,6 @@ class Automation(Service):
             preview = self.preview_rule(each) if isinstance(each, Rule) else self.preview_filter(each, whole_history)
             on_progress((each, preview))
 
-    def release(self, article_id: int) -> Change:
-        from reader.library.duplicates import Duplicates
-        from reader.library.service import LibraryContext
-
-        return Duplicates(LibraryContext(self._db, self._clock)).not_duplicate(article_id)
-
     def save_rule(self, rule: Rule) -> Change:
         check(rule)
         with self._db.writing():

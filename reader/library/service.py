@@ -23,13 +23,12 @@ MAX_NAME_LENGTH = 200
 class LibraryContext:
     db: Database
     clock: Callable[[], int]
-    opener: object = None
 
 
 class Service:
     """A group of commands on one library."""
 
-    def __init__(self, context: LibraryContext, name: str = "") -> None:
+    def __init__(self, context: LibraryContext) -> None:
         self._db = context.db
         self._clock = context.clock
         self._directory = context.db.path.parent

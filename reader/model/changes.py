@@ -1,13 +1,11 @@
 """What a command did, so that views can follow and the user can take it back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from enum import Flag, auto
 from typing import Any, NamedTuple
 
 from reader.messages import Message
-from reader.model.automation import Hiding
 from reader.model.subscriptions import Source
 
 
@@ -46,18 +44,6 @@ class UndoSteps(UndoStep):
 
     def apply(self, library: Any) -> "Change":
         return sum((step.apply(library) for step in reversed(self.steps)), NO_CHANGE)
-
-
-@dataclass(frozen=True)
-class Undo(UndoStep):
-    """Marks articles unread again."""
-
-    unread: Sequence[int] = ()
-    hidings: tuple[Hiding, ...] = ()
-
-    def apply(self, library: Any) -> "Change":
-        library.articles.set_read(self.unread, False)
-        return Change()
 
 
 class Changed(Flag):

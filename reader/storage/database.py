@@ -1,8 +1,7 @@
 """An open library file: its transactions, and its failures put into words."""
 
-import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,17 +10,8 @@ import peewee
 
 from reader.messages import Message, WinnowError
 from reader.model.failures import DamagedLibraryError
-from reader.storage.connections import BUSY_SECONDS, Connections
+from reader.storage.connections import Connections
 from reader.storage.models.base import current_database
-
-__all__ = ["BUSY_SECONDS", "EACH", "Database", "damaged", "each", "explained", "using"]
-
-# Takes one parameter made by `each`, however many values it holds.
-EACH = "(SELECT value FROM json_each(?))"
-
-
-def each(values: Iterable[object]) -> str:
-    return json.dumps(list(values))
 
 
 class Database:
@@ -30,7 +20,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connections = Connections(path)
-        self.peewee: Any = self._connections.database
+        self._peewee: Any = self._connections.database
 
     def reading(self) -> AbstractContextManager[None]:
         """One snapshot, which no writer waits for."""
@@ -41,7 +31,7 @@ class Database:
 
     def discard_changes(self) -> None:
         """Roll back what the open transaction has written so far."""
-        self.peewee.top_transaction().rollback()
+        self._peewee.top_transaction().rollback()
 
     def closed(self) -> AbstractContextManager[None]:
         """For replacing the file: no thread has it open meanwhile, and each reopens it with its next transaction."""
@@ -49,37 +39,21 @@ class Database:
 
     @contextmanager
     def _transaction(self, kind: str) -> Iterator[None]:
-        outer = current_database.set(self.peewee)
+        outer = current_database.set(self._peewee)
         try:
-            with explained(self.path), self._connections.in_use(), self.peewee.transaction(kind):
+            with explained(self.path), self._connections.in_use(), self._peewee.transaction(kind):
                 yield
         finally:
             current_database.reset(outer)
 
-    def table(self, name: str) -> Any:
-        return peewee.Table(name).bind(self.peewee)
-
-    def run(self, sql: str, *parameters: object) -> sqlite3.Cursor:
-        cursor: sqlite3.Cursor = self.peewee.execute_sql(sql, parameters)
-        return cursor
-
-    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self.peewee.cursor().executemany(sql, rows)
-
-    def column(self, sql: str, *parameters: object) -> list[Any]:
-        return [row[0] for row in self.run(sql, *parameters)]
-
-    def value(self, sql: str, *parameters: object) -> Any:
-        return next(iter(self.column(sql, *parameters)), None)
-
     def version(self) -> int:
         """A number that changes when any other connection commits, or the file is replaced."""
         with explained(self.path), self._connections.in_use():
-            return int(self.peewee.pragma("data_version")) + (self._connections.reopened << 32)
+            return int(self._peewee.pragma("data_version")) + (self._connections.reopened << 32)
 
     def close(self) -> None:
         """Close this thread's connection."""
-        self.peewee.close()
+        self._peewee.close()
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Turns that processes take at long jobs. The system frees a lock when its holder dies."""
+"""Locks that let one process at a time do a long job. The system frees a lock when its holder dies."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +10,7 @@ from reader.storage.database import using
 
 @contextmanager
 def job_lock(directory: Path, job: str, cancelled: Event | None = None) -> Iterator[bool]:
-    """Wait for the turn. Yields False if the wait was cancelled."""
+    """Wait for the lock. Yields False if the wait was cancelled."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(directory / f"{job}.lock")

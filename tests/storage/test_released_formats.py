@@ -32,7 +32,7 @@ def test_a_stored_library_opens_whole(version, tmp_path, clock, server):
         assert isinstance(content, ContentFilter) and catalog.rules[1].tag == "civic"
         [article] = stand.articles(Source(SourceKind.MONITOR, 1), "zluty")
         assert (article.read, article.starred, article.tags, article.copies) == (True, True, ("civic",), 1)
-        assert library.articles.detail(article.id).html == "Žlutý <b>most</b>"
+        assert library.details.of(article.id).content.html == "Žlutý <b>most</b>"
         assert stand.hidden() == {"Bridge opens": "Bridge opens", "Cup final": None}
 
         library.subscriptions.set_address(1, server.put("/feed", rss(*ITEMS)), "")
