@@ -1,13 +1,14 @@
 """Opening a library file: checking what it is, and migrating it."""
 
+import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import partial
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from reader.messages import Message, WinnowError
 from reader.storage.connections import BUSY_SECONDS, file_uri
@@ -16,25 +17,52 @@ from reader.storage.database import damaged, explained
 APPLICATION_ID = int.from_bytes(b"Wnnw")
 # Checking a larger file would slow the launch. Its daily backup checks it instead.
 CHECK_ON_OPEN_UP_TO = 16 << 20
+_COST_OF_COMMIT = 4
+_WORKS_ON_ROWS = re.compile(r"\b(?:SELECT|CREATE INDEX|DROP TABLE)\b")
 
 
-# One SQL statement, or a function that works on the connection. Neither commits.
-Step = str | Callable[[sqlite3.Connection], None]
+class _Module(NamedTuple):
+    """A step in Python: a module with a function `migrate(connection)`.
+
+    A long one yields the share that it has done, and gives its `COST` in passes over the table of articles.
+    """
+
+    name: str
+
+    def cost(self) -> float:
+        return getattr(import_module(self.name), "COST", 1)
+
+    def run(self, connection: sqlite3.Connection) -> Iterable[float]:
+        return import_module(self.name).migrate(connection) or ()
+
+
+class _Statement(NamedTuple):
+    sql: str
+
+    def cost(self) -> float:
+        return 1 if _WORKS_ON_ROWS.search(self.sql) else 0.01
+
+    def run(self, connection: sqlite3.Connection) -> Iterable[float]:
+        connection.execute(self.sql)
+        return ()
+
+
+Step = _Module | _Statement  # neither commits
 
 
 def migrations() -> list[list[Step]]:
     """For each format, the steps that make it from the one before. Those of a released format never change.
 
     They come from the files in `migrations/`, in the order of their names, which begin with the format's number. A
-    file is SQL, or Python with a function `migrate(connection)`.
+    file is SQL or Python.
     """
     formats: defaultdict[int, list[Step]] = defaultdict(list)
     for file in sorted(files("reader.storage").joinpath("migrations").iterdir(), key=lambda file: file.name):
         name, _, kind = file.name.partition(".")
         if name[:4].isdigit() and kind == "sql":
-            formats[int(name[:4])] += _statements(file.read_text(encoding="utf-8"))
+            formats[int(name[:4])] += map(_Statement, _statements(file.read_text(encoding="utf-8")))
         elif name[:4].isdigit() and kind == "py":
-            formats[int(name[:4])].append(partial(_run_module, name))
+            formats[int(name[:4])].append(_Module(f"reader.storage.migrations.{name}"))
     return list(formats.values())
 
 
@@ -48,10 +76,6 @@ def _statements(script: str) -> Iterator[str]:
             statement = ""
     if statement.strip():
         yield statement
-
-
-def _run_module(name: str, connection: sqlite3.Connection) -> None:
-    import_module(f"reader.storage.migrations.{name}").migrate(connection)
 
 
 def read_only(path: Path) -> sqlite3.Connection:
@@ -88,12 +112,13 @@ def migrate(
             """PRAGMA page_size = 8192; PRAGMA auto_vacuum = incremental; PRAGMA journal_mode = wal;
             PRAGMA fullfsync = 1; PRAGMA cache_size = -64000; BEGIN IMMEDIATE;"""
         )
-        for done, step in enumerate(steps):
-            on_progress(done / len(steps))
-            if isinstance(step, str):
-                connection.execute(step)
-            else:
-                step(connection)
+        done, whole = 0.0, sum(step.cost() for step in steps) + _COST_OF_COMMIT
+        for step in steps:
+            on_progress(done / whole)
+            for share in step.run(connection):
+                on_progress((done + share * step.cost()) / whole)
+            done += step.cost()
+        on_progress(done / whole)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {len(formats)}")
         connection.execute("COMMIT")
