@@ -76,7 +76,7 @@ def test_a_bad_address_gets_a_sentence_and_the_dialog_stays(user, server, path, 
 
 def test_a_broken_opml_file_gets_a_sentence(user, chosen_file):
     chosen_file.write_text("hello")
-    user.menu("File", "Import OPML…")
+    user.menu("File", "Import feeds or starred articles…")
     assert any("OPML" in label.text() for label in user.dialog().findChildren(QLabel))
 
 

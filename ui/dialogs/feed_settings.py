@@ -37,7 +37,7 @@ class FeedSettings(QWidget):
     def __init__(self, state: AppState, feeds: Sequence[Feed]) -> None:
         super().__init__()
         self._state = state
-        self._feeds = feeds
+        self.feeds = feeds
         first, settings = feeds[0], state.catalog.settings
         self.title = line_edit(tr("Title"), first.custom_title, first.own_title)
         self.address = line_edit(tr("Address"), first.url)
@@ -77,29 +77,29 @@ class FeedSettings(QWidget):
             ("", flags["full_text"]),
         )
         checking: list[tuple[str, QWidget]] = [(interval.accessibleName(), interval), ("", flags["paused"])]
-        if len(self._feeds) == 1:
+        if len(self.feeds) == 1:
             login = (tr("User name"), self.username), (tr("Password"), self.password), ("User-Agent", self.user_agent)
-            checking += [*login, ("", self._status(self._feeds[0]))]
-        reasons = [why_not_edit_address(self._state.catalog, feed.id) for feed in self._feeds]
+            checking += [*login, ("", self._status(self.feeds[0]))]
+        reasons = [why_not_edit_address(self._state.catalog, feed.id) for feed in self.feeds]
         if all(reasons):
             for field in (self.address, *(field for _, field in checking if not isinstance(field, QLabel))):
                 field.setEnabled(False)
             checking.append(("", label(str(reasons[0]), "small", wrap=True)))
         sections = [reading, section(tr("Checking"), *checking)]
-        if len(self._feeds) == 1:
+        if len(self.feeds) == 1:
             own = (tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)
             sections.insert(0, section(tr("Feed"), *own))
         self.setLayout(column(*sections, STRETCH, spacing=18, margin=(0, 16, 0, 0)))
         align_labels(self)
 
     def _differ(self, name: str) -> bool:
-        return len({getattr(feed, name) for feed in self._feeds}) > 1
+        return len({getattr(feed, name) for feed in self.feeds}) > 1
 
     def _choice(self, name: str, title: str, options: dict[int, str], default: int) -> Choice[int | None]:
         head: dict[int | None, str] = {MIXED: tr("Leave as they are")} if self._differ(name) else {}
         head[None] = tr("Default ({value})", value=options.get(default, "").lower())
         return Choice(
-            title, dict([*head.items(), *options.items()]), MIXED if MIXED in head else getattr(self._feeds[0], name)
+            title, dict([*head.items(), *options.items()]), MIXED if MIXED in head else getattr(self.feeds[0], name)
         )
 
     def _status(self, feed: Feed) -> QWidget:
@@ -112,25 +112,29 @@ class FeedSettings(QWidget):
     @property
     def has_new_address(self) -> bool:
         typed = self.address.text().strip(), self.username.text().strip(), self.password.text()
-        return typed != (self._feeds[0].url, self._feeds[0].username, "")
+        return typed != (self.feeds[0].url, self.feeds[0].username, "")
+
+    @property
+    def has_moved(self) -> bool:
+        return self.folder.value() != self.feeds[0].folder_id
 
     def commands(self) -> list[Callable[[], Change]]:
         """What saving must do."""
-        library, first = self._state.library, self._feeds[0]
+        library, first = self._state.library, self.feeds[0]
         values: dict[str, Any] = {name: c.value() for name, c in self.choices.items() if c.value() != MIXED}
         decided = {name: box for name, box in self.flags.items() if box.checkState() != Qt.CheckState.PartiallyChecked}
         values |= {name: box.isChecked() for name, box in decided.items()}
-        if self.rank.has_value and {feed.rank for feed in self._feeds} != {self.rank.value()}:
+        if self.rank.has_value and {feed.rank for feed in self.feeds} != {self.rank.value()}:
             values["rank"] = self.rank.value()
-        if len(self._feeds) == 1:
+        if len(self.feeds) == 1:
             values |= {
                 "custom_title": " ".join(self.title.text().split()),
                 "user_agent": self.user_agent.text().strip(),
             }
-        commands = [partial(library.subscriptions.configure, [feed.id for feed in self._feeds], values)]
+        commands = [partial(library.subscriptions.configure, [feed.id for feed in self.feeds], values)]
         if self.has_new_address:
             login = self.username.text().strip(), self.password.text()
             commands.append(partial(library.subscriptions.set_address, first.id, self.address.text(), *login))
-        if self.folder.value() != first.folder_id:
+        if self.has_moved:
             commands.append(partial(library.tree.move, [first.source], self.folder.value()))
         return list(commands)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QMenu
 
 from reader.library.account_rules import why_not_add_folder, why_not_move
@@ -22,12 +22,14 @@ from ui.window.menus import Group
 CONTEXT_MENU = (
     *("mark_all", "refresh", ""),
     *("add_feed", "add_folder", ""),
-    *("rename", "move", "remove", ""),
+    *("rename", "move", "move_to_account", "remove", ""),
     "properties",
 )
 
 
 class TreeCommands(QObject):
+    account_removal_requested = Signal(object)  # an Account
+
     def __init__(self, tree: FeedTree, state: AppState, actions: Actions, refresher: Refresher) -> None:
         super().__init__(tree)
         self._tree = tree
@@ -54,10 +56,9 @@ class TreeCommands(QObject):
         """What is inside a moved folder stays inside it."""
         return [s for s in sources if not set(self._state.catalog.enclosing(s)[:-1]).intersection(sources)]
 
-    def _account(self) -> Account | None:
-        """The selected account, if nothing else is selected."""
+    def _accounts(self) -> list[Account]:
         selected = self._tree.selected()
-        return next((each for each in self._state.catalog.accounts.values() if [each.source] == selected), None)
+        return [account for account in self._state.catalog.accounts.values() if account.source in selected]
 
     def _parent_of_new_folder(self) -> int | None:
         current = self._tree.current()
@@ -67,19 +68,20 @@ class TreeCommands(QObject):
         selected, enable = self._tree.selected(), self._actions.enable
         own = [source for source in selected if source.id]
         enable(len(own) == 1, "rename")
-        enable(bool(own), "remove")
         enable(bool(self._movable()), "move_up", "move_down")
         enable(any(s == NEWSFEED or (s.id and s.kind is not SourceKind.TAG) for s in selected), "properties")
         no_folder = why_not_add_folder(self._state.catalog, self._parent_of_new_folder())
         enable(not no_folder, "add_folder", reason=str(no_folder or ""))
-        is_account = any(account.source in selected for account in self._state.catalog.accounts.values())
-        stays = tr("An account cannot be put into a folder.") if is_account else ""
+        stays = tr("An account cannot be put into a folder.") if self._accounts() else ""
         enable(bool(self._movable()) and not stays, "move", reason=stays)
+        not_alone = tr("Select the account alone to remove it.") if self._accounts() and len(own) > 1 else ""
+        enable(bool(own) and not not_alone, "remove", reason=not_alone)
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self._tree)
         menu.aboutToHide.connect(menu.deleteLater)
-        self._actions.fill(menu, *CONTEXT_MENU).popup(self._tree.viewport().mapToGlobal(position))
+        names = [name for name in CONTEXT_MENU if name != "move_to_account" or self._state.catalog.accounts]
+        self._actions.fill(menu, *names).popup(self._tree.viewport().mapToGlobal(position))
 
     def _current_folder(self) -> int | None:
         enclosing = self._state.catalog.enclosing(self._tree.current())
@@ -170,6 +172,9 @@ class TreeCommands(QObject):
 
     @command("remove", Group.FEED_ARRANGE, lambda: tr("Remove"))
     def _remove(self) -> None:
+        if accounts := self._accounts():
+            self.account_removal_requested.emit(accounts[0])
+            return
         sources = [source for source in self._tree.selected() if source.id]
         if len(sources) == 1:
             done = tr("Removed “{name}”", name=source_label(self._state.catalog, sources[0]))

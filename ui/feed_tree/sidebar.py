@@ -17,7 +17,7 @@ from ui.text.labels import source_label
 from ui.window.actions import Actions, command
 from ui.window.menus import Group
 
-ADDING = ("add_feed", "add_folder", "add_monitor", "", "import_opml")
+ADDING = ("add_feed", "add_folder", "add_monitor", "", "add_account", "import_opml")
 
 
 class Sidebar(QFrame):

@@ -10,6 +10,7 @@ from reader.library.log import LogQuery
 from reader.messages import tr
 from reader.model.changes import Refreshed
 from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
+from ui.accounts.commands import AccountCommands
 from ui.article_list.pane import ListPane
 from ui.article_view.pane import ArticlePane
 from ui.automation.log_window import LogWindow
@@ -33,7 +34,7 @@ from ui.window.panes import Panes
 from ui.window.program_commands import ProgramCommands
 from ui.window.reading import Reading
 from ui.window.status_bar import StatusBar
-from ui.window.transfers import export_file, import_file
+from ui.window.transfers import Transfers
 from ui.window.undeclared import SWITCHES
 
 
@@ -56,8 +57,12 @@ class MainWindow(QMainWindow):
         self.panes = Panes(state.preferences, self.sidebar, self.middle, self.article)
         self.pages = self.panes.pages
         self._tree_commands = TreeCommands(self.tree, state, self.commands, self.refresher)
+        self._account_commands = AccountCommands(self.tree, state, self.commands, self.refresher)
         self._reading = Reading(state, self.commands, self.tree, self.middle, self.article)
         self._program_commands = ProgramCommands(self, state, self.commands, self.refresher)
+        fetch_new_feeds = partial(self.refresher.refresh, due_only=True)
+        self.transfers = Transfers(self, state, fetch_new_feeds, self._show_filters)
+        self.commands.register(self.transfers)
         self.commands.register(self)
         self._add_switches()
         self.welcome = self._welcome_page()
@@ -74,6 +79,7 @@ class MainWindow(QMainWindow):
         page = EmptyState(
             button(tr("Add feed"), self.commands["add_feed"].trigger, "primary"),
             button(tr("Import OPML"), self.commands["import_opml"].trigger),
+            button(tr("Add account"), self.commands["add_account"].trigger),
             button(tr("Try the demo"), launcher.open_demo),
         )
         page.say("wheat", tr("Welcome to Winnow"), tr("Follow as many feeds as you like, and see each story once."))
@@ -83,6 +89,7 @@ class MainWindow(QMainWindow):
         state = self.state
         self.tree.chosen.connect(self._show_reader)
         self.middle.monitor_requested.connect(self._add_monitor)
+        self._tree_commands.account_removal_requested.connect(self._account_commands.remove)
         self.refresher.finished.connect(self._refreshed)
         state.catalog_changed.connect(self._follow_catalog)
         state.log_requested.connect(self._show_log)
@@ -101,24 +108,6 @@ class MainWindow(QMainWindow):
             self.commands.add(each, partial(setattr, preferences, each.name))
         preferences.changed.connect(follow)
         follow()
-
-    @command("import_opml", Group.FILE_TRANSFER, lambda: tr("Import OPML…"))
-    def _import_opml(self) -> None:
-        importer = self.state.library.subscriptions.import_opml
-        import_file(self, self.state, "OPML (*.opml *.xml)", importer, partial(self.refresher.refresh, None, True))
-
-    @command("export_opml", Group.FILE_TRANSFER, lambda: tr("Export OPML…"))
-    def _export_opml(self) -> None:
-        export_file(self, self.state, "subscriptions.opml", self.state.library.subscriptions.export_opml)
-
-    @command("import_automation", Group.AUTOMATE_TRANSFER, lambda: tr("Import filters and rules…"))
-    def _import_automation(self) -> None:
-        importer = self.state.library.exchange.import_file
-        import_file(self, self.state, "JSON (*.json)", importer, partial(self._show_automate, 0))
-
-    @command("export_automation", Group.AUTOMATE_TRANSFER, lambda: tr("Export filters and rules…"))
-    def _export_automation(self) -> None:
-        export_file(self, self.state, "winnow-automation.json", self.state.library.exchange.export_file)
 
     @command("filters", Group.AUTOMATE_PAGES, lambda: tr("Filters"), "Ctrl+1")
     def _show_filters(self) -> None:
