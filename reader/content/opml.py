@@ -120,7 +120,9 @@ def _why_empty(text: str, skipped: list[Message]) -> Message:
         return Message("No feed in the file could be read. {first_problem}", first_problem=skipped[0])
     if re.search("<opml|<outline", text, re.I):
         return Message("The OPML file lists no feeds.")
-    return Message("The file is not an OPML list of subscriptions.")
+    if not text.strip():
+        return Message("The file is empty.")
+    return Message("The file is not an OPML list of subscriptions, starred articles as plain JSON, or a ZIP of those.")
 
 
 def write_opml(outline: Outline) -> bytes:

@@ -1,20 +1,25 @@
 """Importing and exporting starred and tagged articles."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from reader.library.adding import by_address
 from reader.library.recognising import recognise
 from reader.library.service import MAX_NAME_LENGTH, Service
 from reader.model.causes import Cause
 from reader.model.changes import Imported
-from reader.model.fetching import Item
+from reader.model.fetching import Entry, Item
 from reader.model.kept import KeptArticle
 from reader.model.subscriptions import Feed, Outline, Subscription
 from reader.storage import article_state, catalog, details, intake, kept, search, tags
 from reader.storage.kept import Headline
 from reader.storage.models.catalog import PAST_UNDO
 from reader.web.addresses import address_key
+
+BATCH = 2000  # about this many articles are stored in one transaction, so that other writers get their turn
+
+ByFeed = dict[Feed, list[KeptArticle]]
 
 
 @dataclass
@@ -33,18 +38,17 @@ class Kept(Service):
             return write_kept(kept.articles())
 
     def import_lists(self, lists: Iterable[Sequence[KeptArticle]], outlines: Sequence[Outline] = ()) -> Imported:
-        """Each feed's articles are one transaction. No filter or rule sees them, and no feed is subscribed to.
+        """No filter or rule sees these articles, and no feed is subscribed to.
 
         `outlines` came with them, and tell which of their labels are only folders.
         """
         counted, folders = _Counted(), self._folder_names(outlines)
         for articles in lists:
             with self._db.writing():
-                by_feed = _by_feed(articles)
-            for feed, theirs in by_feed.items():
+                by_feed = _by_feed(articles, folders)
+            for batch in _batches(by_feed):
                 with self._db.writing():
-                    merged = _merged(theirs, folders.get(address_key(theirs[0].feed.url), set()))
-                    _store(feed, merged, self._clock(), counted)
+                    _store(batch, self._clock(), counted)
         is_behind = True
         while is_behind:
             with self._db.writing():
@@ -61,17 +65,31 @@ class Kept(Service):
         return names
 
 
-def _by_feed(articles: Sequence[KeptArticle]) -> dict[Feed, list[KeptArticle]]:
+def _by_feed(articles: Sequence[KeptArticle], folders: dict[str, set[str]]) -> ByFeed:
     """A feed that the library has never had is added as one that was left, to be its articles' label."""
     followed = catalog.feeds().values()
     feeds = _by_site(followed) | by_address(catalog.feeds(removed=True).values()) | by_address(followed)
-    grouped: dict[Feed, list[KeptArticle]] = {}
+    grouped: ByFeed = {}
     for article in articles:
         key = address_key(article.feed.url)
         if key not in feeds:
             feeds[key] = _add_unfollowed(article.feed)
-        grouped.setdefault(feeds[key], []).append(article)
-    return grouped
+        labels = (label for label in article.tags_or_folders if label not in folders.get(key, ()))
+        grouped.setdefault(feeds[key], []).append(article._replace(tags=(*article.tags, *labels)))
+    return {feed: _merged(theirs) for feed, theirs in grouped.items()}
+
+
+def _batches(by_feed: ByFeed) -> Iterator[ByFeed]:
+    batch: ByFeed = {}
+    size = 0
+    for feed, articles in by_feed.items():
+        batch[feed] = articles
+        size += len(articles)
+        if size >= BATCH:
+            yield batch
+            batch, size = {}, 0
+    if batch:
+        yield batch
 
 
 def _by_site(feeds: Iterable[Feed]) -> dict[str, Feed]:
@@ -89,41 +107,51 @@ def _add_unfollowed(origin: Subscription) -> Feed:
     return Feed(id, origin.url, site_url=origin.site_url)
 
 
-def _merged(articles: Sequence[KeptArticle], folders: set[str]) -> list[KeptArticle]:
+def _merged(articles: Sequence[KeptArticle]) -> list[KeptArticle]:
     """Each article once, with all its marks, and oldest first as ids rise."""
     merged: dict[Item, KeptArticle] = {}
     for article in reversed(articles):
-        first = merged.get(article.item, article._replace(tags=()))
-        labels = [label for label in article.tags_or_folders if label not in folders]
-        merged[article.item] = first._replace(
-            starred=first.starred or article.starred, tags=(*first.tags, *article.tags, *labels)
-        )
+        if first := merged.get(article.item):
+            article = first._replace(starred=first.starred or article.starred, tags=first.tags + article.tags)
+        merged[article.item] = article
     return list(merged.values())
 
 
-def _store(feed: Feed, articles: Sequence[KeptArticle], now: int, counted: _Counted) -> None:
-    items = [article.item for article in articles]
-    imported = [Headline(i.url, i.title, i.published, i.text[: intake.SNIPPET_LENGTH]) for i in items]
-    found = recognise(imported, kept.resembling(feed.id, items), feed.site_url)
-    new = [position for position in range(len(articles)) if position not in found]
-    added = _add(feed, [articles[position] for position in new], now)
-    stored = {id: articles[position] for position, id in (found | dict(zip(new, added, strict=True))).items()}
-    _mark(stored, now)
-    _add_longer_texts(stored)
+def _store(batch: ByFeed, now: int, counted: _Counted) -> None:
+    held = kept.resembling([feed.id for feed in batch], [each.item for theirs in batch.values() for each in theirs])
+    found: dict[int, KeptArticle] = {}
+    new: ByFeed = {}
+    for feed, articles in batch.items():
+        ids = recognise([_headline(article.item) for article in articles], held.get(feed.id, {}), feed.site_url)
+        found |= {id: articles[position] for position, id in ids.items()}
+        new[feed] = [article for position, article in enumerate(articles) if position not in ids]
+    added = _add(new, now)
+    _mark(found | added, now)
+    _add_longer_texts(found | added)
     counted.added.update(added)
-    counted.found.update(found.values())
+    counted.found.update(found)
 
 
-def _add(feed: Feed, articles: Sequence[KeptArticle], now: int) -> list[int]:
+def _headline(item: Item) -> Headline:
+    return Headline(item.url, item.title, item.published, item.text[: intake.SNIPPET_LENGTH])
+
+
+def _add(new: ByFeed, now: int) -> dict[int, KeptArticle]:
+    """Store articles as visible, and return them by their new ids."""
+    entries = [(feed.id, entry) for feed, articles in new.items() for entry in _entries(feed, articles)]
+    ids = intake.add(entries, now)
+    added = dict(zip(ids, chain.from_iterable(new.values()), strict=True))
+    article_state.write_verdicts(dict.fromkeys(ids), now)
+    article_state.set_read([id for id, article in added.items() if article.read], True, Cause.USER, now)
+    kept.expect_in_next_fetch(ids)
+    return added
+
+
+def _entries(feed: Feed, articles: Sequence[KeptArticle]) -> tuple[Entry, ...]:
     from reader.content.fingerprints import entries_of, link_mark, marks_of
 
     homes = {link_mark(feed.url), link_mark(feed.site_url)}
-    entries = entries_of([(marks_of(each.guid, each.item, homes), each.item) for each in articles], homes)
-    ids = intake.add([(feed.id, entry) for entry in entries], now)
-    article_state.write_verdicts(dict.fromkeys(ids), now)
-    article_state.set_read([id for id, each in zip(ids, articles, strict=True) if each.read], True, Cause.USER, now)
-    kept.expect_in_next_fetch(feed.id, ids)
-    return ids
+    return entries_of([(marks_of(article.guid, article.item, homes), article.item) for article in articles], homes)
 
 
 def _mark(articles: dict[int, KeptArticle], now: int) -> None:

@@ -28,6 +28,8 @@ _TELLING = (("link", "title", "time"), ("link", "title"), ("link", "time"), ("ti
 
 def recognise(imported: Sequence[Headline], held: Mapping[int, Headline], site_url: str) -> dict[int, int]:
     """For the position of each imported article that is already there, its id. No id is given twice."""
+    if not held:
+        return {}
     home = link_mark(site_url)
     ours = {id: _marks(headline, home) for id, headline in held.items()}
     theirs = [_marks(headline, home) for headline in imported]

@@ -9,8 +9,8 @@ from reader.model.catalog import Catalog
 from reader.model.subscriptions import Folder, Monitor, Source, SourceKind, Tag
 from reader.web.addresses import normalize_address, split_credentials
 
-AUTOMATION_FORMS = ("newsfeed", "folder:A/B", "feed:URL", "monitor:NAME")
-SOURCE_FORMS = (*AUTOMATION_FORMS, "starred", "tag:NAME", "account:NAME")
+AUTOMATION_FORMS = ("newsfeed", "folder:A/B", "feed:URL", "monitor:NAME", "account:NAME")
+SOURCE_FORMS = (*AUTOMATION_FORMS, "starred", "tag:NAME")
 
 
 def source_name(catalog: Catalog, source: Source) -> str:

@@ -14,7 +14,7 @@ UNDO_LASTS = 7 * DAY
 # A clock that has moved further since the last upkeep may be wrong, so deleting waits as it does after an action.
 DOUBTFUL_CLOCK_JUMP = 180 * DAY
 # Purging commits this many articles at a time, so that other writers get their turn.
-PURGE_BATCH = 5000
+PURGE_BATCH = 10_000
 # Purging a larger share of the library rebuilds the search index, which is then quicker than removing each entry.
 REBUILDS_INDEX_ABOVE = 0.6
 
@@ -48,7 +48,6 @@ class Upkeep(Service):
         with self._db.writing():
             features.discard(TERMS_NAME, now - 2 * LONGEST)
             removal.delete_empty_feeds()
-            purging.repair_index()
         purging.shrink(self._db.path)
         return Change() if feed_ids or purged else NO_CHANGE
 
@@ -63,7 +62,7 @@ class Upkeep(Service):
 
     def _purge(self, now: int) -> bool:
         """Returns whether any article may have gone."""
-        with job_lock(self._directory, "judge"):
+        with job_lock(self._directory, "judge"), purging.deleting_in_bulk(self._db):
             with self._db.reading():
                 candidates = _purgeable(now).candidates()
                 keeps_index = not candidates or len(candidates) < REBUILDS_INDEX_ABOVE * purging.article_count()
@@ -71,6 +70,8 @@ class Upkeep(Service):
                 with self._db.writing():
                     ids = _purgeable(now).with_their_copies(candidates[start : start + PURGE_BATCH])
                     purging.purge(ids, keeps_index)
+            with self._db.writing():
+                purging.repair_index()
         return bool(candidates)
 
 

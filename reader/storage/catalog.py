@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, fields, replace
 from typing import Any
 
-from peewee import fn
+from peewee import BooleanField, fn
 
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Filter, Rule
@@ -15,9 +15,12 @@ from reader.model.definitions import filter_from_plain, rule_from_plain, to_plai
 from reader.model.subscriptions import Feed, Folder, Monitor, Rank, Settings, Source, SourceKind, Tag
 from reader.storage import accounts
 from reader.storage.models.catalog import FeedRow, FilterRow, FolderRow, MonitorRow, RuleRow, SettingRow, TagRow
-from reader.storage.queries import next_id
+from reader.storage.queries import next_id, tuples
 
 GENERATION = "generation"
+
+_FEED_FIELDS = {field.name: getattr(FeedRow, field.name) for field in fields(Feed)}
+_FEED_FLAGS = [name for name, field in _FEED_FIELDS.items() if isinstance(field, BooleanField)]
 
 
 def load() -> Catalog:
@@ -38,13 +41,17 @@ def load() -> Catalog:
 
 def feeds(removed: bool = False) -> dict[int, Feed]:
     """The feeds that are followed or, with `removed`, the others."""
-    query = FeedRow.select(*(getattr(FeedRow, field.name) for field in fields(Feed)))
-    rows = query.where(FeedRow.removed.is_null(not removed)).order_by(FeedRow.position, FeedRow.id).dicts()
-    return {row["id"]: _feed(**row) for row in rows}
+    query = FeedRow.select(*_FEED_FIELDS.values()).where(FeedRow.removed.is_null(not removed))
+    rows = tuples(query.order_by(FeedRow.position, FeedRow.id))  # every command reads these, and models take far longer
+    return {feed.id: feed for feed in (_feed(dict(zip(_FEED_FIELDS, row, strict=True))) for row in rows)}
 
 
-def _feed(error: str | None, rank: str, **values: Any) -> Feed:
-    return Feed(error=Message.from_json(error) if error else None, rank=Rank(rank), **values)
+def _feed(values: dict[str, Any]) -> Feed:
+    for name in _FEED_FLAGS:
+        values[name] = bool(values[name])
+    values["error"] = Message.from_json(values["error"]) if values["error"] else None
+    values["rank"] = Rank(values["rank"])
+    return Feed(**values)
 
 
 def filters() -> dict[int, Filter]:

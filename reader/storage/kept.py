@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from peewee import fn
+from peewee import JOIN, fn
 
 from reader.model.fetching import Enclosure, Item
 from reader.model.kept import KeptArticle
@@ -12,7 +12,7 @@ from reader.model.subscriptions import Subscription
 from reader.storage import catalog, headlines
 from reader.storage.models.articles import KEPT, ArticleRow, BodyRow, HeadlineRow
 from reader.storage.models.polling import ListingRow
-from reader.storage.queries import among, column, tuples
+from reader.storage.queries import among, insert_rows, tuples
 
 _READ_AT_ONCE = 500
 
@@ -52,19 +52,20 @@ def articles() -> Iterator[KeptArticle]:
             yield KeptArticle(origin, item, article.starred, article.read, article.tags, full_html=body.full_html)
 
 
-def resembling(feed_id: int, items: Sequence[Item]) -> dict[int, Headline]:
-    """A feed's articles that have the title, link or time of one of these items."""
+def resembling(feed_ids: Collection[int], items: Sequence[Item]) -> dict[int, dict[int, Headline]]:
+    """For each feed, by their ids, its articles that have the title, link or time of one of these items."""
     resembles = (
         among(HeadlineRow.title, {item.title for item in items})
         | among(HeadlineRow.url, {item.url for item in items if item.url})
         | among(ArticleRow.time, {item.published for item in items if item.published})
     )
-    rows = (
-        ArticleRow.select(ArticleRow.id, HeadlineRow.url, HeadlineRow.title, ArticleRow.time, HeadlineRow.snippet)
-        .join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
-        .where((ArticleRow.feed_id == feed_id) & resembles)
-    )
-    return {id: Headline(*values) for id, *values in tuples(rows)}
+    fields = (HeadlineRow.url, HeadlineRow.title, ArticleRow.time, HeadlineRow.snippet)
+    rows = ArticleRow.select(ArticleRow.feed_id, ArticleRow.id, *fields).join(HeadlineRow, JOIN.CROSS)
+    theirs = among(ArticleRow.feed_id, feed_ids) & (HeadlineRow.article_id == ArticleRow.id)
+    found: dict[int, dict[int, Headline]] = {}
+    for feed_id, id, *values in tuples(rows.where(theirs & resembles)):
+        found.setdefault(feed_id, {})[id] = Headline(*values)
+    return found
 
 
 def text_lengths(ids: Collection[int]) -> dict[int, int]:
@@ -73,9 +74,14 @@ def text_lengths(ids: Collection[int]) -> dict[int, int]:
     return dict(tuples(BodyRow.select(BodyRow.article_id, fn.length(BodyRow.text)).where(lacking)))
 
 
-def expect_in_next_fetch(feed_id: int, ids: Collection[int]) -> None:
-    """Count articles among those that a feed listed last, so that a fetch knows one even under another date."""
-    theirs = ListingRow.feed_id == feed_id
-    ListingRow.insert(feed_id=feed_id, article_ids="[]", memo=b"").on_conflict_ignore().execute()
-    [listed] = column(ListingRow.select().where(theirs), ListingRow.article_ids)
-    ListingRow.update(article_ids=json.dumps([*json.loads(listed), *ids])).where(theirs).execute()
+def expect_in_next_fetch(ids: Collection[int]) -> None:
+    """Count articles among those that their feeds listed last, so that a fetch knows one even under another date."""
+    listed: dict[int, list[int]] = {}
+    for feed_id, id in tuples(ArticleRow.select(ArticleRow.feed_id, ArticleRow.id).where(among(ArticleRow.id, ids))):
+        listed.setdefault(feed_id, []).append(id)
+    memos = dict.fromkeys(listed, b"")
+    for row in ListingRow.select().where(among(ListingRow.feed_id, listed)):
+        listed[row.feed_id] += json.loads(row.article_ids)
+        memos[row.feed_id] = row.memo
+    rows = ((feed_id, json.dumps(listed[feed_id]), memo) for feed_id, memo in memos.items())
+    insert_rows([ListingRow.feed_id, ListingRow.article_ids, ListingRow.memo], rows, "REPLACE")

@@ -7,20 +7,23 @@ from functools import reduce
 from operator import or_
 from pathlib import Path
 
-from peewee import SQL, ColumnBase, Tuple, fn
+from peewee import SQL, Column, ColumnBase, Table, Tuple, fn
 
 from reader.model.subscriptions import DAY
 from reader.storage import catalog, search
 from reader.storage.connections import BUSY_SECONDS
-from reader.storage.database import explained
+from reader.storage.database import Database, explained
 from reader.storage.models.articles import HIDDEN, KEPT, LEFT_WITH_FEED, VISIBLE, ArticleRow
 from reader.storage.models.automation import HiddenRow
+from reader.storage.models.base import current_database
 from reader.storage.models.catalog import PAST_UNDO, FeedRow
 from reader.storage.models.polling import FingerprintRow
 from reader.storage.models.reading import OpenedRow
 from reader.storage.queries import among, column, columns, execute, tuples, unindexed
 
 _UNUSED_SHARE_KEPT = 0.2
+_REFERENCES_TO_ARTICLES = """SELECT name, "from" FROM sqlite_master, pragma_foreign_key_list(name)
+    WHERE type = 'table' AND "table" = 'article' AND on_delete = 'CASCADE'"""
 _INDEX_HAS_PURGED = "index_has_purged"
 
 
@@ -81,16 +84,16 @@ def purge(ids: Collection[int], keeps_index: bool) -> None:
         catalog.store_value(_INDEX_HAS_PURGED, True)
     left = ArticleRow.select(ArticleRow.feed_id, ArticleRow.id).where(among(ArticleRow.id, ids) & LEFT_WITH_FEED)
     FingerprintRow.delete().where(Tuple(FingerprintRow.feed_id, FingerprintRow.article_id).in_(left)).execute()
-    HiddenRow.delete().where(among(HiddenRow.article_id, ids)).execute()
-    with _without_overwriting():
-        ArticleRow.delete().where(among(ArticleRow.id, ids)).execute()
+    for table, name in execute(_REFERENCES_TO_ARTICLES).fetchall():
+        dependent = Table(table).bind(current_database.get())
+        dependent.delete().where(among(Column(dependent, name), ids)).execute()
+    ArticleRow.delete().where(among(ArticleRow.id, ids)).execute()
 
 
 def repair_index() -> None:
     """Rebuild the search index if it still lists purged articles, which costs space but never gives a wrong result."""
     if catalog.stored_value(_INDEX_HAS_PURGED, False):
-        with _without_overwriting():
-            search.rebuild()
+        search.rebuild()
         catalog.store_value(_INDEX_HAS_PURGED, False)
 
 
@@ -110,11 +113,19 @@ def shrink(library: Path) -> None:
 
 
 @contextmanager
-def _without_overwriting() -> Iterator[None]:
-    """Some builds of SQLite fill each freed page with zeros, which would write all that is deleted twice more."""
-    [(mode,)] = execute("PRAGMA secure_delete")
-    execute("PRAGMA secure_delete = fast")
+def deleting_in_bulk(db: Database) -> Iterator[None]:
+    """Surrounds the transactions that purge, and makes them several times as fast.
+
+    SQLite cascades a deletion row by row, so `purge` does that itself, table by table. Some builds also fill each freed
+    page with zeros, which would write all that is deleted twice more.
+    """
+    quicker = {"foreign_keys": 0, "secure_delete": "fast", "cache_size": -64_000}
+    with db.reading():
+        usual = {name: db.peewee.pragma(name) for name in quicker}
     try:
+        for name, value in quicker.items():
+            db.peewee.pragma(name, value)
         yield
     finally:
-        execute(f"PRAGMA secure_delete = {('off', 'on', 'fast')[mode]}")
+        for name, value in usual.items():
+            db.peewee.pragma(name, value)

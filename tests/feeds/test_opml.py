@@ -46,7 +46,7 @@ def test_a_cut_off_file_says_so():
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "not an OPML"),
+        (b"", "empty"),
         (b"<html>", "not an OPML"),
         (opml(""), "no feeds"),
         (opml('<outline text="A" xmlUrl="ftp://a.example"/>'), "“A” was skipped"),

@@ -7,6 +7,7 @@ from reader.model.articles import Query
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method
 from reader.model.subscriptions import DAY, Settings, Source, SourceKind
 from reader.storage import removal
+from reader.storage.queries import execute
 from tests.support.library import NOW
 from tests.support.server import item
 
@@ -158,6 +159,8 @@ class TestWithRetention:
         size = (library.directory / "library.db").stat().st_size
         tidy_after(8)
         assert len(stand.titles()) == len(stand.titles(search="post")) == 300 - purged
+        with library._db.reading():
+            assert (execute("PRAGMA foreign_key_check").fetchall(), library._db.peewee.foreign_keys) == ([], 1)
         assert (stand.titles(search="w0x5"), stand.titles(search="w299x5")) == ([], ["post 299"])
         library.close()
         assert (library.directory / "library.db").stat().st_size < size * (0.4 if purged > 200 else 0.85)

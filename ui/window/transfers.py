@@ -96,10 +96,3 @@ class Transfers:
         self._state.announced.emit(summary, False)
         if skipped:
             tell(self._window, summary, [str(message) for message in skipped])
-
-
-def import_file(
-    parent: QWidget, state: AppState, kinds: str, importer: Callable[[bytes], Imported], then: Callable[[], object]
-) -> None:
-    transfers = Transfers(parent, state, then, then)
-    transfers._choose_export() if "OPML" in kinds else transfers._choose_automation()
