@@ -121,11 +121,12 @@ def deleting_in_bulk(db: Database) -> Iterator[None]:
     """
     quicker = {"foreign_keys": 0, "secure_delete": "fast", "cache_size": -64_000}
     with db.reading():
-        usual = {name: db.peewee.pragma(name) for name in quicker}
+        pragma = current_database.get().pragma  # `foreign_keys` can be set only outside a transaction
+        usual = {name: pragma(name) for name in quicker}
     try:
         for name, value in quicker.items():
-            db.peewee.pragma(name, value)
+            pragma(name, value)
         yield
     finally:
         for name, value in usual.items():
-            db.peewee.pragma(name, value)
+            pragma(name, value)

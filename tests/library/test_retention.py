@@ -160,7 +160,8 @@ class TestWithRetention:
         tidy_after(8)
         assert len(stand.titles()) == len(stand.titles(search="post")) == 300 - purged
         with library._db.reading():
-            assert (execute("PRAGMA foreign_key_check").fetchall(), library._db.peewee.foreign_keys) == ([], 1)
+            assert execute("PRAGMA foreign_key_check").fetchall() == []
+            assert execute("PRAGMA foreign_keys").fetchall() == [(1,)]
         assert (stand.titles(search="w0x5"), stand.titles(search="w299x5")) == ([], ["post 299"])
         library.close()
         assert (library.directory / "library.db").stat().st_size < size * (0.4 if purged > 200 else 0.85)
