@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from reader.messages import Message
+from reader.messages import Message, WinnowError
 from reader.model.failures import DamagedLibraryError
 from reader.storage import backups, private_files, schema
 from reader.storage.database import Database, damaged, using
@@ -18,6 +18,8 @@ def open_database(directory: Path, now: int, on_progress: Callable[[float], None
     """`on_progress` hears the share that is done, if the library has an older format."""
     path, newest = directory / FILE_NAME, len(schema.migrations())
     with using(directory):
+        if directory.is_file():
+            raise WinnowError(Message("{path} is a file; name the folder that holds the library.", path=str(directory)))
         private_files.make_folder(directory)
         if schema.version_of(path, newest) < newest:
             with job_lock(directory, "judge"):

@@ -61,18 +61,20 @@ class Upkeep(Service):
             return not _is_recent(_CLOCK_JUMPED, now)
 
     def _purge(self, now: int) -> bool:
-        """Returns whether any article may have gone."""
+        """Returns whether any article has gone."""
+        has_purged = False
         with job_lock(self._directory, "judge"), purging.deleting_in_bulk(self._db):
             with self._db.reading():
                 candidates = _purgeable(now).candidates()
                 keeps_index = not candidates or len(candidates) < REBUILDS_INDEX_ABOVE * purging.article_count()
             for start in range(0, len(candidates), PURGE_BATCH):
                 with self._db.writing():
-                    ids = _purgeable(now).with_their_copies(candidates[start : start + PURGE_BATCH])
-                    purging.purge(ids, keeps_index)
+                    if ids := _purgeable(now).with_their_copies(candidates[start : start + PURGE_BATCH]):
+                        purging.purge(ids, keeps_index)
+                        has_purged = True
             with self._db.writing():
                 purging.repair_index()
-        return bool(candidates)
+        return has_purged
 
 
 def _is_recent(event: str, now: int) -> bool:

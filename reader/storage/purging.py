@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -24,6 +24,9 @@ from reader.storage.queries import among, column, columns, execute, tuples, unin
 _UNUSED_SHARE_KEPT = 0.2
 _REFERENCES_TO_ARTICLES = """SELECT name, "from" FROM sqlite_master, pragma_foreign_key_list(name)
     WHERE type = 'table' AND "table" = 'article' AND on_delete = 'CASCADE'"""
+# Until the search index is optimized, removing an entry only makes it larger.
+_COMPACT = """PRAGMA fullfsync = 1; PRAGMA secure_delete = fast;
+    INSERT INTO search (search) VALUES ('optimize'); VACUUM; PRAGMA wal_checkpoint"""
 _INDEX_HAS_PURGED = "index_has_purged"
 
 
@@ -99,17 +102,11 @@ def repair_index() -> None:
 
 def shrink(library: Path) -> None:
     """Give unused pages back to the disk, if they are more than the next articles will soon fill."""
-    with (
-        explained(library),
-        closing(sqlite3.connect(library, timeout=BUSY_SECONDS)) as connection,
-    ):
+    with explained(library), closing(sqlite3.connect(library, timeout=BUSY_SECONDS)) as connection:
         [(unused, pages)] = connection.execute("SELECT * FROM pragma_freelist_count, pragma_page_count")
         if unused > pages * _UNUSED_SHARE_KEPT:
-            connection.executescript(
-                """PRAGMA fullfsync = 1; PRAGMA secure_delete = fast;
-                INSERT INTO search (search) VALUES ('optimize'); -- until then, removing an entry makes the index larger
-                VACUUM; PRAGMA wal_checkpoint"""
-            )
+            with suppress(sqlite3.OperationalError):  # there may be no room for the copy that it makes
+                connection.executescript(_COMPACT)
 
 
 @contextmanager

@@ -227,11 +227,16 @@ def test_a_mistake_never_repeats_a_password(winnow, arguments):
         ("--help >/dev/full", "No space left"),
         ("feeds --json >&-", "closed"),
         ("--data-dir '~nobody2/x' feeds", "no home folder for ~nobody2"),
+        ("--data-dir /dev/null/x feeds", "Not a directory"),
+        (f"--data-dir {shlex.quote(__file__)} feeds", "is a file"),
+        ("--data-dir '' feeds", "name is empty"),
     ],
 )
 def test_unusable_output_or_folder_gets_one_sentence(tmp_path, line, cause):
-    done = subprocess.run(f"{shlex.join(program.command(tmp_path))} {line}", shell=True, capture_output=True, text=True)
-    assert done.returncode == 1 and cause in done.stderr and done.stderr.count("\n") == 1
+    done = subprocess.run(
+        f"{shlex.join(program.command(tmp_path))} {line}", shell=True, capture_output=True, text=True, cwd=tmp_path
+    )
+    assert done.returncode and cause in done.stderr and done.stderr.count("\n") == 1
 
 
 def test_a_subcommand_loads_no_qt_and_nothing_that_only_a_refresh_needs(tmp_path):

@@ -1,5 +1,6 @@
 """Importing, exporting and starting anew, from the window."""
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
@@ -12,6 +13,11 @@ from ui.dialogs.backups import BackupsDialog
 from ui.state.tasks import Tasks
 
 IMPORT = ("File", "Import feeds or starred articles…")
+
+
+@pytest.fixture
+def user(launch):
+    return launch()
 
 
 def test_a_zip_is_imported_and_its_starred_articles_are_exported(user, library, server, tmp_path, chosen_file):

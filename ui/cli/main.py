@@ -21,12 +21,19 @@ SUBJECTS = (feeds, transfers, articles, stories, duplicates, filters, automation
 
 def _parser() -> Parser:
     parser = Parser(prog="winnow", description=tr("A feed reader that shows each story once."))
-    parser.add_argument("--data-dir", type=Path, metavar="DIR", help=tr("the folder that holds all state"))
+    parser.add_argument("--data-dir", type=_folder_name, metavar="DIR", help=tr("the folder that holds all state"))
     parser.add_argument("--demo", action="store_true", help=tr("open sample feeds in a temporary library"))
     commands = Commands(parser)
     for subject in SUBJECTS:
         subject.declare(commands)
     return parser
+
+
+def _folder_name(argument: str) -> Path:
+    """An unset variable in a script must not start a library in the current folder."""
+    if not argument:
+        raise argparse.ArgumentTypeError(tr("the folder’s name is empty"))
+    return Path(argument)
 
 
 def _with_attached_values(arguments: Sequence[str]) -> list[str]:
