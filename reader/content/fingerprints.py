@@ -11,6 +11,13 @@ TITLES_OF_A_SHARED_LINK = 5
 _PLACEHOLDERS = {"n/a", "null", "none", "nil", "undefined", "unknown", "false", "-"}
 _ORIGIN = re.compile(r'="https?://[^/"]*')
 _PER_VISIT = re.compile(r"[?&;](?:utm_\w+|phpsessid|jsessionid|fbclid|gclid)=[^&#?]*", re.I)
+# A parameter that is named like a session, or whose value mixes letters and digits as a random one does.
+_TOKEN = re.compile(
+    r"[?&;](?:[\w.-]*(?:sid|sess|token|auth|key|hash|nonce|sig)\w*=[^&#?]*"
+    r"|[\w.-]+=(?=[^&#?]*[0-9])(?=[^&#?]*[a-z])[a-z0-9]+(?![^&#?]))|/\(S\(\w+\)\)",
+    re.I,
+)
+_PICTURE = re.compile(r'<img src="([^"]*)')
 
 
 def _mark(text: str) -> int:
@@ -34,7 +41,24 @@ def marks_of(guid: str, item: Item, homes: Set[int]) -> Fingerprint:
         title=_mark(item.title),
         date=item.published or 0,
         content=_mark(content),
+        path=path_mark(item.url),
+        words=words_mark(item),
     )
+
+
+def path_mark(url: str) -> int:
+    """Blind to the host, and to whatever looks like a session token."""
+    path = "/" + url.partition("://")[2].partition("/")[2]
+    return _mark((_TOKEN.sub("", path) if "=" in path or "(" in path else path).rstrip("/"))
+
+
+def words_mark(item: Item) -> int:
+    """Of the text without its addresses and mentions of its own site, and of the names of its pictures and files."""
+    site, text = item.url.partition("://")[2].partition("/")[0].removeprefix("www.").lower(), item.text.lower()
+    if "://" in text or (site and site in text):
+        text = " ".join(word for word in text.split() if "://" not in word and not (site and site in word))
+    files = [*_PICTURE.findall(item.html), *(enclosure.url for enclosure in item.enclosures)]
+    return _mark(text + "".join(_TOKEN.sub("", file.replace("&amp;", "&")).rpartition("/")[2] for file in files))
 
 
 def entries_of(marked: Sequence[tuple[Fingerprint, Item | None]], homes: Set[int]) -> tuple[Entry, ...]:

@@ -1,11 +1,15 @@
-"""What a web page says about its feeds and its icon."""
+"""A web page's text, and what it says about its feeds and its icon."""
 
 import contextlib
+import re
 from html.parser import HTMLParser
 from typing import NamedTuple
 
+from reader.content.charsets import to_utf8
 from reader.web import limits
 from reader.web.addresses import absolute, split_credentials
+
+_DECLARATION = re.compile(rb"""<(?:meta\s[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=["'\s]*([\w.:-]+)""", re.I)
 
 
 class Link(NamedTuple):
@@ -34,10 +38,14 @@ class _LinkCollector(HTMLParser):
             self.links.append(Link(tag, url, rel.lower().split(), kind.partition(";")[0].strip().lower(), title))
 
 
-def links_of(page: bytes, url: str, charset: str) -> list[Link]:
-    from reader.content.formats.markup import to_utf8
+def page_text(page: bytes, charset: str) -> str:
+    """A page decoded. `charset` is what its header said."""
+    declaration = _DECLARATION.search(page)
+    return to_utf8(page, charset, declaration[1].decode() if declaration else "").decode()
 
+
+def links_of(page: bytes, url: str, charset: str) -> list[Link]:
     collector = _LinkCollector(url)
     with contextlib.suppress(AssertionError):  # how HTMLParser gives up on a broken declaration
-        collector.feed(to_utf8(page, charset)[: limits.PAGE_BYTES].decode(errors="replace"))
+        collector.feed(page_text(page[: limits.PAGE_BYTES], charset))
     return collector.links

@@ -1,8 +1,12 @@
 """From a downloaded body to a feed. Light to import, so that the polling process can name it to a worker."""
 
+import re
+
 from reader.codes import feeds as codes
 from reader.messages import WinnowError
 from reader.model.fetching import ParsedFeed
+
+_JSON = re.compile(rb"\s*{")
 
 
 def parse_feed(body: bytes, url: str, charset: str = "", memo: bytes = b"") -> ParsedFeed:
@@ -10,6 +14,6 @@ def parse_feed(body: bytes, url: str, charset: str = "", memo: bytes = b"") -> P
     from reader.content.formats import json_feed, markup, xml_feed
 
     document = markup.to_utf8(body, charset)
-    if not document:
+    if not document or document.isspace():
         raise WinnowError(codes.EMPTY())
-    return json_feed.read(document, url) if document.startswith(b"{") else xml_feed.read(document, url, memo)
+    return json_feed.read(document, url) if _JSON.match(document) else xml_feed.read(document, url, memo)

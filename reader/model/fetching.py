@@ -41,6 +41,9 @@ class Fingerprint(NamedTuple):
     title: int
     date: int
     content: int
+    # These two outlast a change of addresses.
+    path: int = 0  # the link without its host and session tokens
+    words: int = 0  # the content without its addresses
 
 
 class Entry(NamedTuple):
@@ -61,17 +64,20 @@ class ParsedFeed:
 
     def portions(self) -> Iterator[dict[int, Entry]]:
         """The entries with their items, by position, a few megabytes at a time and the bottom of the file first."""
-        if not self.packed:
-            yield dict(enumerate(self.entries))
-        end = len(self.entries)
+        remaining = dict(enumerate(self.entries))
+        positions: dict[Fingerprint, list[int]] = {}
+        for position, entry in enumerate(self.entries if self.packed else ()):
+            positions.setdefault(entry.marks, []).append(position)
         for packed in reversed(self.packed):
             items = pickle.loads(zlib.decompress(packed))
-            end -= len(items)
-            yield {position: self.entries[position]._replace(item=item) for position, item in enumerate(items, end)}
+            yield {
+                at: remaining.pop(at)._replace(item=item) for marks, item in items for at in positions.pop(marks, ())
+            }
+        yield remaining
 
 
-def pack(items: Sequence[Item | None]) -> bytes:
-    """The items of consecutive entries, in a fifth of the memory."""
+def pack(items: Sequence[tuple[Fingerprint, Item | None]]) -> bytes:
+    """Items in a fifth of the memory, for `ParsedFeed.packed`."""
     return zlib.compress(pickle.dumps(items), 1)
 
 

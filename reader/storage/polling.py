@@ -36,7 +36,7 @@ def reset_poll(feed_id: int) -> None:
 
 def paused_hosts(now: int) -> dict[str, int]:
     """Until when each host is to be left alone. A pause that has yet to begin was stored by a wrong clock."""
-    rows = HostPauseRow.select().where((HostPauseRow.until > now) & (HostPauseRow.until <= now + 86400 + _CLOCK_DRIFT))
+    rows = HostPauseRow.select().where((HostPauseRow.until > now) & (HostPauseRow.since <= now + _CLOCK_DRIFT))
     return {row.host: row.until for row in rows}
 
 
@@ -68,7 +68,7 @@ def record_polls(outcomes: Collection[Polled], now: int) -> None:
             FeedRow.update(error=message.to_json()).where(FeedRow.id == polled.feed_id).execute()
         if polled.paused_host:
             host, until = polled.paused_host
-            HostPauseRow.replace(host=host, until=until).execute()
+            HostPauseRow.replace(host=host, until=until, since=now).execute()
         if polled.moved_to:
             _move(polled.feed_id, polled.moved_to)
 

@@ -1,6 +1,9 @@
 """One article must not become many, and many must not become one: from the server to the library."""
 
+import pytest
+
 from reader.model.automation import DuplicateFilter
+from reader.model.subscriptions import DAY
 from tests.support.library import NOW
 from tests.support.server import item, rss
 
@@ -88,3 +91,88 @@ def test_a_site_that_moves_to_a_new_domain_brings_nothing_twice(stand):
     stand.publish("a", *(post(n, link=f"https://new.example/{n}", guid=f"new-{n}") for n in (1, 2, 3)))
     assert stand.refresh().new == 1
     assert [a.url for a in stand.articles()] == [f"https://new.example/{n}" for n in (1, 2, 3)]
+
+
+def new_after_each(stand, *files):
+    """How many articles each of a feed's successive files adds."""
+    counts = []
+    for items in files:
+        stand.publish("a", *items)
+        counts.append(stand.refresh().new)
+    return counts
+
+
+@pytest.mark.parametrize("text", ['<a href="{link}">Rail line closed</a>', "Read it at {link} today", None])
+@pytest.mark.parametrize("neighbours", [0, 2])
+def test_one_item_with_a_new_guid_and_link_each_time(stand, text, neighbours):
+    def file(key):
+        link = f"https://news.example/articles/{key}"
+        return [post(9, guid=key, link=link, text=text and text.format(link=link)), *map(post, range(neighbours))]
+
+    assert new_after_each(stand, file("aa"), file("bb"), file("cc")) == [1 + neighbours, 0, 0]
+
+
+@pytest.mark.parametrize("dated", [True, False])
+@pytest.mark.parametrize("form", ["t.php?p={n}&sid={token}#p{n}", "t/{n};jsessionid={token}", "t?x={token}&p={n}"])
+def test_a_session_token_in_every_address(stand, form, dated):
+    def reply(n, token):
+        link = HOME + form.format(n=n, token=token)
+        text = f'Reply {n} by <a href="/user?x={token}">Ann</a> <img src="/smile.png?x={token}">'
+        return item("Re: Macros", link, link, NOW - 900 + n if dated else None, text)
+
+    files = [[reply(n, token) for n in range(size)] for token, size in (("aa11", 3), ("bb22", 3), ("cc33", 4))]
+    assert new_after_each(stand, *files) == [3, 0, 1]
+
+
+def test_a_corrected_slug_gives_the_article_its_new_link(stand):
+    files = [[post(1, guid=HOME + slug, link=HOME + slug), post(2)] for slug in ("a-shop", "shop")]
+    assert new_after_each(stand, *files) == [2, 0]
+    assert stand.articles()[0].url == HOME + "shop"
+
+
+def test_an_item_that_stands_twice_under_two_guids(stand):
+    first = [post(1, guid="a#0"), post(2), post(1, guid="a#3")]
+    assert new_after_each(stand, first, [post(3), post(1, guid="a#1"), post(2), post(1, guid="a#4")]) == [2, 1]
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_a_new_domain_that_guids_links_and_texts_all_name(stand, dated):
+    def file(site):
+        text = f'Text {{n}}, first on {site.title()}: <a href="https://{site}/{{n}}">https://{site}/{{n}}</a>'
+        link = f"https://www.{site}/{{n}}"
+        return [
+            item(f"Post {n}", link.format(n=n), link.format(n=n), NOW - n if dated else None, text.format(n=n))
+            for n in range(3)
+        ]
+
+    assert new_after_each(stand, file("old.example"), file("new.example")) == [3, 0]
+
+
+@pytest.mark.parametrize("between", [0, 1])
+def test_an_empty_or_short_answer_between_two_with_rewritten_dates(stand, between):
+    def file(size, time):
+        return [post(n, guid=None, time=time) for n in range(size)]
+
+    assert new_after_each(stand, file(3, NOW - 90), file(between, NOW - 60), file(3, NOW - 30)) == [3, 0, 0]
+
+
+@pytest.mark.parametrize("leaves", [True, False])
+def test_a_guid_and_link_that_return_years_later_are_a_new_article(stand, leaves):
+    old, anew = post(1, time=NOW - 900 * DAY), {"title": "Post 1, tested anew", "text": "Other text"}
+    files = [old, post(2)], [post(2)] if leaves else [old, post(2)], [post(1, **anew), post(2)]
+    assert new_after_each(stand, *files, [post(1, title="Corrected", text="Again"), post(2)]) == [2, 0, 1, 0]
+    assert stand.titles() == ["Post 1", "Corrected", "Post 2"]
+
+
+@pytest.mark.parametrize("text", [None, "Today's is up."])
+@pytest.mark.parametrize("titles", [["Puzzle"], ["Puzzle", "Chess", "Bridge"]])
+def test_recurring_titles_without_dates_are_new_each_time(stand, titles, text):
+    files = [
+        [item(title, f"{HOME}{title}?day={day}", f"{title}{day}", text=text) for title in titles] for day in (1, 2)
+    ]
+    assert new_after_each(stand, *files) == [len(titles)] * 2
+
+
+def test_variants_that_share_title_date_and_text_are_all_kept(stand):
+    variants = [post(1, link=f"{HOME}mug?colour={colour}", guid=colour) for colour in ("red", "blue", "green")]
+    assert new_after_each(stand, variants[:1], variants[:2], variants) == [1, 1, 1]

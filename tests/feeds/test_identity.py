@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reader.accounts.local.identity import identify
 from reader.model.fetching import Fingerprint
 
-LETTERS = dict(zip("gltdc", Fingerprint._fields, strict=True))
+LETTERS = dict(zip("gltdc", Fingerprint._fields, strict=False))
 
 
 class History:
@@ -25,9 +25,10 @@ class History:
 
 
 def post(n, missing="", changed="", shared=""):
-    """Fingerprint are named by their first letters."""
+    """Marks are named by their first letters. A changed link has a new path, and changed content new words."""
     values = {letter: 0 if letter in missing else 1 if letter in shared else 10 + n for letter in LETTERS}
-    return Fingerprint(*(value + 1000 if value and letter in changed else value for letter, value in values.items()))
+    marks = [value + 1000 if value and letter in changed else value for letter, value in values.items()]
+    return Fingerprint(*marks, path=marks[1], words=marks[4])
 
 
 def is_recognised(changed, missing, neighbours):
@@ -41,7 +42,7 @@ def is_recognised(changed, missing, neighbours):
     ("changed", "missing"),
     [
         *((letter, "") for letter in "gltdc"),
-        *((changed, "") for changed in ("td", "tc", "dc", "tdc", "lt", "ltc", "gc", "gt")),
+        *((changed, "") for changed in ("gl", "td", "tc", "dc", "tdc", "lt", "ltc", "gc", "gt")),
         *(("t", "ldc"), ("td", "lc"), ("c", "ltd"), ("g", "dc")),
         *(("t", "g"), ("c", "g"), ("d", "g"), ("tc", "g"), ("c", "gd"), ("c", "gl"), ("l", "g")),
     ],
@@ -56,7 +57,16 @@ def test_an_edited_entry_is_the_same_article(changed, missing, neighbours):
     [
         *(("ltdc", ""), ("lt", "dc"), ("tdc", "l")),  # a GUID used again
         *(("gtdc", ""), ("tdc", "g"), ("gdc", ""), ("gd", "c")),  # a link used again
-        *(("gldc", ""), ("gld", ""), ("ld", "g"), ("lc", "g"), ("dc", "gl"), ("gl", "dc")),  # a recurring title
+        *(
+            ("gldc", ""),
+            ("gld", ""),
+            ("gl", "d"),
+            ("l", "gd"),
+            ("ld", "g"),
+            ("lc", "g"),
+            ("dc", "gl"),
+            ("gl", "dc"),
+        ),  # a recurring title
         ("glt", "c"),  # only the date in common
     ],
 )
@@ -96,7 +106,7 @@ def test_only_an_exact_repeat_within_a_file_is_dropped():
     assert identify([post(0), post(0, changed="c"), post(0)], {}, set()) == ([0, 1], {})
 
 
-small_marks = st.builds(Fingerprint, *[st.integers(0, 3)] * 5)
+small_marks = st.builds(Fingerprint, *[st.integers(0, 3)] * 7)
 
 
 @given(st.lists(st.lists(small_marks, max_size=8), min_size=1, max_size=4))
@@ -104,7 +114,7 @@ def test_every_distinct_entry_gets_an_article_and_the_same_file_again_adds_nothi
     history = History()
     for fetched in files:
         new, known = history.fetch(fetched)
-        assert len(new) + len(known) == len(set(fetched))
+        assert {fetched[p]._replace(guid=0) for p in [*new, *known]} == {marks._replace(guid=0) for marks in fetched}
         assert history.fetch(fetched).new == []
 
 

@@ -124,7 +124,7 @@ def test_broken_items_do_not_harm_their_neighbours():
         ("Unbalanced", "a b & c"),
         ("Unclosed", ""),
         ("Unquoted", ""),
-        ("Sound", ""),
+        ("Sound", "<item>"),
     ]
 
 

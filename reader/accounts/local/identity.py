@@ -2,10 +2,11 @@
 
 No mark can be trusted alone: any of them may be missing, shared by many entries, reused or rewritten. So:
 
-1. An entry is the article that it equals in every mark, or in all that a careless publisher leaves alone.
+1. An entry is the article that it equals in every mark, in all that a careless publisher leaves alone, or in all but
+   its addresses.
 2. Otherwise the marks vote. One that agrees counts only if it is telling, that is, if no other entry or article has it.
    One that differs counts against, but hardly if it has changed throughout the feed.
-3. Unless the GUID vouches for them, some changes always mean a new article (`_is_successor`).
+3. Some changes always mean a new article (`_is_reuse`, `_is_successor`).
 
 A tie makes a new article, because losing one is worse than showing one twice.
 """
@@ -16,8 +17,10 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from reader.model.fetching import Fingerprint
+from reader.model.subscriptions import DAY
 
-GUID, LINK, TITLE, DATE, CONTENT = KINDS = range(5)
+GUID, LINK, TITLE, DATE, CONTENT = KINDS = range(5)  # those that vote
+PATH, WORDS = 5, 6
 
 _FOR = Fingerprint(guid=5, link=5, title=3, date=4, content=4)
 _AGAINST = Fingerprint(guid=4, link=4, title=2, date=2, content=2)
@@ -25,6 +28,7 @@ _AGAINST = Fingerprint(guid=4, link=4, title=2, date=2, content=2)
 _FOR_LONE_ITEM = _FOR._replace(link=1, title=2)
 _AGAINST_STEADY_GUID = 7
 _AGAINST_BULK_CHANGE = 1
+_LONGEST_REVISION = 180 * DAY  # a rewrite that is dated later than this is another article
 
 
 class Identified(NamedTuple):
@@ -36,14 +40,23 @@ class Identified(NamedTuple):
 
 def identify(fetched: Sequence[Fingerprint], held: Mapping[int, Fingerprint], listed: Set[int]) -> Identified:
     """`held` has the articles that share a mark with an entry, and `listed` the ids that the last fetch contained."""
-    first_positions: dict[Fingerprint, int] = {}
-    for position, marks in enumerate(fetched):
-        first_positions.setdefault(marks, position)
-    matching = _Matching({position: marks for marks, position in first_positions.items()}, held, listed)
+    matching = _Matching(_without_repeats(fetched, held.values()), held, listed)
     matching.pair_equal(KINDS)
     if matching.entries and matching.articles:
         matching.pair_changed()
     return Identified(list(matching.entries), matching.known)
+
+
+def _without_repeats(fetched: Sequence[Fingerprint], held: Iterable[Fingerprint]) -> dict[int, Fingerprint]:
+    """The entries by position. Of those that differ at most in their GUIDs, the held one stays, or the first."""
+    held_guids = {marks.guid for marks in held}
+    chosen: dict[Fingerprint, int] = {}
+    for position, marks in enumerate(fetched):
+        needs_guid = sum(map(bool, (marks.link, marks.date, marks.content))) < 2
+        key = marks if needs_guid else marks._replace(guid=0)
+        if key not in chosen or (marks.guid in held_guids and fetched[chosen[key]].guid not in held_guids):
+            chosen[key] = position
+    return {position: fetched[position] for position in sorted(chosen.values())}
 
 
 class _Matching:
@@ -60,40 +73,61 @@ class _Matching:
         steady_guids = not telling[GUID].isdisjoint({*telling[TITLE], *telling[CONTENT], *self.known.items()})
         against = list(_AGAINST)
         for kind in (GUID, LINK):
-            if len(candidates) > 1 and all(self._fetched[p][kind] != self._held[id][kind] for p, id in candidates):
+            if self._changed_throughout(kind, candidates):
                 against[kind] = _AGAINST_BULK_CHANGE
         if steady_guids:
             against[GUID] = _AGAINST_STEADY_GUID
         else:
             self.pair_equal((LINK, TITLE, DATE, CONTENT))
-        self.pair_equal((GUID, LINK, TITLE, CONTENT), unique=True, among=self._listed)
-        self.pair_equal((LINK, TITLE, DATE), unique=True, complete=True)
-        votes = [
-            (
-                -self._vote(position, id, {kind for kind in KINDS if (position, id) in telling[kind]}, against),
-                position,
-                id,
+        # Where every date is rewritten, a new one does not show that an entry has returned as a rerun.
+        dated_anew = self._changed_throughout(DATE, candidates)
+        self.pair_equal((GUID, LINK, TITLE, CONTENT), unique=True, only_listed=not dated_anew)
+        self.pair_equal((LINK, TITLE, DATE), unique=True, needs=(LINK, TITLE, DATE))
+        self.pair_equal((GUID, LINK, DATE), unique=True, needs=(GUID, LINK, DATE), only_listed=True)
+        self._pair_readdressed()
+        self._pair_by_vote(candidates, telling, against)
+
+    def _changed_throughout(self, kind: int, pairs: Set[tuple[int, int]]) -> bool:
+        return len(pairs) > 1 and all(self._fetched[position][kind] != self._held[id][kind] for position, id in pairs)
+
+    def _pair_readdressed(self) -> None:
+        """Pair what differs only in addresses: by a session token, a corrected slug or a new domain."""
+        self.pair_equal((TITLE, DATE, WORDS), unique=True, needs=(TITLE, DATE))
+        self.pair_equal((TITLE, DATE, WORDS), unique=True, needs=(WORDS, DATE))
+        self.pair_equal((PATH, DATE, WORDS), unique=True, needs=(PATH, DATE, WORDS))
+        # Without dates, one such entry could as well be the next instalment.
+        if len(self._telling(PATH)) > 1:
+            self.pair_equal((PATH, TITLE, DATE, WORDS), unique=True, needs=(PATH,))
+
+    def _pair_by_vote(
+        self, candidates: Set[tuple[int, int]], telling: Sequence[Set[tuple[int, int]]], against: Sequence[int]
+    ) -> None:
+        votes = {
+            (position, id): self._vote(
+                position, id, {kind for kind in KINDS if (position, id) in telling[kind]}, against
             )
             for position, id in candidates
             if position in self.entries and id in self.articles
-        ]
-        for negated_vote, position, id in sorted(votes):
-            if negated_vote < 0 and position in self.entries and id in self.articles:
+        }
+        for position, id in sorted(votes, key=lambda pair: (-votes[pair], pair)):
+            if votes[position, id] > 0 and position in self.entries and id in self.articles:
                 self._pair(position, id)
 
     def pair_equal(
-        self, kinds: Iterable[int], *, unique: bool = False, complete: bool = False, among: Set[int] | None = None
+        self, kinds: Iterable[int], *, unique: bool = False, needs: Sequence[int] = (), only_listed: bool = False
     ) -> None:
-        """Pair what agrees in these marks, which may have to be `unique` in the fetch, or `complete` (none missing)."""
+        """Pair what agrees in these marks. They may have to be `unique` in the fetch, and not lack its `needs`."""
+        if not (self.entries and self.articles):
+            return
         key_of = itemgetter(*kinds)
         counts = Counter(map(key_of, self._fetched.values() if unique else ()))
         waiting: dict[tuple[int, ...], list[int]] = {}
         for id in sorted(self.articles, key=lambda id: (id in self._listed, id)):  # the likeliest last
-            if among is None or id in among:
+            if id in self._listed or not only_listed:
                 waiting.setdefault(key_of(self.articles[id]), []).append(id)
         for position, marks in list(self.entries.items()):
             key = key_of(marks)
-            if waiting.get(key) and counts[key] <= 1 and (all(key) or not complete):
+            if waiting.get(key) and counts[key] <= 1 and all(marks[kind] for kind in needs):
                 self._pair(position, waiting[key].pop())
 
     def _pair(self, position: int, id: int) -> None:
@@ -113,17 +147,25 @@ class _Matching:
     def _vote(self, position: int, id: int, agreeing: Set[int], against: Sequence[int]) -> int:
         entry, article = self._fetched[position], self._held[id]
         changed = {kind for kind in KINDS if entry[kind] and article[kind] and entry[kind] != article[kind]}
-        if GUID not in agreeing and _is_successor(changed, id in self._listed):
+        is_new = _is_reuse if GUID in agreeing else _is_successor
+        if is_new(entry, article, changed, id in self._listed):
             return 0
         lone = len(self._fetched) == 1 and not agreeing & {GUID, DATE, CONTENT}
         weights = _FOR_LONE_ITEM if lone else _FOR
         return sum(weights[kind] for kind in agreeing) - sum(against[kind] for kind in changed)
 
 
-def _is_successor(changed: Set[int], still_listed: bool) -> bool:
+def _is_reuse(entry: Fingerprint, article: Fingerprint, changed: Set[int], still_listed: bool) -> bool:
+    """Whether a GUID has been given to another article, as when a guide is written anew years later."""
+    if not changed >= {TITLE, DATE} or (entry.content and entry.content == article.content):
+        return False
+    return not still_listed or (CONTENT in changed and abs(entry.date - article.date) > _LONGEST_REVISION)
+
+
+def _is_successor(entry: Fingerprint, article: Fingerprint, changed: Set[int], still_listed: bool) -> bool:
     """Whether this is how the next instalment of a recurring item differs from the last."""
     if LINK in changed:
-        return bool(changed & {DATE, CONTENT})
+        return bool(changed & {DATE, CONTENT}) or not (entry.date or entry.path == article.path)
     return DATE in changed and (changed >= {GUID, CONTENT} or not still_listed)
 
 

@@ -1,6 +1,7 @@
 """The processes that parse downloaded feeds."""
 
 import contextlib
+import io
 import os
 import sys
 import threading
@@ -16,25 +17,29 @@ from reader.workers import Worker, WorkerLostError
 
 MOST_WORKERS = 4
 
+_opening = io.BytesIO()  # in a worker: what it has been sent of a long body
+
 
 class Parsers:
     """One worker a core, each started when a feed finds the others busy."""
 
     def __init__(self) -> None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-        self._turns = threading.Semaphore(min(cores, MOST_WORKERS))
+        self._free_cores = threading.Semaphore(min(cores, MOST_WORKERS))
         self._lock = threading.Lock()
         self._workers: list[Worker] = []
         self._idle: list[Worker] = []
         self._closed = False
 
     def parse(self, body: IO[bytes], url: str, charset: str, memo: bytes) -> ParsedFeed:
-        with self._turns:
+        with self._free_cores:
             worker = self._borrow()
             try:
                 body.seek(0)
-                arguments = (body.read(), url, charset, memo)
-                return worker.call(_with_capped_memory, parse_feed, *arguments, deadline=limits.PARSE_SECONDS)
+                # In pieces, since each argument is copied several times on its way.
+                while len(piece := body.read(limits.MEGABYTE)) == limits.MEGABYTE:
+                    worker.call(_receive, piece)
+                return worker.call(_parse, parse_feed, piece, url, charset, memo, deadline=limits.PARSE_SECONDS)
             except WorkerLostError:
                 with self._lock:
                     self._workers.remove(worker)
@@ -65,14 +70,22 @@ def _too_costly() -> WinnowError:
     return WinnowError(codes.TOO_COSTLY())
 
 
-def _with_capped_memory(parse: Callable[..., ParsedFeed], *arguments: object) -> ParsedFeed:
-    """Runs in the worker. A little HTML can be written so that it parses into a huge tree."""
+def _receive(piece: bytes) -> None:
+    _opening.write(piece)
+
+
+def _parse(parse: Callable[..., ParsedFeed], last_piece: bytes, *arguments: object) -> ParsedFeed:
+    """Runs in the worker, with its memory capped: a little HTML can be written so that it parses into a huge tree."""
     if sys.platform != "win32":
         import resource
 
         with contextlib.suppress(ValueError, OSError):  # a lower cap is already in force
             resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSE_MEMORY, limits.PARSE_MEMORY))
     try:
-        return parse(*arguments)
+        _receive(last_piece)
+        return parse(_opening.getvalue(), *arguments)
     except MemoryError:
         raise _too_costly() from None
+    finally:
+        _opening.seek(0)
+        _opening.truncate()

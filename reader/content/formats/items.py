@@ -1,40 +1,31 @@
 """Making a clean Item from what any format gives."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from itertools import chain, islice
 
 from reader.content.dates import read_date
 from reader.content.embeds import kind_of_file
-from reader.content.entities import decode_entities
+from reader.content.fingerprints import marks_of
+from reader.content.formats.titles import one_line, title_from_text
 from reader.content.lead_picture import lead_picture
 from reader.content.sanitize import sanitize
-from reader.model.fetching import Enclosure, Item
+from reader.model.fetching import Enclosure, Fingerprint, Item, pack
 from reader.web import limits
 
-_EMPHASIS = re.compile(r"<(a|b|i|u|em|strong|span|cite|code|sub|sup|font)(?: [^<>]*)?>(?! )([^<>]+)(?<! )</\1>", re.I)
-_WHITE_SPACE = re.compile("[ \t\n\r\x85\u2028\u2029]+")
-_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufeff]")
+_PORTION_CHARACTERS = 4_000_000
 _NUMBER = re.compile("[0-9]{1,15}")
+_DURATION = re.compile(r"([0-9]{1,6}(?::[0-9]{1,2}){0,2})(?:\.[0-9]+)?")
 
 
 def whole_number(text: str) -> int:
     return int(text) if _NUMBER.fullmatch(text) else 0
 
 
-def one_line(text: str) -> str:
-    if not text.isprintable() or "  " in text:
-        text = _WHITE_SPACE.sub(" ", _CONTROLS.sub("", text))
-    return unicodedata.normalize("NFC", text).strip()[: limits.TITLE_LENGTH].rstrip()
-
-
-def title_from_text(text: str) -> str:
-    """A title that is text by its format's rules. Publishers still escape it twice and emphasise words in it."""
-    text = text[: 10 * limits.TITLE_LENGTH]
-    if "</" in text:
-        text = _EMPHASIS.sub(r"\2", text)
-    return one_line(decode_entities(text))
+def _seconds(duration: str) -> int:
+    """Of a recording, from "3723", "62:03" or "1:02:03"."""
+    written = _DURATION.fullmatch(duration)
+    return sum(int(part) * 60**place for place, part in enumerate(written[1].split(":")[::-1])) if written else 0
 
 
 def build_item(
@@ -47,8 +38,10 @@ def build_item(
     base: str,
     categories: Iterable[str],
     enclosures: Iterable[Enclosure],
+    comments: str = "",
+    durations: Iterable[str] = (),
 ) -> Item:
-    """`dates` are in order of preference, and `base` is what relative addresses in `html` start from."""
+    """`dates` and `durations` are in order of preference, and relative addresses in `html` start from `base`."""
     body = sanitize(html, base)
     attached: dict[str, Enclosure] = {}
     for enclosure in islice(chain(enclosures, body.embeds), limits.ATTACHMENTS):
@@ -64,8 +57,29 @@ def build_item(
         text=body.text,
         categories=_distinct_lines(categories)[: limits.CATEGORIES],
         enclosures=tuple(attached.values()),
+        comments=comments,
+        duration=next(filter(None, map(_seconds, durations)), 0),
         image=lead_picture(body.html, tuple(attached.values())),
     )
+
+
+def fingerprint_items(
+    items: Iterable[tuple[str, Item]], homes: Set[int]
+) -> tuple[list[tuple[Fingerprint, Item | None]], tuple[bytes, ...]]:
+    """The marks of each (GUID, item) with the item. Of a very large feed, the items are returned packed instead."""
+    portion: list[tuple[Fingerprint, Item | None]] = []
+    marks_of_packed: list[tuple[Fingerprint, Item | None]] = []
+    packed, size = [], 0
+    for guid, item in items:
+        portion.append((marks_of(guid, item, homes), item))
+        size += len(item.html) + len(item.text)
+        if size > _PORTION_CHARACTERS:
+            packed.append(pack(portion))
+            marks_of_packed += [(marks, None) for marks, _ in portion]
+            portion, size = [], 0
+    if not packed:
+        return portion, ()
+    return marks_of_packed + [(marks, None) for marks, _ in portion], (*packed, pack(portion))
 
 
 def _distinct_lines(texts: Iterable[str]) -> tuple[str, ...]:

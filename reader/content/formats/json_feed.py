@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from reader.content.fingerprints import entries_of, link_mark, marks_of
+from reader.content.fingerprints import entries_of, link_mark
 from reader.content.formats import errors
-from reader.content.formats.items import build_item, title_from_text, whole_number
+from reader.content.formats.items import build_item, fingerprint_items, whole_number
+from reader.content.formats.memo import Memo
+from reader.content.formats.titles import title_from_text
 from reader.content.sanitize import html_from_text
 from reader.model.fetching import Enclosure, Item, ParsedFeed
 from reader.web import limits
@@ -32,12 +34,15 @@ def read(document: bytes, url: str) -> ParsedFeed:
         raise errors.too_many_entries()
     site_url = absolute(_string(feed, "home_page_url"), url)
     homes = {link_mark(site_url), link_mark(url)}
-    items = [(_string(entry, "id"), _item(entry, feed, url)) for entry in _records(feed, "items")]
+    items = ((_string(entry, "id"), _item(entry, feed, url)) for entry in _records(feed, "items"))
+    marked, packed = fingerprint_items(items, homes)
     return ParsedFeed(
         title=title_from_text(_string(feed, "title")),
         site_url=site_url,
         icon_url=absolute(_string(feed, "favicon", "icon"), url),
-        entries=entries_of([(marks_of(guid, item, homes), item) for guid, item in items], homes),
+        entries=entries_of(marked, homes),
+        memo=Memo(0, {number.to_bytes(4): marks for number, (marks, _) in enumerate(marked)}).to_bytes(),
+        packed=packed,
     )
 
 
@@ -74,6 +79,7 @@ def _item(entry: Record, feed: Record, feed_url: str) -> Item:
         base=url or feed_url,
         categories=map(_text, _list(entry, "tags")),
         enclosures=_enclosures(entry, feed_url),
+        durations=[_string(attachment, "duration_in_seconds") for attachment in _records(entry, "attachments")],
     )
 
 

@@ -3,14 +3,11 @@
 import html
 import re
 
-from feedparser.encodings import convert_to_utf8
-
+from reader.content import charsets
 from reader.content.entities import decode_entities
 
-_DECLARATION = re.compile(rb"""<\?(?:[^>]{0,200}?encoding\s*=\s*["']([\w.:-]+))?[^>]*>?""")
-# As in browsers, these labels stand for the larger encodings that publishers really use.
-_SUPERSETS = {"shift_jis": "cp932", "euc-kr": "cp949", "gbk": "gb18030", "big5": "cp950", "tis-620": "cp874"}
-_STRAY_RARITY = 2  # in a legacy encoding, bytes that are not UTF-8 outnumber those that happen to be
+_DECLARATION = re.compile(rb"""<\?xml[^>]{0,200}?encoding\s*=\s*["']\s*([\w.:-]+)""", re.I)
+_OPENING_BYTES = 4096  # warnings of the publisher's scripts may come first
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
 _SUSPECTS = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
@@ -23,27 +20,9 @@ _CDATA_EDGE = re.compile(r"<!\[CDATA\[|\]\]>")
 
 
 def to_utf8(body: bytes, charset: str) -> bytes:
-    """A document in UTF-8, without its XML declaration."""
-    body = _without_stray_bytes(body.lstrip())
-    if declaration := _DECLARATION.match(body):
-        # On a line of its own, or feedparser would search all of a one-line document for its end.
-        label = _widened((declaration[1] or b"utf-8").decode())
-        if label.lower().startswith(("utf-16", "utf-32")):  # it is not, or the declaration could not have been read
-            label = "utf-8"
-        body = f'<?xml version="1.0" encoding="{label}"?>\n'.encode() + body[declaration.end() :]
-    converted: bytes = convert_to_utf8({"content-type": f"application/xml; charset={_widened(charset)}"}, body, {})
-    return converted.partition(b"?>")[2].strip()
-
-
-def _without_stray_bytes(body: bytes) -> bytes:
-    """A teaser shortened by bytes can end in half a character, which must not garble all the others."""
-    text = body.decode(errors="ignore")
-    whole = text.encode()
-    return whole if _STRAY_RARITY * (len(body) - len(whole)) <= len(whole) - len(text) else body
-
-
-def _widened(label: str) -> str:
-    return _SUPERSETS.get(label.lower(), label)
+    """A document in UTF-8. `charset` is what its header said."""
+    declaration = _DECLARATION.search(body, 0, _OPENING_BYTES)
+    return charsets.to_utf8(body, charset, declaration[1].decode() if declaration else "")
 
 
 def mend_characters(document: bytes) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reader.model.fetching import Fingerprint
 
 _HEAD = struct.Struct("<q")
-_RECORD = struct.Struct("<12s5q")
+_RECORD = struct.Struct("<12s7q")
 
 
 class Memo(NamedTuple):
@@ -26,7 +26,7 @@ class Memo(NamedTuple):
         return cls(_HEAD.unpack_from(stored)[0], {key: Fingerprint(*marks) for key, *marks in records})
 
 
-def keys_of(items: Iterable[bytes], context: bytes) -> list[bytes]:
+def keys_of(items: Iterable[memoryview], context: bytes) -> list[bytes]:
     """`context` is whatever else decides how these bytes are read."""
     salt = sha256(context).digest()
     return [sha256(salt + item).digest()[:12] for item in items]

@@ -1,12 +1,17 @@
 """RSS and Atom: parse only the items not seen before, and mend a document only as far as it needs."""
 
-from reader.content.fingerprints import entries_of, link_mark, marks_of
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from reader.content.fingerprints import entries_of, link_mark
 from reader.content.formats import errors, xml_fields
-from reader.content.formats.drivers import Document, read_ill_formed, read_well_formed
+from reader.content.formats.drivers import Document, Fields, read_ill_formed, read_well_formed
+from reader.content.formats.items import fingerprint_items
 from reader.content.formats.layout import Layout, lay_out
 from reader.content.formats.markup import escape_loose_html, mend_characters
 from reader.content.formats.memo import Memo, keys_of
-from reader.model.fetching import Fingerprint, Item, ParsedFeed
+from reader.model.fetching import ParsedFeed
+from reader.web import limits
 
 
 def read(document: bytes, url: str, stored_memo: bytes) -> ParsedFeed:
@@ -19,37 +24,45 @@ def read(document: bytes, url: str, stored_memo: bytes) -> ParsedFeed:
 def _read(layout: Layout, url: str, stored_memo: bytes) -> ParsedFeed:
     memo = Memo.from_bytes(stored_memo)
     keys = keys_of(layout.items, url.encode() + layout.opening)
-    unseen = [key not in memo.marks for key in keys]
-    parsed = _parse(layout, unseen, url)
-    if layout.is_whole and not (keys or parsed.entries or parsed.is_atom or b"channel" in layout.gaps[0]):
+    unseen = [item for item, key in zip(layout.items, keys, strict=True) if key not in memo.marks]
+    frame = _parse_anyhow(layout.frame, url)
+    if layout.is_whole and not (keys or frame.entries or frame.is_atom or b"channel" in layout.frame):
         raise errors.not_a_feed()
-    title, site_url, icon_url, ttl = xml_fields.about_feed(parsed)
+    title, site_url, icon_url, ttl = xml_fields.about_feed(frame)
     home = link_mark(site_url)
-    # Items in a spelling that the layout does not know, such as <atom:entry>, cannot be matched with their bytes.
-    aligned = len(parsed.entries) == sum(unseen)
-    if not all(unseen) and (home != memo.home or not aligned):
-        return _read(layout, url, b"")
-
     homes = {home, link_mark(url)}
-    marked: list[tuple[Fingerprint, Item | None]] = []
-    for fields in parsed.entries:
-        guid, item = xml_fields.guid_and_item(fields, parsed, url)
-        marked.append((marks_of(guid, item, homes), item))
+
+    entries = chain(_parse_items(layout, unseen, url), frame.entries)
+    marked, packed = fingerprint_items((xml_fields.guid_and_item(fields, frame, url) for fields in entries), homes)
+    # Items in a spelling that the layout does not know, such as <atom:entry>, cannot be matched with their bytes.
+    aligned = len(marked) == len(unseen) and not frame.entries
+    if len(unseen) < len(keys) and (home != memo.home or not aligned):
+        return _read(layout, url, b"")
     new_memo = b""
     if aligned:
         fresh = iter(marked)
         marked = [(memo.marks[key], None) if key in memo.marks else next(fresh) for key in keys]
         new_memo = Memo(home, {key: marks for key, (marks, _) in zip(keys, marked, strict=True)}).to_bytes()
-    return ParsedFeed(title, site_url, icon_url, entries_of(marked, homes), ttl, new_memo)
+    return ParsedFeed(title, site_url, icon_url, entries_of(marked, homes), ttl, new_memo, packed)
 
 
-def _parse(layout: Layout, wanted: list[bool], url: str) -> Document:
-    if whole := _parse_mended(layout.with_items(wanted), url):
-        return whole
-    # Piece by piece, so that one broken item cannot swallow or alter its neighbours.
-    frame = _parse_anyhow(layout.with_items([False] * len(wanted)), url)
-    pieces = [layout.with_only(item) for item, keep in zip(layout.items, wanted, strict=True) if keep]
-    return frame._replace(entries=[e for piece in pieces for e in _parse_anyhow(piece, url).entries] + frame.entries)
+def _parse_items(layout: Layout, items: Sequence[memoryview], url: str) -> Iterator[Fields]:
+    for batch in _batches(items):
+        if parsed := _parse_mended(layout.with_only(batch), url):
+            yield from parsed.entries
+        else:  # one by one, so that a broken item cannot swallow or alter its neighbours
+            for item in batch:
+                yield from _parse_anyhow(layout.with_only([item]), url).entries
+
+
+def _batches(items: Sequence[memoryview]) -> Iterator[Sequence[memoryview]]:
+    """About a megabyte at a time, since parsing takes many times the memory of what is parsed."""
+    start = size = 0
+    for end, item in enumerate(items, 1):
+        size += len(item)
+        if size > limits.MEGABYTE or end == len(items):
+            yield items[start:end]
+            start, size = end, 0
 
 
 def _parse_mended(document: bytes, url: str) -> Document | None:

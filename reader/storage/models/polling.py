@@ -39,6 +39,7 @@ class ListingRow(Row):
 class HostPauseRow(Row):
     host = TextField(primary_key=True)
     until = IntegerField()
+    since = IntegerField(default=0)
 
     class Meta:
         table_name = "host_pause"
@@ -54,6 +55,8 @@ class FingerprintRow(Row):
     title = IntegerField()
     date = IntegerField()
     content = IntegerField()
+    path = IntegerField(default=0)
+    words = IntegerField(default=0)
 
     class Meta:
         table_name = "marks"

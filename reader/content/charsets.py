@@ -1,0 +1,60 @@
+"""Choosing the encoding of a feed or page, whose header and declaration may each be missing or wrong."""
+
+import codecs
+import contextlib
+
+import webencodings
+
+# As in browsers, these stand for the larger encodings that publishers really use.
+_SUPERSETS = {"shift_jis": "cp932", "euc_kr": "cp949", "gbk": "gb18030", "big5hkscs": "cp950"}
+_UNICODE_OPENINGS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    b"<\0\0\0": "utf-32-le",
+    b"\0\0\0<": "utf-32-be",
+    b"<\0": "utf-16-le",
+    b"\0<": "utf-16-be",
+}
+_LEGACY_PREFIXES = ("cp", "mac", "iso", "euc", "koi", "shift", "big5", "gb", "tis", "johab", "hz")
+_WESTERN = "cp1252"  # also what servers name when they know nothing
+_STRAY_RARITY = 2  # in a legacy encoding, bytes that are not UTF-8 outnumber those that happen to be
+_PIECE_BYTES = 2**20
+
+
+def to_utf8(body: bytes, *labels: str) -> bytes:
+    """A document in UTF-8. `labels` name its encoding, the most trusted first. A bad byte costs one character."""
+    if wide := next((name for opening, name in _UNICODE_OPENINGS.items() if body.startswith(opening)), None):
+        return body.decode(wide, "replace").encode()
+    body = body.removeprefix(codecs.BOM_UTF8)
+    named = [codec for codec in map(_legacy_codec, labels) if codec]
+    if body.isascii():
+        escaped = [codec for codec in named if codec.startswith(("iso2022", "hz"))]
+        return body.decode(escaped[0], "replace").encode() if escaped else body
+    stray, sound = _count_utf8(body)
+    if not stray:
+        return body
+    if _STRAY_RARITY * stray <= sound:  # a teaser shortened by bytes can end in half a character
+        return body.decode(errors="ignore").encode()
+    texts = (body.decode(codec, "replace") for codec in [codec for codec in named if codec != _WESTERN] or [_WESTERN])
+    return min(texts, key=lambda text: text.count("\ufffd")).encode()
+
+
+def _legacy_codec(label: str) -> str:
+    """Python's name for a label that browsers or Python know, unless it is a form of Unicode."""
+    known = webencodings.lookup(label) if label.isascii() else None
+    with contextlib.suppress(LookupError, ValueError):
+        name = known.codec_info.name if known and known.name != "replacement" else label
+        name = codecs.lookup(name).name
+        return _SUPERSETS.get(name, name) if name.startswith(_LEGACY_PREFIXES) else ""
+    return ""
+
+
+def _count_utf8(body: bytes) -> tuple[int, int]:
+    """How many bytes are not UTF-8, and how many continue a sound character."""
+    decoder, kept, characters = codecs.getincrementaldecoder("utf-8")("ignore"), 0, 0
+    for start in range(0, len(body), _PIECE_BYTES):
+        text = decoder.decode(body[start : start + _PIECE_BYTES])
+        kept, characters = kept + len(text.encode()), characters + len(text)
+    return len(body) - kept, kept - characters
