@@ -5,14 +5,15 @@ import compileall
 import os
 import platform
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 from reader.workers import collect_garbage_rarely
-from tests.benchmarks import automation, features, matching, refresh, window
 from tests.benchmarks.corpus import Corpus
 from tests.benchmarks.peers import Peers
 
-PARTS = {part.__name__.rpartition(".")[2]: part for part in (refresh, matching, automation, window, features)}
+# A part is a module here with a function run(corpus, work, peers).
+PARTS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if "\ndef run(" in path.read_text("utf-8"))
 
 
 def main():
@@ -23,20 +24,20 @@ def main():
     parser.add_argument("--work", type=Path, help="keep the peers' environment and the large libraries here")
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(sorted(unknown))}")
     collect_garbage_rarely()
     for package in ("reader", "ui", "tests"):  # as pip would have
         compileall.compile_dir(Path(__file__).parents[2] / package, quiet=1)
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
-        work = options.work or Path(scratch)
+        work = (options.work or Path(scratch)).absolute()
         work.mkdir(parents=True, exist_ok=True)
-        corpus = Corpus(options.stream, options.month)
+        corpus = Corpus(options.stream and options.stream.absolute(), options.month)
         peers = None if options.no_peers else Peers(work / "peers")
-        if peers:
-            print(peers.versions())
         for name in options.parts or PARTS:
-            print(f"\n{name.upper()}")
-            PARTS[name].run(corpus, work, peers)
+            print(f"\n{name.upper()}", flush=True)
+            import_module(f"tests.benchmarks.{name}").run(corpus, work, peers)
 
 
 main()

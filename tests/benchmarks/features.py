@@ -7,7 +7,7 @@ from pathlib import Path
 from reader.content.opml import write_opml
 from reader.library import Library
 from reader.model.articles import Query
-from reader.model.subscriptions import Outline, Settings, Subscription
+from reader.model.subscriptions import Outline, Subscription
 from tests.benchmarks.libraries import built
 from tests.benchmarks.measuring import report, seconds, shown, winnow_seconds
 from tests.benchmarks.refresh import NEAR_IDENTICAL
@@ -38,23 +38,14 @@ def timed(original, scratch, feeds, word):
     ):
         yield f"winnow {command}", winnow_seconds(directory, *(part.replace("_", " ") for part in command.split()))
     with Library(directory) as library:
-        changes = []
         yield "Statistics", seconds(library.log.statistics)
+        changes = []
         for name, command in (
-            (
-                "Unsubscribing a feed with a tenth of the articles",
-                lambda: library.tree.remove([library.catalog().feeds[1].source]),
-            ),
-            ("Deleting the Newsfeed filter", lambda: library.tree.remove(filters=[1])),
+            ("Deleting the Newsfeed filter", lambda: library.removal.remove(filters=[1])),
             ("Writing mark all read", lambda: library.articles.mark_all_read(Query())),
         ):
             yield name, seconds(lambda command=command: changes.append(command()))
-            yield f"  {name}: undo", seconds(library.tree.undo, changes.pop().undo)
-        yield "The daily backup, with its check", seconds(library.upkeep.tidy)
-        yield "Upkeep with nothing to do", seconds(library.upkeep.tidy)
-        library.articles.mark_all_read(Query())
-        library.save_settings(Settings(retention_days=7))
-        yield "Retention purging all but the last week", seconds(library.upkeep.tidy)
+            yield f"  {name}: undo", seconds(library.undo.apply, changes.pop().undo)
 
 
 def run(corpus, work, peers):

@@ -1,10 +1,9 @@
-"""Runs in the peers' environment, where `reader` is the other package of that name. Prints one JSON value."""
+"""Runs in the peers' environment. Prints one JSON value."""
 
 import json
 import re
 import sys
 import time
-import warnings
 from collections import Counter
 from importlib.metadata import version
 from pathlib import Path
@@ -15,23 +14,6 @@ PERMUTATIONS, BANDS = 128, 32
 
 def versions(*packages):
     return ", ".join(f"{package} {version(package)}" for package in packages)
-
-
-def subscribe(database, urls):
-    from reader import make_reader
-
-    with make_reader(database, search_enabled=True) as peer:
-        for url in Path(urls).read_text().split():
-            peer.add_feed(url)
-
-
-def update(database, workers):
-    from reader import make_reader
-
-    warnings.simplefilter("ignore")
-    with make_reader(database) as peer:
-        peer.update_feeds(workers=int(workers), scheduled=False)
-        peer.update_search()
 
 
 def rensa(tokens):
