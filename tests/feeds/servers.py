@@ -30,10 +30,11 @@ class Resolver:
 @contextlib.contextmanager
 def dead_address(host="127.0.0.1", port=0):
     """A loopback (address, port) that neither accepts nor refuses a connection, because its backlog is full."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with contextlib.ExitStack() as opened:
-        listener = opened.enter_context(socket.create_server((host, port), backlog=0))
+        listener = opened.enter_context(socket.create_server((host, port), family=family, backlog=0))
         for _ in range(3):
-            filler = opened.enter_context(socket.socket())
+            filler = opened.enter_context(socket.socket(family))
             filler.setblocking(False)
             filler.connect_ex(listener.getsockname())
         yield listener.getsockname()

@@ -13,6 +13,7 @@ import pytest
 import trustme
 import truststore
 
+from reader.accounts.local.discover import discover
 from reader.messages import WinnowError
 from reader.web import limits
 from reader.web.client import Request
@@ -144,3 +145,10 @@ def test_the_proxy_and_bypass_list_of_windows_and_macos(monkeypatch):
     monkeypatch.setattr(urllib.request, "proxy_bypass", lambda host: host == "intranet.example")
     chosen = [Proxies().choose(httpx2.URL(f"https://{name}/")) for name in ("intranet.example", "site.example")]
     assert chosen == ["", "socks://127.0.0.1:1"]
+
+
+def test_a_page_read_with_a_password_over_https_gives_no_http_feed(web, server, secure, monkeypatch):
+    trust(secure, monkeypatch)
+    page = f'<link rel="alternate" type="application/rss+xml" href="{server.url("/feed")}">'
+    (found,) = discover(web, https(server.put("/", page.encode())), "me", "secret")
+    assert found.url == https(server.url("/feed"))

@@ -1,5 +1,6 @@
 """What servers and networks do: from the server to the library."""
 
+import gzip
 from email.utils import formatdate
 
 import pytest
@@ -113,3 +114,35 @@ def test_a_dripping_body_fails_alone(subscribed, server, monkeypatch):
     subscribed.publish("b", item("Prompt"))
     assert subscribed.library.fetching.refresh().new == 1
     assert "took longer" in str(feed(subscribed).error)
+
+
+def raw(head, body):
+    def route(handler):
+        handler.wfile.write(b"HTTP/1.1 200 OK\r\n" + head + b"\r\n\r\n" + body)
+        handler.close_connection = True
+
+    return route
+
+
+def chunk(data):
+    return b"%x\r\n%s\r\n" % (len(data), data)
+
+
+SLOPPY = {
+    "no last chunk": lambda body: raw(b"Transfer-Encoding: chunked", chunk(body)),
+    "gzip without the last chunk": lambda body: raw(
+        b"Transfer-Encoding: chunked\r\nContent-Encoding: x-gzip", chunk(gzip.compress(body))
+    ),
+    "a length too long": lambda body: raw(b"Content-Length: 9999", body),
+    "no gzip trailer": lambda body: raw(b"Content-Encoding: gzip", gzip.compress(body)[:-8]),
+    "a newline after gzip": lambda body: raw(b"Content-Encoding: gzip", gzip.compress(body) + b"\n"),
+    "an encoding that is a charset": lambda body: raw(b"Content-Encoding: UTF-8", body),
+}
+
+
+@pytest.mark.parametrize("name", SLOPPY)
+def test_a_sloppy_transfer_is_taken_only_if_the_feed_is_whole(subscribed, server, name):
+    server.put("/a", SLOPPY[name](SECOND[:-45]))
+    assert len(subscribed.library.fetching.refresh().failures) == 1
+    server.put("/a", SLOPPY[name](SECOND))
+    assert subscribed.refresh().new == 1

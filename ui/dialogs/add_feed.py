@@ -6,7 +6,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from reader.library.subscriptions import login_for
+from reader.library.discovery import BROWSER_USER_AGENT, AgentRefusedError
+from reader.library.subscriptions import check_user_agent, login_for
 from reader.messages import WinnowError, tr
 from reader.model.failures import LoginNeededError
 from reader.model.subscriptions import Subscription
@@ -32,6 +33,7 @@ class AddFeedDialog(Dialog):
         self.address = line_edit(tr("Address"), placeholder=tr("A feed’s address, or just a website’s"))
         self.folder = folder_choice(state.catalog, folder_id)
         self.username, self.password = line_edit(tr("User name")), password_edit()
+        self.user_agent = line_edit("User-Agent", placeholder=tr("Winnow’s own"))
         self.feed = Choice(tr("Feed"), {0: ""}, 0)
         self.feed.narrow()
         self.note = label(role="muted", wrap=True)
@@ -40,9 +42,10 @@ class AddFeedDialog(Dialog):
             (tr("Feed"), self.feed),
             (tr("User name"), self.username),
             (tr("Password"), self.password),
+            ("User-Agent", self.user_agent),
             (tr("Folder"), self.folder),
         )
-        self._reveal(False, self.feed, self.username, self.password)
+        self._reveal(False, self.feed, self.username, self.password, self.user_agent)
         self.fill(self._form, self.note, width=520)
         self.address.textEdited.connect(self._start_over)
         self.finished.connect(self._start_over)
@@ -52,9 +55,15 @@ class AddFeedDialog(Dialog):
         if self._found:
             self._subscribe(self._found[self.feed.value()])
             return
+        user_agent = self.user_agent.text().strip()
+        try:
+            check_user_agent(user_agent)
+        except WinnowError as error:
+            self.show_error(error)
+            return
         self.show_busy()
         self.note.setText(tr("Looking for a feed…"))
-        discover = partial(self._state.library.fetching.discover, *self._typed())
+        discover = partial(self._state.library.discovery.discover, *self._typed(), user_agent)
         self._search = self._state.tasks.web.run(discover, self._take, failed=self._fail, owner=self)
 
     def _typed(self) -> tuple[str, str, str]:
@@ -67,7 +76,8 @@ class AddFeedDialog(Dialog):
     def _start_over(self) -> None:
         self._state.tasks.web.drop(self._search)
         self._found = []
-        self._reveal(False, self.feed)
+        self.user_agent.clear()
+        self._reveal(False, self.feed, self.user_agent)
         self.note.clear()
         self.show_error("")
 
@@ -76,6 +86,11 @@ class AddFeedDialog(Dialog):
         if isinstance(error, LoginNeededError):
             self._reveal(True, self.username, self.password)
             self.username.setFocus()
+        elif isinstance(error, AgentRefusedError) and not self.user_agent.text():
+            self.user_agent.setText(BROWSER_USER_AGENT)
+            self.user_agent.setCursorPosition(0)
+            self._reveal(True, self.user_agent)
+            self.note.setText(tr("Some sites let in only web browsers. Add again to introduce Winnow as one."))
         self.show_error(error)
 
     def _take(self, found: list[Subscription]) -> None:

@@ -1,9 +1,11 @@
-"""Refreshing from the window: by hand and on a timer, one at a time."""
+"""Refreshing from the window: by hand, on a timer and when the network returns, one at a time."""
 
 from collections.abc import Collection
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtNetwork import QNetworkInformation
 
 from reader.messages import WinnowError
 from reader.model.changes import Refreshed
@@ -13,6 +15,18 @@ from ui.state.timers import every
 DUE_CHECK_MILLISECONDS = 60_000
 
 
+class _Request(NamedTuple):
+    feed_ids: Collection[int] | None
+    due_only: bool
+    account_ids: Collection[int]
+
+
+def _network() -> QNetworkInformation | None:
+    """The system's reports on the network, where Qt can get them."""
+    QNetworkInformation.loadBackendByFeatures(QNetworkInformation.Feature.Reachability)
+    return QNetworkInformation.instance()
+
+
 class Refresher(QObject):
     progressed = Signal(object)  # Refreshed, so far
     finished = Signal(object)  # Refreshed
@@ -20,8 +34,8 @@ class Refresher(QObject):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self._state = state
-        self._waiting: list[tuple[Collection[int] | None, bool]] = []
-        self._running: tuple[Collection[int] | None, bool] | None = None
+        self._waiting: list[_Request] = []
+        self._running: _Request | None = None
         self._is_cancelled = False
         self._timer = every(self, DUE_CHECK_MILLISECONDS, self.refresh_due)
 
@@ -32,12 +46,19 @@ class Refresher(QObject):
     def start(self) -> None:
         self._timer.start()
         self.refresh_due()
+        if network := _network():
+            network.reachabilityChanged.connect(self._reachability_changed, Qt.ConnectionType.UniqueConnection)
 
     def stop(self) -> None:
         self._timer.stop()
 
-    def refresh(self, feed_ids: Collection[int] | None = None, due_only: bool = False) -> None:
-        request = feed_ids, due_only
+    def refresh(
+        self,
+        feed_ids: Collection[int] | None = None,
+        due_only: bool = False,
+        account_ids: Collection[int] = (),
+    ) -> None:
+        request = _Request(feed_ids, due_only, account_ids)
         if request != self._running and request not in self._waiting:
             self._waiting.append(request)
             self._next()
@@ -57,10 +78,16 @@ class Refresher(QObject):
         self._is_cancelled = True
         self._state.tasks.refreshes.cancel()
 
+    def _reachability_changed(self, reachability: QNetworkInformation.Reachability) -> None:
+        if reachability == QNetworkInformation.Reachability.Online and self._timer.isActive():
+            # In the lane of refreshes, so that it follows one that is still failing.
+            retry = self._state.library.discovery.network_returned
+            self._state.tasks.refreshes.run(retry, lambda _: self.refresh(due_only=True))
+
     def _next(self) -> None:
         if self._waiting and not self.is_running:
             self._running, self._is_cancelled = self._waiting.pop(0), False
-            call = partial(self._state.library.fetching.refresh, *self._running)
+            call = partial(self._state.library.fetching.refresh, **self._running._asdict())
             self._state.tasks.refreshes.run(call, self._finish, failed=self._fail, on_progress=self._progress)
             self.progressed.emit(Refreshed())
 

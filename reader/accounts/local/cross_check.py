@@ -72,12 +72,13 @@ class CrossCheck:
         return next((owner for owner in owners if owner and owner.id != attempt.feed.id), None)
 
     def _follow(self, attempt: Attempt) -> Polled:
+        polled = attempt.polled
         if twin := self._twin_of(attempt):
             state = schedule.after_answer(attempt.before, attempt.time)
-            return Polled(attempt.feed.id, state, notice=codes.MOVED_TO_FOLLOWED(address=twin.url))
-        if moved_to := attempt.polled.moved_to:
-            self._owners[address_key(moved_to)] = replace(attempt.feed, url=moved_to)
-        return replace(attempt.polled, state=replace(attempt.polled.state, redirect=attempt.redirect, doubted_since=0))
+            polled = Polled(attempt.feed.id, state, notice=codes.MOVED_TO_FOLLOWED(address=twin.url))
+        elif polled.moved_to:
+            self._owners[address_key(polled.moved_to)] = replace(attempt.feed, url=polled.moved_to)
+        return replace(polled, state=replace(polled.state, redirect=attempt.redirect, doubted_since=0))
 
     def _is_credible(self, attempt: Attempt) -> bool:
         feed, parsed = attempt.feed, attempt.polled.parsed

@@ -93,7 +93,9 @@ def _known_feed(web: Web, page: Request) -> Subscription | None:
 
 def _named_feeds(web: Web, page: Request, page_url: str, links: list[Link]) -> list[Subscription]:
     named = {
-        address_key(link.url): Subscription(link.url, link.title, page_url, user_agent=page.user_agent)
+        address_key(link.url): Subscription(
+            _no_less_secure(page, link.url), link.title, page_url, user_agent=page.user_agent
+        )
         for link in links
         if link.type in _FEED_TYPES and (link.tag == "a" or {"alternate", "feed"} & set(link.relations))
     }
@@ -102,6 +104,12 @@ def _named_feeds(web: Web, page: Request, page_url: str, links: list[Link]) -> l
     others = [url for host, url in one_on_each_host.items() if page.named_by and host != host_of(page_url)]
     refused = {host_of(url) for n, url in enumerate(others) if n >= _MOST_LINKS_TRIED or _is_private(web, page, url)}
     return [feed for feed in named.values() if host_of(feed.url) not in refused]
+
+
+def _no_less_secure(page: Request, url: str) -> str:
+    """A page that was read over https with a password may still name its feed with http."""
+    secured = url.replace("http:", "https:", 1) if url.startswith("http:") else url
+    return secured if page.username and origin_of(secured) == origin_of(page.url) else url
 
 
 def _is_private(web: Web, page: Request, url: str) -> bool:
@@ -128,8 +136,8 @@ def _guesses(page_url: str, links: list[Link]) -> list[str]:
 
 def _request_for(page: Request, url: str) -> Request:
     """Like the request for the page, but with its password only on the same origin."""
-    request = replace(page, url=url)
-    return request if origin_of(url) == origin_of(page.url) else replace(request, username="", password="")
+    request = replace(page, url=_no_less_secure(page, url))
+    return request if origin_of(request.url) == origin_of(page.url) else replace(request, username="", password="")
 
 
 def _try(web: Web, page: Request, url: str) -> _Found | None:

@@ -5,9 +5,7 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import replace
 from enum import Enum, auto
 
-from reader.codes import web as codes
 from reader.content.dates import read_date
-from reader.messages import Message
 from reader.model.fetching import ParsedFeed, PollState
 from reader.model.subscriptions import DAY, HOUR, Feed
 from reader.web.addresses import host_of
@@ -117,10 +115,6 @@ def end_of_pause(status: int, retry_after: str, now: int) -> int:
     if until is None:
         return now + FIRST_BACK_OFF if status == 429 else 0
     return min(until, now + LONGEST_WAIT) if until > now else 0
-
-
-def host_is_paused(host: str) -> Message:
-    return codes.HOST_PAUSED(host=host)
 
 
 def _freshness(headers: Mapping[str, str], now: int) -> int:
