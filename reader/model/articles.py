@@ -8,6 +8,7 @@ from reader.model.fetching import Enclosure
 from reader.model.subscriptions import NEWSFEED, Source
 
 LABEL_LENGTH = 80
+SNIPPET_LENGTH = 200
 
 
 class Place(NamedTuple):

@@ -11,7 +11,7 @@ from peewee import JOIN, ColumnBase, Select, Tuple, fn
 
 from reader.model.articles import Article, Horizon, MatchedCopy, Place, Portion, Query
 from reader.model.subscriptions import SourceKind
-from reader.storage import headlines, opened, sources
+from reader.storage import headlines, opened, search, sources
 from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
@@ -132,7 +132,7 @@ def _conditions(query: Query, today: int) -> _Conditions:
 def _found(conditions: _Conditions) -> Select:
     """The articles of a source, in any state, that match every search."""
     first, *others = conditions.searches
-    found = ArticleRow.select(ArticleRow.id).where(conditions.source & ArticleRow.id.in_(sources.matches(first)))
+    found = ArticleRow.select(ArticleRow.id).where(conditions.source & ArticleRow.id.in_(search.matches(first)))
     return found.where(*map(sources.matching, others)) if others else found
 
 
@@ -143,9 +143,9 @@ def _first(query: Query, condition: ColumnBase, limit: int | None) -> list[int]:
 
 def _matching_all(searches: list[str], ids: list[int]) -> set[int]:
     found = ids
-    for search in searches:
+    for each in searches:
         if found:
-            matching = among(ArticleRow.id, found) & sources.matching(search, (min(found), max(found)))
+            matching = among(ArticleRow.id, found) & sources.matching(each, (min(found), max(found)))
             found = column(ArticleRow.select().where(matching), ArticleRow.id)
     return set(found)
 

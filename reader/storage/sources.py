@@ -1,23 +1,15 @@
 """Which articles a source or a search holds, hidden or not, as conditions on ArticleRow."""
 
-from peewee import SQL, ColumnBase, Node, Select, Value
+from peewee import SQL, ColumnBase, Select, Value
 
-from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.subscriptions import Source, SourceKind
 from reader.storage.models.articles import STARRED, ArticleRow, TaggingRow
 from reader.storage.models.catalog import FeedRow, FolderRow, MonitorRow
 from reader.storage.models.reading import OpenedRow
-from reader.storage.queries import among, unindexed
-from reader.storage.search import match_expression
+from reader.storage.queries import unindexed
+from reader.storage.search import IdRange, matches
 
-IdRange = tuple[int, int]  # the lowest and the highest
 EVERY_ARTICLE: ColumnBase = SQL("1")
-
-
-def matches(query: str, ids: IdRange | None = None) -> Node:
-    """The ids that a search finds, as a subquery. A known range of ids spares the index from listing every match."""
-    between = " AND rowid BETWEEN ? AND ?" if ids else ""
-    return SQL(f"(SELECT rowid FROM search WHERE search MATCH ?{between})", [match_expression(query), *(ids or ())])
 
 
 def matching(query: str, ids: IdRange | None = None) -> ColumnBase:
@@ -47,14 +39,6 @@ def in_source(source: Source, ids: IdRange | None = None) -> ColumnBase:
             return ArticleRow.id.in_(OpenedRow.select(OpenedRow.article_id))
         case _:
             return EVERY_ARTICLE
-
-
-def covered_by(automation: Filter | Rule, ids: IdRange | None = None) -> ColumnBase:
-    """The articles that a filter or rule works on."""
-    condition = in_source(automation.source, ids)
-    if isinstance(automation, DuplicateFilter) and automation.except_feeds:
-        return condition & ~among(ArticleRow.feed_id, automation.except_feeds)
-    return condition
 
 
 def _folder_and_subfolders(folder_id: int) -> Select:
