@@ -1,26 +1,35 @@
 """The real window on 500,000 articles. Needs a display; Xvfb will do."""
 
+import io
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
+from peewee import fn
+from PIL import Image
+
 from reader.library import Library
+from reader.storage.database import Database
+from reader.storage.models.articles import HeadlineRow
 from tests.benchmarks.libraries import FEEDS, built
 from tests.benchmarks.measuring import report, shown, winnow_seconds
 from tests.benchmarks.publishers import publishing
 from tests.benchmarks.refresh import NEAR_IDENTICAL
+from tests.support.server import Server
 
 LARGE, SMALL = 500_000, 60_000
+WITH_PICTURES = 10_000
 # Says when the first article row is painted, and quits.
 LAUNCH = """
 import os, sys
 from ui.cli.main import main
-from ui.article_list.delegate import ArticleDelegate
-ArticleDelegate.paint = lambda *_: os._exit(0)
+from ui.article_list.layouts import Roomy
+Roomy.paint = lambda *_: os._exit(0)
 main(sys.argv[1:])
 """
 
@@ -29,6 +38,23 @@ def launch_seconds(directory):
     start = time.perf_counter()
     subprocess.run([sys.executable, "-c", LAUNCH, "--data-dir", directory], check=True)
     return time.perf_counter() - start
+
+
+@contextmanager
+def with_pictures(directory):
+    """Gives each of the latest articles an address of its own for a photograph of the size that publishers send."""
+    photograph = io.BytesIO()
+    channels = [Image.effect_noise((300, 169), 60).resize((1200, 675), Image.Resampling.BICUBIC) for _ in "RGB"]
+    Image.merge("RGB", channels).save(photograph, "JPEG", quality=70)
+    db = Database(directory / "library.db")
+    with Server() as server:
+        with db.writing():
+            last = HeadlineRow.select(fn.max(HeadlineRow.article_id)).scalar()
+            for id in range(max(1, last - WITH_PICTURES), last + 1):
+                url = server.put(f"/{id}.jpg", photograph.getvalue())
+                HeadlineRow.update(image=url).where(HeadlineRow.article_id == id).execute()
+        db.close()
+        yield
 
 
 def run(corpus, work, peers):
@@ -48,11 +74,10 @@ def run(corpus, work, peers):
                 times.append(winnow_seconds(directory, "refresh"))
             refreshes[articles] = statistics.median(times)
             if articles == LARGE:
-                report(
-                    "Launch to the first painted article",
-                    statistics.median(launch_seconds(directory) for _ in range(5)),
-                )
-                publishers.publish(2)
-                subprocess.run([sys.executable, "-m", "tests.benchmarks.window_probe", directory], check=True)
+                with with_pictures(directory):
+                    launch = statistics.median(launch_seconds(directory) for _ in range(5))
+                    report("Launch to the first painted article", launch)
+                    publishers.publish(2)
+                    subprocess.run([sys.executable, "-m", "tests.benchmarks.window_probe", directory], check=True)
     note = f"{refreshes[LARGE] / refreshes[SMALL]:.2f} times its {shown(refreshes[SMALL])} at {SMALL} articles"
     report(f"Refresh of {FEEDS} feeds bringing 100 articles", refreshes[LARGE], note)

@@ -23,6 +23,7 @@ from ui.window import app
 from ui.window.main_window import MainWindow
 
 FRAME_MILLISECONDS = 8
+CARDS = 2000
 
 
 def wait(condition):
@@ -51,10 +52,12 @@ class Probe:
         times = [self.to_paint(action, is_ready) for action in actions]
         report(work, statistics.median(times), f"median of {len(times)}; slowest {shown(max(times))}")
 
-    def longest_frame(self, work, action, is_done):
+    def longest_frame(self, work, action, is_done, may_scroll=lambda: True, step=40):
         bar, ticks = self.list.verticalScrollBar(), [time.perf_counter()]
         timer = QTimer(interval=FRAME_MILLISECONDS)
-        timer.timeout.connect(lambda: (bar.setValue(bar.value() + 40), ticks.append(time.perf_counter())))
+        timer.timeout.connect(
+            lambda: (bar.setValue(bar.value() + step * may_scroll()), ticks.append(time.perf_counter()))
+        )
         timer.start()
         action()
         wait(is_done)
@@ -66,7 +69,7 @@ class Probe:
     def run(self):
         window, state, model = self.window, self.state, self.list.articles
         wait(lambda: model.rows and state.counts)
-        state.preferences.remote_images = False  # the articles' sites are not on loopback
+        window.favicons.fetch_missing = lambda: None  # the feeds' sites are not on loopback
         rng = random.Random(1)
         feeds = [state.catalog.feeds[1], *rng.sample(list(state.catalog.feeds.values()), 9)]
         folders = rng.sample(list(state.catalog.folders.values()), 10)
@@ -79,6 +82,7 @@ class Probe:
             self.worst(
                 f"Switch to {name}", [partial(window.tree.select, s) for s in sources], lambda: not model.is_switching
             )
+        self.stories()
         self.worst(
             "Next article",
             [window.commands["next"].trigger] * 20,
@@ -95,24 +99,61 @@ class Probe:
             window.refresher.refresh,
             lambda: not window.refresher.is_running,
         )
-        idle_from = time.monotonic() + WORKER_IDLE_SECONDS + 1
-        wait(lambda: time.monotonic() > idle_from)
-        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
-        resident = sum(process.memory_info().rss for process in family) / 1e6
-        print(f"  Memory, idle after that: {resident:.0f} MB resident in {len(family)} process(es)")
+        self.memory("idle after that")
         looser = replace(state.catalog.filters[1], precision=Precision.LOOSE)
         save = partial(state.command, partial(state.library.automation.save_filter, looser))
         self.longest_frame(
             "Longest frame, scrolling during a filter save", save, lambda: state.catalog.filters[1] == looser
         )
+        self.cards()
         self.worst("Mark all read, shown", [window.commands["mark_all"].trigger], lambda: not state.counts[NEWSFEED])
         self.settle()
 
+    def memory(self, when):
+        idle_from = time.monotonic() + WORKER_IDLE_SECONDS + 1
+        wait(lambda: time.monotonic() > idle_from)
+        family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        resident = sum(process.memory_info().rss for process in family) / 1e6
+        print(f"  Memory, {when}: {resident:.0f} MB resident in {len(family)} process(es)")
+
+    def switch(self, source):
+        return self.to_paint(partial(self.window.tree.select, source), lambda: not self.list.articles.is_switching)
+
+    def stories(self):
+        window, times = self.window, []
+        for _ in range(5):
+            self.switch(NEWSFEED)
+            times.append(self.switch(Source(SourceKind.TOP)))
+        report("Switch to Top stories", statistics.median(times), f"median of 5; slowest {shown(max(times))}")
+        self.worst(
+            "Open a story",
+            [window.commands["next"].trigger] * 10,
+            lambda: window.article.detail and window.article.detail.article.id == self.list.current().id,
+        )
+        self.list.select(0)
+        self.worst("Expand or collapse the top story", [window.commands["expand"].trigger] * 6, lambda: True)
+        self.switch(NEWSFEED)
+
+    def cards(self):
+        """In a wide list, a row of cards at a time, each once its pictures are there."""
+        window, thumbnails = self.window, self.list.thumbnails
+        self.switch(Source(SourceKind.TODAY))
+        window.panes.reader.setSizes([700, 1])
+        self.switch(NEWSFEED)
+        window.commands["cards"].trigger()
+        self.longest_frame(
+            f"Longest frame, scrolling {CARDS} cards with pictures",
+            lambda: None,
+            lambda: self.list.rows_in_view().start >= CARDS,
+            may_scroll=lambda: not thumbnails.are_loading,
+            step=200,
+        )
+        self.memory(f"after {CARDS} cards")
+
     def search(self):
         middle, model = self.window.middle, self.list.articles
-        ranked = [
-            word for word, _ in Counter(w for a in model.rows for w in words(f"{a.title} {a.snippet}")).most_common()
-        ]
+        texts = (f"{row.title} {row.article.snippet}" for row in model.rows)
+        ranked = [word for word, _ in Counter(word for text in texts for word in words(text)).most_common()]
         phrase = " ".join(words(model.rows[5].title)[:3])
         common = [word for word in ranked if len(word) >= 3][:2]
         queries = [*common, *ranked[50::100], ranked[-1][:3], f'"{phrase}"', f"{ranked[60]} -{common[0]}", "nosuchword"]

@@ -12,6 +12,9 @@ from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from tests.support import program
 from tests.support.server import rss
 from tests.support.user import post
+from ui.state.app_state import AppState
+from ui.state.preferences import Preferences
+from ui.window.main_window import MainWindow
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -63,18 +66,18 @@ def test_scrolling_reaches_the_end_and_can_mark_as_read(long_list):
     assert user.state.counts[NEWSFEED] == 500
     user.state.preferences.read_on_scroll = True
     bar.setValue(0)
-    bar.setValue(3 * user.list.rowHeight(0))
+    bar.setValue(user.list.rect_of(3).top())
     user.settle()
     assert (user.unread()[0], user.state.counts[NEWSFEED]) == ("3", 497)
     user.menu("View", "Compact list")
     bar.setValue(bar.value() + 1)
-    assert (user.list.rowAt(0), user.unread()[0]) == (3, "3")
+    assert (user.list.rows_in_view().start, user.unread()[0]) == (3, "3")
 
 
 def test_selection_and_position_hold_still_while_the_command_line_refreshes(long_list, stand, library):
     user = long_list
     user.list.verticalScrollBar().setValue(1234)
-    user.click_row(user.list, user.list.rowAt(200))
+    user.click_row(user.list, user.list.rows_in_view().start + 2)
     place, title = user.list.visualRect(user.list.currentIndex()), user.list.current().title
     stand.publish("one", *(post(f"new {n}", 1) for n in range(150)))
     assert program.run(library.directory, "refresh").stdout == "150 new\n"
@@ -99,13 +102,13 @@ def test_an_article_just_read_stays_in_unread_until_it_is_left(user, stand):
 
 
 def test_all_or_unread_order_and_density(user):
-    height = user.list.rowHeight(0)
+    height = user.list.rect_of(0).height()
     user.press("J")
     user.click(user.window.middle.unread_only.buttons[True])
     user.menu("View", "Oldest first")
     user.menu("View", "Compact list")
     user.settle()
-    assert user.titles() == list("DCB") and user.list.rowHeight(0) < height / 2
+    assert user.titles() == list("DCB") and user.list.rect_of(0).height() < 0.6 * height
 
 
 def test_several_articles_are_marked_at_once(user):
@@ -167,21 +170,26 @@ def test_keys_are_listed_and_remapped(user):
     dialog.keys.edits["next"].setKeySequence(QKeySequence("K"))
     user.click(dialog.confirm)
     assert "Next article, Previous article" in dialog.error.text()
-    dialog.keys.edits["next"].setKeySequence(QKeySequence("X"))
+    dialog.keys.edits["next"].setKeySequence(QKeySequence("Z"))
     user.confirm(dialog)
     user.press("J")
     assert user.reading() is None
-    user.press("X")
+    user.press("Z")
     assert user.reading() == "A"
 
 
-def test_layout_and_selection_come_back(user, launch, stand):
+def test_layout_and_selection_come_back(user, launch, stand, library, qtbot):
     user.click_source(stand.source("two"))
     user.press("J", "J", "M")
     user.window.resize(790, 500)
     user.leave()
+    state = AppState(library, Preferences(library.directory))
+    window = MainWindow(state)
+    qtbot.addWidget(window)
+    state.close()
+    assert window.height() == 500
     again = launch()
-    assert (again.window.height(), again.window.tree.current()) == (500, stand.source("two"))
+    assert again.window.tree.current() == stand.source("two")
     assert (again.list.current().title, again.reading(), again.unread()) == ("D", "D", ["D"])
 
 

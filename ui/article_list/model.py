@@ -1,58 +1,67 @@
-"""The rows of one list, loaded a page at a time as it is scrolled."""
+"""The rows of one list, loaded a page at a time as it is scrolled, and kept up to date as the library changes."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QAbstractListModel, Qt, Signal
 
-from reader.library import Library
-from reader.messages import tr
-from reader.model.articles import Article, Place, Query
-from reader.model.subscriptions import SourceKind
+from reader.model.articles import Article, Horizon, Place, Query
+from reader.model.changes import Change, Changed
+from reader.model.stories import Story
+from ui.article_list.captions import spoken
+from ui.article_list.listing import PAGE, Listing, Stretch
+from ui.article_list.rows import Row, rows_of
+from ui.article_list.steady import with_members
 from ui.state.app_state import AppState
 from ui.style.tables import ROOT, Index
 from ui.style.widgets import tooltip
 
-FIRST_PAGE = 60
-PAGE = 300
-
-
-def _reread(library: Library, query: Query, old: list[Article], anchored: bool) -> tuple[list[Article], bool]:
-    """The rows as they are now, and whether they are all. An article just read or unstarred keeps its row."""
-    rows = library.articles.page(query, until=old[-1].place) if old and anchored else []
-    more = library.articles.page(query, old[-1].place if old and anchored else None, FIRST_PAGE)
-    rows += more
-    kind = query.source.kind if query.source else None
-    missing = library.articles.by_ids({article.id for article in old} - {article.id for article in rows})
-    is_whole = len(more) < FIRST_PAGE
-    for article in missing.values():
-        just_read = article.read and (query.unread_only or kind is SourceKind.UNREAD)
-        just_unstarred = not article.starred and kind is SourceKind.STARRED
-        in_reach = is_whole or (article.place < more[-1].place) == query.oldest_first
-        if (just_read or just_unstarred) and in_reach and not article.hidden:
-            rows.append(article)
-    return sorted(rows, key=lambda article: article.place, reverse=not query.oldest_first), is_whole
-
 
 class ArticleModel(QAbstractListModel):
+    switched = Signal(list)  # the rows of the list before are gone, and these Articles are about to lead the new ones
     shown = Signal()  # the first page of another list has arrived
-    reshuffling = Signal()  # rows of the same list are about to come or go
+    ordering = Signal()  # all rows are about to be replaced, in the list's own order
+    reshuffling = Signal()  # rows of the same list are about to come, go or change
     reshuffled = Signal()
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self.query = Query()
-        self.rows: list[Article] = []
-        self.is_anchored: Callable[[], bool] = lambda: False  # whether the user has a place in the list to keep
+        self.listing = Listing(Query())
+        self.stories: list[Story] = []
+        self.rows: list[Row] = []
+        self.horizon = Horizon()  # of the moment when the list was last put in order
         self.is_switching = False  # the rows are still those of the list before
-        self._numbers: dict[int, int] = {}
-        self._is_whole = True
+        self.is_anchored: Callable[[], bool] = lambda: False  # whether the user has a place in the list to keep
+        self.unseen_rows: Callable[[], set[int]] = set  # the numbers of rows that arrived out of view
+        self.open_id = 0  # the article being read
+        self._end: Place | None = None
+        self._numbers: dict[int, int] = {}  # for each article, the row of its story
+        self._expanded: set[int] = set()
+        self._regrouped: set[int] = set()
+        self._unconfirmed: set[int] = set()  # articles whose marks were written since they were read
+        self._commands_made = self._commands_shown = 0
         self._loading = self._rereading = 0
         self._is_stale = False
         state.marked.connect(self._take_marks)
         state.articles_changed.connect(self._reread)
+        state.changed.connect(self._follow_change)
+
+    @property
+    def query(self) -> Query:
+        return self.listing.query
+
+    @property
+    def is_whole(self) -> bool:
+        return self._end is None
+
+    @property
+    def has_expanded(self) -> bool:
+        return len(self.rows) > len(self.stories)
+
+    @property
+    def is_loading(self) -> bool:
+        return self._loading in self._state.tasks.expected
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -60,80 +69,81 @@ class ArticleModel(QAbstractListModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
         if not index.isValid():
             return None
-        article = self.rows[index.row()]
+        row = self.rows[index.row()]
         if role == Qt.ItemDataRole.AccessibleTextRole:
-            return ", ".join([article.title, article.feed_title, *([] if article.read else [tr("Unread")])])
+            return spoken(row)
         if role == Qt.ItemDataRole.ToolTipRole:
-            return tooltip(article.title)
-        return article.title if role == Qt.ItemDataRole.DisplayRole else None
+            return tooltip(row.title)
+        return row.title if role == Qt.ItemDataRole.DisplayRole else None
 
-    def number_of(self, article_id: int) -> int | None:
-        return self._numbers.get(article_id)
+    def number_of(self, article_id: int, as_member: bool = False) -> int | None:
+        """The row of an article's story or, if asked for and the story is expanded, its own."""
+        number = self._numbers.get(article_id)
+        if number is None or not (as_member and self.rows[number].is_expanded):
+            return number
+        return number + 1 + [article.id for article in self.rows[number].articles].index(article_id)
 
-    def show(self, query: Query, then: Callable[[], object] | None = None) -> None:
-        def take(rows: list[Article]) -> None:
+    def show(self, listing: Listing, then: Callable[[], object] | None = None) -> None:
+        def take(stretch: Stretch) -> None:
             self.is_switching = False
-            self._reset(rows, len(rows) < FIRST_PAGE)
+            self._expanded, self._regrouped = set(), set()
+            self._reset(Stretch([], None))
+            self.switched.emit([story.lead for story in stretch.stories])
+            self._reset(stretch)
             self.shown.emit()
             if then:
                 then()
 
-        self.query, self.is_switching = query, True
+        self.listing, self.is_switching = listing, True
         self._is_stale = not self._state.is_settled
-        self._load(partial(self._state.library.articles.page, query, None, FIRST_PAGE), take)
+        self._load(partial(listing.first, self._state.library), take)
 
     def canFetchMore(self, parent: Index = ROOT) -> bool:
-        return not (parent.isValid() or self._is_whole or self.is_loading)
+        return not (parent.isValid() or self.is_whole or self.is_loading)
 
     def fetchMore(self, parent: Index = ROOT) -> None:
         if self.canFetchMore(parent):
-            page = partial(self._state.library.articles.page, self.query, self.rows[-1].place, PAGE)
-            self._load(page, lambda rows: self._append(rows, len(rows) < PAGE))
+            self._load(partial(self.listing.after, self._state.library, self._end, PAGE), self._append)
 
-    @property
-    def is_loading(self) -> bool:
-        return self._loading in self._state.tasks.expected
+    def load_up_to(self, count: int, then: Callable[[], object]) -> None:
+        def take(stretch: Stretch) -> None:
+            self._append(stretch)
+            then()
 
-    def find_unread(self, after: Place | None, then: Callable[[int | None], object]) -> None:
-        """Calls back with the row of the next unread article, loading the list as far as that."""
-        start = self.number_after(after) if after else 0
+        if self.is_whole or count <= len(self.rows):
+            then()
+        elif not self.is_switching:
+            self._load(partial(self.listing.after, self._state.library, self._end, count - len(self.rows)), take)
+
+    def find_unread(self, start: int, then: Callable[[int | None], object]) -> None:
+        """Calls back with the first unread row from this one on, loading the list as far as that."""
         number = next((number for number in range(start, len(self.rows)) if not self.rows[number].read), None)
-        if number is not None or self._is_whole:
+        if number is not None or self._end is None:
             then(number)
             return
-        articles, query, last = self._state.library.articles, self.query, self.rows[-1].place
+        loaded, end = len(self.rows), self._end
 
-        def through_next_unread() -> list[Article]:
-            found = articles.page(replace(query, unread_only=True), last, 1)
-            return articles.page(query, last, until=found[0].place) if found else []
+        def take(stretch: Stretch) -> None:
+            self._append(stretch)
+            if stretch.end == end:
+                then(None)
+            else:
+                self.find_unread(loaded, then)
 
-        def take(rows: list[Article]) -> None:
-            self._append(rows, is_whole=False)
-            then(len(self.rows) - 1 if rows else None)
+        self._load(partial(self.listing.through_unread, self._state.library, end), take)
 
-        self._load(through_next_unread, take)
+    def set_expanded(self, stories: Iterable[Story], expanded: bool) -> None:
+        ids = {article.id for story in stories for article in story.articles}
+        self._expanded = self._expanded | ids if expanded else self._expanded - ids
+        self._reshuffle(Stretch(self.stories, self._end))
 
-    def load_up_to(self, count: int, then: Callable[[bool], object]) -> None:
-        """Calls back with whether the list is then whole."""
-        missing = count - len(self.rows)
+    def expect_regrouping(self, articles: Iterable[Article]) -> None:
+        """The rows of these articles may split or merge after a command of the user's, Undo included."""
+        self._regrouped |= {article.id for article in articles}
 
-        def take(rows: list[Article]) -> None:
-            self._append(rows, len(rows) < missing)
-            then(self._is_whole)
-
-        if self._is_whole or missing <= 0:
-            then(self._is_whole)
-        elif not self.is_switching:
-            self._load(partial(self._state.library.articles.page, self.query, self.rows[-1].place, missing), take)
-
-    def number_after(self, place: Place) -> int:
-        """The first row that follows a place, whether or not an article still stands there."""
-        follows = (a.place != place and (a.place > place) == self.query.oldest_first for a in self.rows)
-        return next((number for number, it_does in enumerate(follows) if it_does), len(self.rows))
-
-    def _load(self, call: Callable[[], list[Article]], then: Callable[[list[Article]], object]) -> None:
-        def take(rows: list[Article]) -> None:
-            then(rows)
+    def _load(self, call: Callable[[], Stretch], then: Callable[[Stretch], object]) -> None:
+        def take(stretch: Stretch) -> None:
+            then(stretch)
             if self._is_stale:
                 self._reread()
 
@@ -142,29 +152,75 @@ class ArticleModel(QAbstractListModel):
         reads.drop(self._rereading)
         self._loading = reads.run(call, take, replacing=self._loading)
 
-    def _append(self, rows: list[Article], is_whole: bool) -> None:
-        self._is_whole = is_whole
-        if rows:
-            self.beginInsertRows(ROOT, len(self.rows), len(self.rows) + len(rows) - 1)
-            self._numbers |= {article.id: number for number, article in enumerate(rows, len(self.rows))}
-            self.rows = self.rows + rows
+    def _append(self, stretch: Stretch) -> None:
+        self._end = stretch.end
+        stories = []
+        for story in stretch.stories:  # a refresh may have regrouped articles that already have a row
+            if unlisted := [article for article in story.articles if article.id not in self._numbers]:
+                is_whole = len(unlisted) == len(story.articles)
+                stories.append(story if is_whole else with_members(story, unlisted, story.lead.id))
+        if stories:
+            first = len(self.rows)
+            self.beginInsertRows(ROOT, first, first + len(stories) - 1)
+            self.stories, self.rows = self.stories + stories, self.rows + rows_of(stories, ())
+            self._number(first)
             self.endInsertRows()
 
-    def _reset(self, rows: list[Article], is_whole: bool) -> None:
+    def _reset(self, stretch: Stretch) -> None:
         self.beginResetModel()
-        self.rows, self._is_whole = rows, is_whole
-        self._numbers = {article.id: number for number, article in enumerate(rows)}
+        if stretch.horizon:
+            self.ordering.emit()
+        self.stories, self._end, self.horizon = stretch.stories, stretch.end, stretch.horizon or self.horizon
+        self.rows, self._numbers = rows_of(self.stories, self._expanded), {}
+        self._number(0)
         self.endResetModel()
 
-    def _take_marks(self, articles: list[Article]) -> None:
-        for article in articles:
-            if article.id in self._numbers:
-                self.rows[self._numbers[article.id]] = article
-        self._repaint()
+    def _number(self, first: int) -> None:
+        heads = ((number, row) for number, row in enumerate(self.rows[first:], first) if not row.is_member)
+        self._numbers |= {article.id: number for number, row in heads for article in row.story.articles}
 
-    def _repaint(self) -> None:
-        if self.rows:
+    def _reshuffle(self, stretch: Stretch) -> None:
+        self.reshuffling.emit()
+        self._reset(stretch)
+        self.reshuffled.emit()
+
+    def _take_marks(self, articles: list[Article]) -> None:
+        marks = {article.id: article for article in articles if article.id in self._numbers}
+
+        def marked(article: Article) -> Article:
+            mark = marks.get(article.id, article)
+            return article._replace(read=mark.read, starred=mark.starred, tags=mark.tags)
+
+        for number in {self._numbers[id] for id in marks}:
+            story = self.rows[number].story
+            story = story._replace(lead=marked(story.lead), articles=tuple(map(marked, story.articles)))
+            rows = rows_of([story], self._expanded)
+            self.rows[number : number + len(rows)] = rows
+        if marks:
+            self.stories = [row.story for row in self.rows if not row.is_member]
             self.dataChanged.emit(self.index(0), self.index(len(self.rows) - 1))
+
+    def _follow_change(self, change: Change) -> None:
+        """Marks that no view showed in advance, such as those that Undo takes back."""
+        if change.changed & Changed.LISTS:
+            self._commands_made += 1
+            return
+        if change.changed & Changed.CATALOG or any(id not in self._numbers for id in change.marked):
+            self._reread()
+        else:
+            self._unconfirmed.update(change.marked)
+        self._confirm_marks()
+
+    def _confirm_marks(self) -> None:
+        state, ids, writes = self._state, set(self._unconfirmed), self._state.quick_writes
+
+        def take(articles: dict[int, Article]) -> None:
+            if writes == state.quick_writes:  # otherwise that later write comes back here
+                self._unconfirmed -= ids
+                self._take_marks(list(articles.values()))
+
+        if ids and state.is_settled:
+            state.tasks.reads.run(partial(state.library.articles.by_ids, ids), take)
 
     def _reread(self) -> None:
         state, writes = self._state, self._state.quick_writes
@@ -174,22 +230,26 @@ class ArticleModel(QAbstractListModel):
         if not state.is_settled:
             state.reload()  # which comes back here once the marks are written
             return
+        was_anchored, commands = self.is_anchored(), self._commands_made
+        regrouped = set(self._regrouped) if commands > self._commands_shown else set()
+        free = self.unseen_rows()  # nobody has seen them, so they may sort and fold with later arrivals
 
-        def take(result: tuple[list[Article], bool]) -> None:
-            rows, is_whole = result
-            if writes != state.quick_writes:
+        def take(stretch: Stretch) -> None:
+            has_moved_on = (self.is_anchored() and not was_anchored) or not free <= self.unseen_rows()
+            if writes != state.quick_writes or has_moved_on:
                 state.reload()
                 return
-            if [article.id for article in rows[: len(self.rows)]] == list(self._numbers) and self.rows:
-                self.rows, more = rows[: len(self.rows)], rows[len(self.rows) :]
-                self._append(more if self._is_whole else [], is_whole and (self._is_whole or not more))
-                self._repaint()
-            else:
-                self.reshuffling.emit()
-                self._reset(rows, is_whole)
-                self.reshuffled.emit()
+            self._commands_shown = commands
+            if stretch.stories != self.stories:
+                self._reshuffle(stretch)
+            self._end, self.horizon = stretch.end, stretch.horizon or self.horizon
             if self._is_stale:
                 self._reread()
 
-        call = partial(_reread, state.library, self.query, list(self.rows), self.is_anchored())
+        if was_anchored:
+            stories = [row.story for number, row in enumerate(self.rows) if not (row.is_member or number in free)]
+            old = Stretch(stories, self._end)
+            call = partial(self.listing.again, state.library, old, self.horizon, regrouped, self.open_id)
+        else:
+            call = partial(self.listing.first, state.library)
         self._rereading = state.tasks.reads.run(call, take)

@@ -1,23 +1,35 @@
 """Reading: how the tree, the list and the article pane follow each other, and the commands on articles."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
-from PySide6.QtCore import QObject, QPoint, QRect
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from reader.messages import tr
-from reader.model.articles import Article, Query
+from reader.model.articles import Article
+from reader.model.stories import Story
 from reader.model.subscriptions import Source, SourceKind
+from ui.article_list.marking_many import MarkingMany
 from ui.article_list.pane import ListPane
+from ui.article_list.regrouping import Regrouping
+from ui.article_list.rows import Row, articles_of
+from ui.article_list.steady import ids_in
+from ui.article_list.tagging import TagPopup
 from ui.article_view.browser import open_link
 from ui.article_view.pane import ArticlePane
-from ui.article_view.tags import TagMenu
 from ui.feed_tree.view import MOVABLE, FeedTree
 from ui.state.app_state import AppState
-from ui.window.actions import Actions
+from ui.window.actions import Actions, command
+from ui.window.menus import Group
 
 MAX_OPENED_AT_ONCE = 20
+MENU = (
+    ("toggle_read", "toggle_star", "tag"),
+    ("open", "copy_link"),
+    ("expand", "mute", "separate", "merge"),
+    ("duplicate_of", "not_duplicate", "show_instead"),
+    ("mark_above", "mark_older"),
+)
 
 
 class Reading(QObject):
@@ -32,54 +44,132 @@ class Reading(QObject):
         self._pane = pane
         self._source: Source | None = None
         self._on_arrival: Callable[[], object] | None = self._reopen_last_article
-        self._tags = TagMenu(middle, state, self._targets)
-        self._menu = actions.fill(
-            QMenu(middle), "toggle_read", "toggle_star", "tag", "", "open", "copy_link", "", "mark_above", "mark_older"
-        )
+        self._tags = TagPopup(middle, state)
+        self._menu = QMenu(middle)
+        actions.register(self)
+        MarkingMany(state, actions, self._list, self._other_sources)
+        self._regrouping = Regrouping(state, actions, self._list, self._targets)
         actions.bind(
-            next=lambda: self._list.step(1),
-            previous=lambda: self._list.step(-1),
-            next_unread=self._next_unread,
-            advance=self._advance,
-            toggle_read=lambda: state.set_read(self._targets(), not all(a.read for a in self._targets())),
-            toggle_star=lambda: state.set_starred(self._targets(), not all(a.starred for a in self._targets())),
-            tag=self._show_tags,
-            open=self._open_in_browser,
-            copy_link=lambda: QApplication.clipboard().setText("\n".join(a.url for a in self._targets())),
             full_text=lambda: pane.full_text.click() if pane.detail else None,
             find=lambda: pane.find_bar.enter() if pane.detail else None,
-            mark_all=self._mark_all,
-            mark_above=lambda: self._mark_beyond(oldest_first=not self._model.query.oldest_first),
-            mark_older=lambda: self._mark_beyond(oldest_first=False),
             zoom_in=lambda: pane.browser.zoom(1),
             zoom_out=lambda: pane.browser.zoom(-1),
             zoom_reset=lambda: pane.browser.zoom(0),
         )
         tree.chosen.connect(self._show_source)
+        middle.front_page_shown.connect(self._follow_front_page)
         self._list.opened.connect(self._open)
         self._list.doubleClicked.connect(self._open_in_browser)
         self._list.customContextMenuRequested.connect(self._show_menu)
+        self._model.reshuffled.connect(self._follow_open_story)
 
     def _show_source(self, source: Source) -> None:
-        if source != self._source:
+        if source != self._source or (source.kind is SourceKind.TOP and not self._list.is_front_page):
             self._source, then, self._on_arrival = source, self._on_arrival, None
             self._middle.show_source(source, then)
-            self._pane.show_article(0)
+            self._show(0, None)
+
+    def _other_sources(self) -> list[Source]:
+        return [source for source in self._tree.selected() if source != self._source and source.kind in MOVABLE]
+
+    def _follow_front_page(self, is_shown: bool) -> None:
+        self._pane.setVisible(not is_shown)
+        if is_shown:
+            self._show(0, None)
 
     def _reopen_last_article(self) -> None:
-        article_id = self._state.preferences.article
-        self._list.return_to(article_id)
-        self._pane.show_article(article_id)
+        def show() -> None:
+            row = self._list.current_row()
+            self._show(article_id, row.story if row and row.is_folded else None)
 
-    def _open(self, article: Article) -> None:
-        self._pane.show_article(article.id, marked=article._replace(read=True))
-        self._state.set_read([article], True)
+        if not self._list.is_front_page:
+            article_id = self._state.preferences.article
+            self._list.return_to(article_id, then=show)
+
+    def _show(self, article_id: int, story: Story | None, marked: Article | None = None) -> None:
+        self._model.open_id = article_id
+        self._state.open_story.show(story)
+        self._pane.show_article(article_id, marked=marked)
+
+    def _open(self, row: Row, article: Article) -> None:
+        """A story's row marks all its articles; a member's row, or a row of an unfolded list, only its own."""
+        self._middle.leave_front_page()
+        story, before = row.story if len(row.story.articles) > 1 else None, self._state.open_story.story
+        if story and before and ids_in([story]) == ids_in([before]):
+            story = before  # which still knows what was new
+        self._show(article.id, story, article if article.hidden else article._replace(read=True))
+        if not article.hidden:
+            self._state.marking.open(article, row.articles if row.is_folded else ())
+
+    def _follow_open_story(self) -> None:
+        """It may have gained or lost articles."""
+        number, before = self._model.number_of(self._model.open_id), self._state.open_story.story
+        if number is not None:
+            story = self._model.rows[number].story
+            if len(story.articles) == 1:
+                self._state.open_story.show(None)
+            elif not before or (ids_in([story]), story.size, story.muted) != (
+                ids_in([before]),
+                before.size,
+                before.muted,
+            ):
+                self._state.open_story.show(story)
 
     def _targets(self) -> list[Article]:
-        """The selection, unless the pane shows a copy opened from it."""
-        selected, shown = self._list.selected(), self._pane.articles()
-        return shown if not selected or (len(selected) == 1 and shown and shown[0].hidden) else selected
+        """What each selected row shows, unless the pane has gone on to a copy or another article of the story."""
+        rows, shown = self._list.selected_rows(), self._pane.articles()
+        if len(rows) == 1 and shown and self._model.number_of(self._model.open_id) is not None:
+            is_open = any(article.id == self._model.open_id for article in rows[0].articles)
+            if is_open and shown[0].id != rows[0].article.id and self._belongs_to(shown[0], rows[0]):
+                return shown
+        return self._list.selected() or shown
 
+    def _belongs_to(self, article: Article, row: Row) -> bool:
+        return article.hidden or article.id in ids_in([row.story])
+
+    def _whole_rows(self) -> list[Article]:
+        """As `_targets`, but a story's row stands for all its articles."""
+        targets = self._targets()
+        return articles_of(self._list.selected_rows()) or targets if targets == self._list.selected() else targets
+
+    @command("next", Group.GO_ARTICLE, lambda: tr("Next article"), "J")
+    def _next(self) -> None:
+        self._list.step(1)
+
+    @command("previous", Group.GO_ARTICLE, lambda: tr("Previous article"), "K")
+    def _previous(self) -> None:
+        self._list.step(-1)
+
+    @command("next_unread", Group.GO_ARTICLE, lambda: tr("Next unread"), "N")
+    def _next_unread(self) -> None:
+        """Further down this list, then from its top, then in the next feed that has any."""
+        if self._model.is_switching:
+            return
+
+        def found_below(number: int | None) -> None:
+            if number is None:
+                self._model.find_unread(0, found_above)
+            else:
+                self._list.pick(number)
+
+        def found_above(number: int | None) -> None:
+            is_current = self._list.current_row() and number == self._list.currentIndex().row()
+            if number is None or (is_current and not self._model.rows[number].story.new):
+                self._next_unread_feed()
+            else:
+                self._list.pick(number)
+
+        self._model.find_unread(self._list.next_number(), found_below)
+
+    def _next_unread_feed(self) -> None:
+        feeds = (source for source in self._tree.after_current() if source.kind is SourceKind.FEED)
+        if source := next((feed for feed in feeds if self._state.counts.get(feed)), None):
+            self._on_arrival = lambda: self._model.find_unread(0, lambda row: self._list.pick(row or 0))
+            self._tree.select(source)
+        else:
+            self._state.announced.emit(tr("All caught up"), False)
+
+    @command("advance", Group.GO_ARTICLE, lambda: tr("Scroll, then next unread"), "Space")
     def _advance(self) -> None:
         focused = QApplication.focusWidget()
         if isinstance(focused, QAbstractButton):  # Space is also how the keyboard presses a button
@@ -87,55 +177,42 @@ class Reading(QObject):
         elif not (self._pane.detail and self._pane.browser.scroll_on()):
             self._next_unread()
 
-    def _next_unread(self) -> None:
-        """Further down this list, then from its top, then in the next feed that has any."""
-        if self._model.is_switching:
-            return
-        current = self._list.current()
+    @command("toggle_read", Group.ARTICLE_MARK, lambda: tr("Mark as read or unread"), "M")
+    def _toggle_read(self) -> None:
+        articles = self._whole_rows()
+        self._state.marking.set_read(articles, not all(article.read for article in articles))
 
-        def found_below(number: int | None) -> None:
-            if number is None:
-                self._model.find_unread(None, found_above)
-            else:
-                self._list.pick(number)
+    @command("toggle_star", Group.ARTICLE_MARK, lambda: tr("Star or unstar"), "S")
+    def _toggle_star(self) -> None:
+        """Of a story it stars the article that is shown, and unstars whichever gave the row its star."""
+        rows, targets = self._list.selected_rows(), self._targets()
+        if rows and targets == self._list.selected() and all(row.starred for row in rows):
+            self._state.marking.set_starred([article for article in articles_of(rows) if article.starred], False)
+        elif targets:
+            self._state.marking.set_starred(targets, not all(article.starred for article in targets))
 
-        def found_above(number: int | None) -> None:
-            if number is None or (current and self._model.rows[number].id == current.id):
-                self._next_unread_feed()
-            else:
-                self._list.pick(number)
+    @command("tag", Group.ARTICLE_MARK, lambda: tr("Tags…"), "T")
+    def _show_tags(self) -> None:
+        if targets := self._targets():
+            view = self._list.viewport()
+            anchor = self._list.visualRect(self._list.currentIndex()) & view.rect()
+            self._tags.open_at(view.mapToGlobal((anchor if anchor.isValid() else view.rect()).center()), targets)
 
-        has_left = not self._list.currentIndex().isValid()
-        self._model.find_unread(self._list.bookmark if current or has_left else None, found_below)
-
-    def _next_unread_feed(self) -> None:
-        feeds = (source for source in self._tree.after_current() if source.kind is SourceKind.FEED)
-        if source := next((feed for feed in feeds if self._state.counts.get(feed)), None):
-            self._on_arrival = lambda: self._model.find_unread(None, lambda row: self._list.pick(row or 0))
-            self._tree.select(source)
-        else:
-            self._state.announced.emit(tr("All caught up"), False)
-
-    def _mark_all(self) -> None:
-        self._state.mark_all_read(self._model.query, self._model.rows)
-        for source in self._tree.selected():
-            if source != self._source and source.kind in MOVABLE:
-                self._state.mark_all_read(Query(source), [])
-
-    def _mark_beyond(self, oldest_first: bool) -> None:
-        """Everything that would follow the current article in this order."""
-        if current := self._list.current():
-            shown = [a for a in self._model.rows if a.id != current.id and (a.place > current.place) == oldest_first]
-            self._state.mark_all_read(replace(self._model.query, oldest_first=oldest_first), shown, current.place)
-
+    @command("open", Group.ARTICLE_OPEN, lambda: tr("Open in browser"), "V")
     def _open_in_browser(self) -> None:
         for article in self._targets()[:MAX_OPENED_AT_ONCE]:
             open_link(article.url)
 
-    def _show_tags(self) -> None:
-        if self._targets():
-            anchor: QRect = self._list.visualRect(self._list.currentIndex())
-            self._tags.popup(self._list.viewport().mapToGlobal(anchor.center()))
+    @command("copy_link", Group.ARTICLE_OPEN, lambda: tr("Copy link"), "Ctrl+Shift+C")
+    def _copy_link(self) -> None:
+        if targets := self._targets():
+            QApplication.clipboard().setText("\n".join(article.url for article in targets))
 
     def _show_menu(self, position: QPoint) -> None:
-        self._menu.popup(self._list.viewport().mapToGlobal(position))
+        """Only what applies to the selection."""
+        if self._list.selected_rows():
+            self._regrouping.follow_selection()
+            self._menu.clear()
+            for group in MENU:
+                self._actions.fill(self._menu, *(name for name in group if self._actions[name].isEnabled()), "")
+            self._menu.popup(self._list.viewport().mapToGlobal(position))

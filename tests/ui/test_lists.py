@@ -1,0 +1,261 @@
+"""What a list shows and remembers: arrivals, hidden articles, searches, layouts, pictures and tags."""
+
+import io
+
+import pytest
+from PIL import Image
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from reader.model.articles import Query
+from reader.model.automation import DuplicateFilter, Method
+from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from tests.support.user import post
+from ui.article_list.layouts import Cards, Compact, Roomy
+from ui.state.preferences import Preferences
+
+DAY = 24 * 60  # minutes
+
+
+def unread(stand):
+    return sorted(article.title for article in stand.articles() if not article.read)
+
+
+def spoken(user, number):
+    return user.list.articles.index(number).data(Qt.ItemDataRole.AccessibleTextRole)
+
+
+@pytest.fixture
+def user(launch, stand):
+    stand.publish("one", post("Apples", 1), post("Bridges", 2 * DAY))
+    stand.publish("two", post("Canals", 3), post("Dunes", 8 * DAY))
+    stand.refresh()
+    return launch()
+
+
+@pytest.fixture
+def overtaken(launch, stand):
+    """Reading a list of 400, more than is loaded, when 180 articles arrive."""
+    stand.publish("one", *(post(f"old{n}", 300 + n) for n in range(400)))
+    stand.refresh()
+    user = launch()
+    user.press("J")
+    for feed, minutes in (("two", range(0, 180, 2)), ("three", range(1, 180, 2))):
+        stand.publish(feed, *(post(f"new{n}", n) for n in minutes))
+        stand.refresh()
+        user.settle()
+    return user
+
+
+def test_mark_all_read_spares_what_arrived_unseen(overtaken, stand):
+    user, marker = overtaken, overtaken.list.arrivals.marker
+    assert (marker.isVisible(), marker.text().strip()) == (True, "180 new")
+    user.press("Shift+A")
+    assert (unread(stand), user.state.counts[NEWSFEED]) == (sorted(f"new{n}" for n in range(180)), 180)
+    user.click(marker)
+    assert (user.list.position, marker.isVisible()) == (0, False)
+    assert user.titles()[:180] == [f"new{n}" for n in range(180)]
+    user.press("Shift+A")
+    assert unread(stand) == []
+
+
+def test_mark_above_spares_them_too_and_scrolling_up_counts_them_down(overtaken, stand):
+    user = overtaken
+    user.press("J", "J", "M")
+    user.menu("Article", "Mark above as read")
+    user.settle()
+    assert len(unread(stand)) == 578
+    user.list.verticalScrollBar().setValue(user.list.rect_of(100).top())
+    assert user.list.arrivals.marker.text().strip() == "100 new"
+
+
+def test_an_untouched_list_shows_arrivals_at_once(user, stand):
+    stand.publish("one", post("Eels", 0))
+    user.press("R")
+    assert (user.titles()[0], user.list.rows_in_view().start) == ("Eels", 0)
+    assert not user.list.arrivals.marker.isVisible()
+
+
+@pytest.mark.parametrize("oldest_first", [False, True])
+@pytest.mark.parametrize(("age", "left"), [("day", ["Apples", "Canals"]), ("week", ["Apples", "Bridges", "Canals"])])
+def test_older_than_a_day_or_week_is_marked(user, stand, oldest_first, age, left):
+    if oldest_first:
+        user.menu("View", "Oldest first")
+        user.settle()
+    user.menu("Article", f"Mark older than a {age} as read")
+    user.settle()
+    assert unread(stand) == sorted(user.unread()) == left
+    user.press("Ctrl+Z")
+    assert len(unread(stand)) == len(user.unread()) == 4
+
+
+def test_each_source_remembers_its_layout_order_and_unread_switch(user, stand, launch):
+    user.click_source(stand.source("one"))
+    user.press("J", "U")
+    user.menu("View", "Cards")
+    user.click_source(stand.source("two"))
+    user.menu("View", "Oldest first")
+    user.menu("View", "Compact list")
+    user.leave()
+    again = launch()
+    for source, titles, layout in (
+        (stand.source("one"), ["Bridges"], Cards),
+        (stand.source("two"), ["Dunes", "Canals"], Compact),
+        (NEWSFEED, ["Apples", "Canals", "Bridges", "Dunes"], Roomy),
+    ):
+        again.click_source(source)
+        assert (again.titles(), type(again.list.row_layout)) == (titles, layout)
+
+
+def test_recently_read_lists_what_was_opened_and_holds_still(user):
+    for number in (3, 0, 2):
+        user.click_row(user.list, number)
+    user.press("Shift+A")
+    user.click_source(Source(SourceKind.RECENT))
+    assert user.titles() == ["Bridges", "Apples", "Dunes"]
+    user.press("J", "J")
+    assert (user.titles(), user.reading()) == (["Bridges", "Apples", "Dunes"], "Apples")
+
+
+def test_a_search_of_everything_ignores_the_unread_switch(user):
+    middle = user.window.middle
+    user.press("J", "U")
+    user.type(middle.search, "apples")
+    user.wait(lambda: user.list.articles.query.search and middle.empty.title.text() == "Nothing found")
+    user.click(middle.everywhere.buttons[True])
+    user.wait(lambda: user.titles() == ["Apples"])
+    assert not middle.unread_only.isVisible()
+
+
+def test_a_search_covers_fetched_full_text(launch, stand, server, library):
+    page = "<article><h1>Teaser</h1>" + "<p>The keeper fed the pangolin early, as on every other day.</p>" * 20
+    link = server.put("/page", lambda handler: handler.answer(page.encode(), headers={"Content-Type": "text/html"}))
+    stand.publish("one", post("Teaser", link=link), post("Other"))
+    stand.refresh()
+    library.media.full_text(stand.id_of("Teaser"))
+    user = launch()
+    user.type(user.window.middle.search, "pangolin")
+    user.wait(lambda: user.titles() == ["Teaser"])
+
+
+@pytest.fixture
+def with_copy(launch, stand, library):
+    library.automation.save_filter(DuplicateFilter(method=Method.URL))
+    stand.publish("one", post("Protest in London", 20, link="https://news.example/1"))
+    stand.publish("two", post("Activist arrested", 10, link="https://news.example/1"))
+    stand.refresh()
+    return launch()
+
+
+def test_a_search_says_which_copy_matched(with_copy):
+    user = with_copy
+    user.type(user.window.middle.search, "arrested")
+    user.wait(lambda: user.list.articles.query.search == "arrested*" and not user.list.articles.is_switching)
+    assert user.titles() == ["Protest in London"]
+    assert "Matched its copy in two: Activist arrested" in spoken(user, 0)
+
+
+def test_a_list_counts_and_shows_what_it_hides(with_copy, stand, library):
+    user, middle = with_copy, with_copy.window.middle
+    user.click_source(stand.source("two"))
+    user.wait(lambda: middle.hidden_bar.text.text() == "1 article hidden")
+    assert middle.empty.title.text() == "Its only article is hidden"
+    user.click(middle.hidden_bar.switch)
+    user.settle()
+    user.press("J")
+    assert (user.titles(), user.reading()) == (["Activist arrested"], "Activist arrested")
+    assert not library.articles.page(Query(hidden=True))[0].read
+    user.menu("Article", "Show this one instead")
+    user.settle()
+    assert stand.titles() == ["Activist arrested"]
+    user.press("Ctrl+Z", "K")
+    user.click_row(user.list, 0)
+    user.menu("Article", "Do not hide")
+    user.settle()
+    user.press("H")
+    assert user.titles() == ["Activist arrested"]
+    user.wait(middle.hidden_bar.isHidden)
+
+
+def test_duplicate_of_suggests_the_original_and_can_be_undone(launch, stand):
+    stand.publish("one", post("Harbour bridge closes for repairs", 50), post("Cheese prices rise", 30))
+    stand.publish("two", post("Repairs shut the harbour", 10))
+    stand.refresh()
+    user = launch()
+    user.press("G", "J")
+    user.menu("Article", "Duplicate of…")
+    dialog = user.dialog()
+    user.wait(dialog.confirm.isEnabled)
+    user.confirm(dialog)
+    assert stand.hidden() == {"Repairs shut the harbour": "Harbour bridge closes for repairs"}
+    assert len(user.titles()) == 2
+    user.press("Ctrl+Z")
+    assert (stand.hidden(), user.titles()[0]) == ({}, "Repairs shut the harbour")
+
+
+def test_a_few_letters_find_create_and_remove_a_tag(user, stand):
+    def tag(typed):
+        user.press("T")
+        field = QApplication.activePopupWidget().field
+        user.qtbot.keyClicks(field, typed)
+        user.qtbot.keyClick(field, Qt.Key.Key_Return)
+        user.settle()
+        assert QApplication.activePopupWidget() is None
+        return user.list.current_row().tags
+
+    user.press("J")
+    assert [tag("Recipes"), tag("To  read")] == [["Recipes"], ["Recipes", "To read"]]
+    user.press("J")
+    assert [tag("re"), tag("READ"), tag("recipes")] == [["Recipes"], ["Recipes", "To read"], ["To read"]]
+    assert [article.tags for article in stand.articles()][-2:] == [("To read",), ("Recipes", "To read")]
+
+
+@pytest.fixture
+def gallery(stand, server):
+    picture = io.BytesIO()
+    Image.new("RGB", (640, 360), "#ff0000").save(picture, "PNG")
+
+    def photograph(n):
+        return post(f"p{n}", n, f'<img src="{server.put(f"/picture/{n}.png", picture.getvalue())}">')
+
+    stand.publish("photos", *map(photograph, range(200)))
+    stand.refresh()
+    return lambda: {int(path[9:-4]) for path, _ in server.requests if path.startswith("/picture/")}
+
+
+def is_red(user, number):
+    rect = user.list.visualRect(user.list.articles.index(number))
+    image = user.list.viewport().grab(rect).toImage()
+    return any(image.pixelColor(x, image.height() // 2).name() == "#ff0000" for x in range(image.width()))
+
+
+def test_only_the_pictures_in_view_are_loaded(gallery, launch, stand):
+    user = launch()
+    user.wait(lambda: is_red(user, 0) and gallery() == set(user.list.rows_in_view()))
+    user.click_source(stand.source("photos"))
+    assert isinstance(user.list.row_layout, Cards)
+    user.wait(lambda: is_red(user, 0))
+    assert max(gallery()) < 20
+    user.menu("View", "List")
+    user.click_source(NEWSFEED)
+    user.click_source(stand.source("photos"))
+    assert isinstance(user.list.row_layout, Roomy)
+
+
+def test_no_picture_is_loaded_or_given_room_without_remote_images(gallery, launch, library):
+    Preferences(library.directory).remote_images = False
+    user = launch()
+    height = user.list.rect_of(0).height()
+    assert not is_red(user, 0)
+    user.settle()
+    assert gallery() == set()
+    user.state.preferences.remote_images = True
+    user.wait(lambda: is_red(user, 0))
+    assert user.list.rect_of(0).height() > height
+
+
+def test_a_row_without_a_snippet_is_shorter(launch, stand):
+    stand.publish("one", post("Bare", 1, ""), post("Full", 2, "Plenty of words. " * 20))
+    stand.refresh()
+    user = launch()
+    assert user.list.rect_of(0).height() < 0.7 * user.list.rect_of(1).height()

@@ -1,0 +1,83 @@
+"""The rows of a list. Each stands for a story, most of them of one article, or for a member of an expanded story."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from reader.model.articles import Article
+from reader.model.stories import Story
+
+
+class Row(NamedTuple):
+    story: Story
+    article: Article  # the one that it shows
+    is_member: bool = False
+    is_expanded: bool = False
+
+    @property
+    def is_folded(self) -> bool:
+        """Whether it stands for several articles."""
+        return not self.is_member and len(self.story.articles) > 1
+
+    @property
+    def articles(self) -> tuple[Article, ...]:
+        return (self.article,) if self.is_member else self.story.articles
+
+    @property
+    def title(self) -> str:
+        return self.article.title
+
+    @property
+    def read(self) -> bool:
+        return all(article.read for article in self.articles)
+
+    @property
+    def starred(self) -> bool:
+        return any(article.starred for article in self.articles)
+
+    @property
+    def tags(self) -> list[str]:
+        return sorted({tag for article in self.articles for tag in article.tags})
+
+    @property
+    def pictured(self) -> Article | None:
+        """The article whose picture it shows: its own, or else another of the story's."""
+        return self.article if self.article.image else next((a for a in self.articles if a.image), None)
+
+    def other_headlines(self, limit: int) -> list[Article]:
+        """The latest that differ from the lead's and each other. A story that has returned shows its new ones first."""
+        found = {self.article.title.casefold(): self.article}
+        for article in (*self.story.unread, *self.story.articles):
+            if len(found) > limit:
+                break
+            found.setdefault(article.title.casefold(), article)
+        return list(found.values())[1:]
+
+    def one_per_feed(self, limit: int) -> list[Article]:
+        """An article from each of the first few feeds, the lead's first."""
+        found = {self.article.feed_id: self.article}
+        for article in self.articles:
+            if len(found) == limit:
+                break
+            found.setdefault(article.feed_id, article)
+        return list(found.values())
+
+
+def alone(article: Article) -> Story:
+    """An article as a list that does not fold holds it."""
+    return Story(article.id, article.place, article, (article,), 1 + article.copies, 1)
+
+
+def rows_of(stories: Iterable[Story], expanded: Collection[int]) -> list[Row]:
+    """`expanded` holds an article of each story whose members have rows."""
+    rows = []
+    for story in stories:
+        is_expanded = bool(expanded) and len(story.articles) > 1 and any(a.id in expanded for a in story.articles)
+        rows.append(Row(story, story.lead, is_expanded=is_expanded))
+        if is_expanded:
+            rows += [Row(story, article, is_member=True) for article in story.articles]
+    return rows
+
+
+def articles_of(rows: Iterable[Row]) -> list[Article]:
+    """Each once, although a story and its members may both be among the rows."""
+    return list({article.id: article for row in rows for article in row.articles}.values())
