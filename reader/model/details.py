@@ -34,5 +34,4 @@ class ArticleDetail:
     full_html: str  # from its web page, once fetched
     copies: tuple[Article, ...]  # hidden behind it, oldest first
     original_id: int | None  # the article that it is hidden behind
-    newer: Content | None  # what its publisher changed it to after the user had kept it
-    newer_title: str = ""
+    newer_html: str  # what its publisher changed the text to after the user had kept it

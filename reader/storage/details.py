@@ -2,14 +2,23 @@
 
 import json
 from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from reader.model.details import ArticleDetail, Content
 from reader.model.fetching import Enclosure
-from reader.storage import headlines, search
+from reader.storage import headlines, intake, search
 from reader.storage.models.articles import BodyRow, NewerVersionRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
 from reader.storage.queries import among, column
+
+
+class Versions(NamedTuple):
+    """A kept text, and the row of the newer one that was on offer beside it."""
+
+    html: str
+    text: str
+    offer: dict[str, Any]
 
 
 def detail(article_id: int) -> ArticleDetail | None:
@@ -24,19 +33,18 @@ def detail(article_id: int) -> ArticleDetail | None:
     )
     return ArticleDetail(
         article=article,
-        content=_content(body, body.comments),
+        content=_content(body),
         full_html=body.full_html,
         copies=tuple(sorted(copies.values(), key=lambda copy: copy.place)),
         original_id=hiding.original_id if hiding else None,
-        newer=_content(newer, body.comments) if newer else None,
-        newer_title=newer.title if newer else "",
+        newer_html=newer.html if newer else "",
     )
 
 
 def contents(ids: Collection[int]) -> dict[int, Content]:
     fields = (BodyRow.article_id, BodyRow.html, BodyRow.text, BodyRow.comments, BodyRow.enclosures)
     bodies = BodyRow.select(*fields).where(among(BodyRow.article_id, ids))
-    return {body.article_id: _content(body, body.comments) for body in bodies.iterator()}
+    return {body.article_id: _content(body) for body in bodies.iterator()}
 
 
 def user_agent(feed_url: str) -> str:
@@ -50,5 +58,27 @@ def set_full_text(article_id: int, html: str, text: str) -> None:
         BodyRow.update(full_html=html, full_text=text).where(BodyRow.article_id == article_id).execute()
 
 
-def _content(row: BodyRow | NewerVersionRow, comments: str) -> Content:
-    return Content(row.html, row.text, comments, tuple(Enclosure(*fields) for fields in json.loads(row.enclosures)))
+def take_newer(article_id: int) -> Versions | None:
+    """Returns what there was before, or None if no newer version was on offer."""
+    offer = NewerVersionRow.select().where(NewerVersionRow.article_id == article_id).dicts().first()
+    if not offer:
+        return None
+    kept = BodyRow.get(BodyRow.article_id == article_id)
+    intake.accept_newer_version(article_id)
+    return Versions(kept.html, kept.text, offer)
+
+
+def restore_versions(article_id: int, former: Versions) -> bool:
+    """Take `take_newer` back. False if the article is gone."""
+    if not BodyRow.select().where(BodyRow.article_id == article_id).exists():
+        return False
+    latest = NewerVersionRow.select().where(NewerVersionRow.article_id == article_id).dicts().first()
+    NewerVersionRow.replace(former.offer | {"html": former.html, "text": former.text}).execute()
+    intake.accept_newer_version(article_id)
+    NewerVersionRow.replace(latest or former.offer).execute()
+    return True
+
+
+def _content(row: BodyRow) -> Content:
+    enclosures = tuple(Enclosure(*fields) for fields in json.loads(row.enclosures))
+    return Content(row.html, row.text, row.comments, enclosures)

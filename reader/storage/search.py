@@ -8,7 +8,6 @@ The index keeps no text, so removing an entry takes the words that were put in.
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from peewee import SQL, ColumnBase, Node, fn
 
@@ -60,9 +59,8 @@ def changing(ids: Collection[int]) -> Iterator[None]:
         _write("search", among(BodyRow.article_id, ids))
 
 
-def remove(ids: Any, former: Any = None) -> None:
+def remove(ids: Collection[int]) -> None:
     """Call before these articles are deleted."""
-    ids = ids if former is None else former
     if ids:
         _index_through(max(ids))  # a temporary index may hold their present words, and counts only beyond this id
         _write("search", among(BodyRow.article_id, ids), command="delete")
@@ -72,13 +70,6 @@ def rebuild() -> None:
     """Index every article anew. After most were deleted, that is quicker than removing each of those."""
     execute("INSERT INTO search (search) VALUES ('delete-all')")
     _write("search", BodyRow.article_id <= _indexed_through())
-
-
-def add(_: object, articles: Any) -> None:
-    """For callers that do not use `changing` and `catch_up` yet."""
-    indexed = _indexed_through()
-    _write("search", among(BodyRow.article_id, [id for id, *_ in articles if id <= indexed]))
-    _index_through(_newest_id())
 
 
 def _indexed_through() -> int:

@@ -82,7 +82,6 @@ def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, li
 
     arrive("Ferry news")
     monkeypatch.setattr(search, "catch_up", lambda: False)  # as if each refresh were killed before indexing
-    monkeypatch.setattr(search, "add", lambda *_: None, raising=False)
     second = arrive("Ferry fares")
     assert found("ferry") == [1, second]
     third = arrive("Ferry strike")

@@ -1,78 +1,62 @@
-"""The text of an article, at a comfortable measure, with pictures loaded off the GUI thread."""
+"""The text of an article, at a comfortable measure, with its links, footnotes and pictures."""
 
-from functools import partial
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl, Signal
+from PySide6.QtGui import QContextMenuEvent, QFontInfo, QMouseEvent, QResizeEvent, QTextCursor, QWheelEvent
+from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser
 
-from PySide6.QtCore import QEvent, Qt, QUrl, Signal
-from PySide6.QtGui import (
-    QDesktopServices,
-    QFontInfo,
-    QImage,
-    QResizeEvent,
-    QTextCursor,
-    QTextDocument,
-    QTextFormat,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QTextBrowser
-
-from reader.library import Library
 from reader.messages import tr
-from ui.article_view.page import ARTICLE_SCHEME, article_style
+from ui.article_view.document import PICTURE, ArticleDocument, Look, Slot
+from ui.article_view.links import Action, is_external, open_link
+from ui.article_view.markup import FORMULA, WORD_BREAK
+from ui.article_view.page import Page
+from ui.article_view.picture_files import PictureFiles
+from ui.article_view.picture_loader import PictureLoader
+from ui.article_view.picture_viewer import PictureActions
 from ui.state.app_state import AppState
 from ui.state.timers import after
-from ui.style.pictures import decode
-from ui.style.theme import font
-from ui.style.widgets import tooltip
+from ui.style.theme import colours, font
+from ui.style.widgets import button, tooltip
 
-MEASURE = 40  # in ems
 MARGIN = 28
 ZOOM_STEPS = range(-4, 13)
-
-
-def open_link(url: str | QUrl) -> None:
-    """Any other scheme could start a program or show a local file."""
-    if QUrl(url).scheme() in ("http", "https", "mailto"):
-        QDesktopServices.openUrl(QUrl(url))
-
-
-def _picture(library: Library, url: str, feed_url: str, width: int, ratio: float) -> QImage:
-    return decode(library.fetching.image(url, feed_url), width, ratio)
+WHEEL_NOTCH = 120  # eighths of a degree; a trackpad sends a few at a time
+_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
 
 
 class ArticleBrowser(QTextBrowser):
-    article_requested = Signal(int)
+    action_requested = Signal(object, int)  # an Action, and its link's number
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
-        self._html = self._feed_url = ""
-        self._pictures: dict[str, QImage] = {}
-        self._requests: dict[str, int] = {}
-        self._picture_width = 0
-        self._blank = QImage(1, 1, QImage.Format.Format_ARGB32)
-        self._blank.fill(Qt.GlobalColor.transparent)
+        self._page = Page()
+        self._document = ArticleDocument(self)
+        self._pictures = PictureLoader(self._document, state.tasks, self._is_in_view, self.viewport().update)
+        self._wheel_turn = 0
+        self._before_jump = 0
+        self._refit = after(self, 50, self._fill_pictures)
+        self.setDocument(self._document)
         self.setAccessibleName(tr("Article"))
         self.setOpenLinks(False)
         self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
-        self.document().setDocumentMargin(0)
-        self.document().setIndentWidth(24)
-        self._relayout = after(self, 50, self._place_pictures)
+        self.way_back = button(tr("Back to the text"), self._jump_back, icon="undo-2")
+        self.way_back.setParent(self)
+        self.way_back.hide()
         bar = self.verticalScrollBar()  # always there, so that the text keeps its width; unseen when not needed
         bar.rangeChanged.connect(lambda _, maximum: bar.setEnabled(maximum > 0))
         bar.setEnabled(False)
+        self.horizontalScrollBar().rangeChanged.connect(self._follow_overflow)
         self.anchorClicked.connect(self._follow)
         self.highlighted.connect(self._show_target)
-        state.preferences.changed.connect(self._follow_zoom)
+        state.preferences.changed.connect(self._follow_preference)
 
-    def show_page(self, html: str, feed_url: str, keep_position: bool) -> None:
-        if html == self._html and keep_position:
-            return
-        self._html, self._feed_url = html, feed_url
-        if not keep_position:
-            self._forget_pictures()
-            self._pictures.clear()
-        self._render(keep_position)
+    def show_page(self, page: Page, keep_position: bool) -> None:
+        if page != self._page or not keep_position:
+            if not keep_position or page.sources != self._page.sources:
+                self._pictures.forget()
+            self._page = page
+            self._render(keep_position)
 
     def scroll_on(self) -> bool:
         """A screenful down. False at the end."""
@@ -84,112 +68,178 @@ class ArticleBrowser(QTextBrowser):
     def zoom(self, by: int) -> None:
         """0 returns to the normal size."""
         step = self._state.preferences.zoom + by if by else 0
-        if step in ZOOM_STEPS:
-            self._state.preferences.zoom = step
+        self._state.preferences.zoom = max(ZOOM_STEPS[0], min(step, ZOOM_STEPS[-1]))
 
-    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
-        """Always an image: given nothing, Qt would look for a local file."""
-        url = QUrl(name)
-        key = url.toString(QUrl.ComponentFormattingOption.FullyEncoded)  # type: ignore[arg-type,unused-ignore]
-        is_allowed = url.scheme() in ("http", "https") and self._state.preferences.remote_images
-        if is_allowed and key not in self._requests:
-            self._request(key)
-        return self._pictures.get(key, self._blank)
+    def _look(self) -> Look:
+        preferences, text_font = self._state.preferences, font()
+        if preferences.article_font:
+            text_font.setFamilies([preferences.article_font])
+        text_font.setPixelSize(round(max(15, QFontInfo(font(1.15)).pixelSize()) * 1.1**preferences.zoom))
+        return Look(text_font, colours(), self.devicePixelRatioF())
 
-    def _size(self) -> int:
-        return round(max(15, QFontInfo(font(1.15)).pixelSize()) * 1.1**self._state.preferences.zoom)
+    def _files(self) -> PictureFiles:
+        return PictureFiles(self._state.library, self._page, self._state.preferences.remote_images)
 
     def _measure(self) -> int:
-        return max(120, min(MEASURE * self._size(), self.viewport().width() - 2 * MARGIN))
+        room = self.viewport().width() - 2 * MARGIN
+        return max(120, min(self._state.preferences.line_width * self._look().font.pixelSize() or room, room))
+
+    def _side_margin(self) -> int:
+        return (self.viewport().width() - self._measure()) // 2
 
     def _render(self, keep_position: bool = True) -> None:
         position = self.verticalScrollBar().value()
-        text_font = font()
-        text_font.setPixelSize(self._size())
-        self.document().clear()  # or it would keep every picture that it was ever given
-        self.document().setDefaultFont(text_font)
-        self.document().setDefaultStyleSheet(article_style(self._size()))
-        self.setHtml(self._html)
-        self._free_picture_sizes()
+        self.way_back.hide()
+        self._document.set_page(self._page, self._look())
+        self.setTextCursor(QTextCursor(self._document))
         self._centre()
+        self._fill_pictures()
         if keep_position and position:
-            self.document().size()  # finishes the layout, so that the old position exists
+            self._document.size()  # finishes the layout, so that the old position exists
         self.verticalScrollBar().setValue(position if keep_position else 0)
+        self.horizontalScrollBar().setValue(0)
 
     def _centre(self) -> None:
-        root = self.document().rootFrame()
-        margins, side = root.frameFormat(), (self.viewport().width() - self._measure()) // 2
-        margins.setLeftMargin(side)
-        margins.setRightMargin(side)
+        root = self._document.rootFrame()
+        margins = root.frameFormat()
+        margins.setLeftMargin(self._side_margin())
+        margins.setRightMargin(self._side_margin())
         margins.setTopMargin(10)
         margins.setBottomMargin(48)
         root.setFrameFormat(margins)
 
-    def _free_picture_sizes(self) -> None:
-        """Pictures arrive fitted to the measure, so a publisher's sizes count only where they are smaller."""
-        cursor = QTextCursor(self.document())
-        cursor.beginEditBlock()
-        while not (found := self.document().find("\ufffc", cursor)).isNull():
-            cursor = found
-            picture = cursor.charFormat().toImageFormat()
-            picture.clearProperty(QTextFormat.Property.ImageHeight)
-            if picture.width() > self._measure() / 2:
-                picture.clearProperty(QTextFormat.Property.ImageWidth)
-            cursor.setCharFormat(picture)
-        cursor.endEditBlock()
+    def _fill_pictures(self) -> None:
+        self._pictures.fill(self._files(), self._look(), self._measure())
 
-    def _request(self, url: str) -> None:
-        def take(image: QImage) -> None:
-            if not image.isNull():
-                self._pictures[url] = image
-                self.document().addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(url), image)
-                if not self._relayout.isActive():
-                    self._relayout.start()
+    def _follow_overflow(self, _: int, overflow: int) -> None:
+        """A table that only reaches into the margin needs no scroll bar."""
+        policies = Qt.ScrollBarPolicy
+        is_cut = overflow > self._side_margin()
+        self.setHorizontalScrollBarPolicy(policies.ScrollBarAsNeeded if is_cut else policies.ScrollBarAlwaysOff)
 
-        self._picture_width = self._measure()
-        load = partial(_picture, self._state.library, url, self._feed_url, self._measure(), self.devicePixelRatioF())
-        self._requests[url] = self._state.tasks.images.run(load, take, failed=lambda _: None, owner=self)
+    def _is_in_view(self, name: str) -> bool:
+        if not self.isVisible() or self.window().isMinimized():
+            return False
+        lines = (self.cursorRect(slot.cursor) for slot in self._document.slots if slot.name == name)
+        return any(line.bottom() > 0 and line.top() < self.viewport().height() for line in lines)
 
-    def _forget_pictures(self) -> None:
-        for ticket in self._requests.values():
-            self._state.tasks.images.drop(ticket)
-        self._requests = {}
+    def _picture_at(self, point: QPoint) -> Slot | None:
+        scrolled = QPointF(point + QPoint(self.horizontalScrollBar().value(), self.verticalScrollBar().value()))
+        name = self._document.documentLayout().imageAt(scrolled)
+        slots = [slot for slot in self._document.slots if slot.name == name and not name.startswith(FORMULA)]
+        return next((slot for slot in slots if slot.link == self.anchorAt(point)), None)
 
-    def _place_pictures(self) -> None:
-        if self._picture_width != self._measure():
-            urls = list(self._requests)
-            self._forget_pictures()
-            for url in urls:
-                self._request(url)
-        self.document().markContentsDirty(0, self.document().characterCount())
+    def _actions_on(self, slot: Slot) -> PictureActions:
+        """A picture that links to a picture is a small copy of it."""
+        name = slot.link if self._links_to_picture(slot) else slot.name
+        return PictureActions(self, self._state, self._files(), self._look(), name, slot.alt)
+
+    def _links_to_picture(self, slot: Slot) -> bool:
+        """Wikis name a picture's page like the picture, after a colon."""
+        name = QUrl(slot.link).fileName().lower()
+        return name.endswith(_PICTURE_FILES) and ":" not in name and self._state.preferences.remote_images
+
+    def _enlargeable_at(self, point: QPoint) -> Slot | None:
+        slot = self._picture_at(point)
+        return slot if slot and (not slot.link or self._links_to_picture(slot)) else None
 
     def _follow(self, url: QUrl) -> None:
-        if url.scheme() == ARTICLE_SCHEME:
-            self.article_requested.emit(int(url.path()))
+        if url.scheme() in set(Action):
+            self.action_requested.emit(Action(url.scheme()), int(url.path()))
+        elif url.isRelative():
+            self._jump(url.fragment(QUrl.ComponentFormattingOption.FullyDecoded))
         else:
             open_link(url)
 
-    def _show_target(self, url: QUrl) -> None:
-        self.setToolTip(tooltip(url.toDisplayString()) if url.scheme() != ARTICLE_SCHEME else "")
+    def _jump(self, place: str) -> None:
+        """To a footnote, which may have no link back."""
+        bar = self.verticalScrollBar()
+        before = bar.value()
+        self._document.size()
+        self.scrollToAnchor(place)
+        self._before_jump = before
+        self.way_back.setVisible(bar.value() > before)
+        self._place_way_back()
 
-    def _follow_zoom(self, preference: str) -> None:
-        if preference == "zoom":
+    def _jump_back(self) -> None:
+        self.verticalScrollBar().setValue(self._before_jump)
+        self.way_back.hide()
+
+    def _place_way_back(self) -> None:
+        self.way_back.adjustSize()
+        self.way_back.move(self.viewport().rect().bottomRight() - self.way_back.rect().bottomRight() - QPoint(10, 10))
+
+    def _show_target(self, url: QUrl) -> None:
+        self.setToolTip(tooltip(url.toDisplayString()) if is_external(url) else "")
+
+    def _follow_preference(self, preference: str) -> None:
+        if preference in ("zoom", "article_font", "line_width", "remote_images"):
+            self._restyle()
+
+    def _restyle(self) -> None:
+        if self._page.html:
+            self._pictures.forget()
             self._render()
-            self._relayout.start()
+
+    def createMimeDataFromSelection(self) -> QMimeData:
+        """A formula is copied as its text, and the places where a long word may break are left out."""
+        selection: QTextCursor = self.textCursor()
+        start, end = selection.selectionStart(), selection.selectionEnd()
+        slots = (slot for slot in self._document.slots if start < slot.cursor.position() <= end)
+        words = (slot.alt if slot.name.startswith(FORMULA) else "" for slot in slots)
+        first, *others = selection.selection().toPlainText().replace(WORD_BREAK, "").split(PICTURE)
+        data = QMimeData()
+        data.setText(first + "".join(next(words, "") + text for text in others))
+        data.setHtml(selection.selection().toHtml().replace(WORD_BREAK, ""))
+        return data
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if slot := self._picture_at(event.pos()):
+            actions = self._actions_on(slot)
+            menu.addAction(tr("Enlarge picture"), lambda: actions.enlarge())
+            menu.addAction(tr("Copy picture"), lambda: actions.copy())
+            menu.addAction(tr("Save picture…"), lambda: actions.save())
+            menu.addSeparator()
+        if is_external(url := self.anchorAt(event.pos())):
+            menu.addAction(tr("Open in browser"), lambda: open_link(url))
+            menu.addAction(tr("Copy link"), lambda: QApplication.clipboard().setText(url))
+            menu.addSeparator()
+        menu.addAction(tr("Copy"), self.copy).setEnabled(self.textCursor().hasSelection())
+        menu.addAction(tr("Select all"), self.selectAll)
+        menu.popup(event.globalPos())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = event.position().toPoint()
+        is_clickable = self.anchorAt(point) or self._enlargeable_at(point)
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_clickable else Qt.CursorShape.ArrowCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        is_click = event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection()
+        if is_click and (slot := self._enlargeable_at(event.position().toPoint())):
+            self._actions_on(slot).enlarge()
+        else:
+            super().mouseReleaseEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._place_way_back()
         if event.size().width() != event.oldSize().width():
             self._centre()
-            self._relayout.start()
+            self._refit.start()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and self._html:
-            self._render()
+        if event.type() == QEvent.Type.StyleChange:
+            self._restyle()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if event.modifiers() & Qt.KeyboardModifier.ControlModifier and event.angleDelta().y():
-            self.zoom(1 if event.angleDelta().y() > 0 else -1)
-        else:
+        if not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             super().wheelEvent(event)
+            return
+        self._wheel_turn += event.angleDelta().y()
+        if notches := int(self._wheel_turn / WHEEL_NOTCH):
+            self._wheel_turn -= notches * WHEEL_NOTCH
+            self.zoom(notches)

@@ -1,5 +1,7 @@
 """Finding words in the article."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QTextBrowser, QWidget
@@ -10,9 +12,11 @@ from ui.style.widgets import icon_button, label, search_box
 
 
 class FindBar(QWidget):
-    def __init__(self, browser: QTextBrowser) -> None:
+    def __init__(self, browser: QTextBrowser, reveal: Callable[[str], None]) -> None:
+        """`reveal` is asked to bring out words that are not on show."""
         super().__init__()
         self._browser = browser
+        self._reveal = reveal
         self.text = search_box(tr("Find in article"))
         self.missing = label(tr("Nothing found"), "muted")
         self.missing.hide()
@@ -53,6 +57,7 @@ class FindBar(QWidget):
         flags = QTextDocument.FindFlag.FindBackward if backward else QTextDocument.FindFlag(0)
         found = self._browser.find(text, flags)
         if text and not found:
+            self._reveal(text)
             self._browser.moveCursor(QTextCursor.MoveOperation.End if backward else QTextCursor.MoveOperation.Start)
             found = self._browser.find(text, flags)
         self.missing.setVisible(bool(text) and not found)

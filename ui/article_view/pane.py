@@ -1,16 +1,26 @@
-"""One article with its tools. The main window and the log each have one."""
+"""One article with its tools, and the timeline of its story. The main window and the log each have one."""
 
 from dataclasses import replace
 from functools import partial
+from html import escape
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget, QWidget
+from shiboken6 import isValid
 
 from reader.messages import WinnowError, tr
-from reader.model.articles import Article, ArticleDetail
-from ui.article_view.browser import ArticleBrowser, open_link
+from reader.model.articles import Article
+from reader.model.changes import Change
+from reader.model.details import ArticleDetail
+from ui.article_list.tagging import TagPopup
+from ui.article_view.browser import ArticleBrowser
+from ui.article_view.downloads import Downloads
 from ui.article_view.find_bar import FindBar
-from ui.article_view.page import page
-from ui.article_view.tags import TagMenu
+from ui.article_view.links import Action, open_link
+from ui.article_view.page import FEW_COPIES, View, page
+from ui.article_view.sharing import Sharing
+from ui.article_view.timeline import Timeline
 from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel
 from ui.style.empty_state import EmptyState
@@ -18,79 +28,113 @@ from ui.style.icons import set_icon
 from ui.style.layout import boxed, column, row
 from ui.style.widgets import icon_button, tooltip
 
+TIMELINE_BESIDE_FROM = 1000  # pixels of the pane's width
+TIMELINE_WIDTH = 400
+TIMELINE_SHARE = 0.46  # of the pane's height, at most, when it is below the article
 
-class ArticlePane(QStackedWidget):
+
+class ArticlePane(QWidget):
+    shown = Signal()  # another article, or none
+
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
         self.detail: ArticleDetail | None = None
+        self._view = View()
         self._wanted = self._loading = self._extracting = 0
-        self._way_back: int | None = None
+        self._marks: Article | None = None  # the wanted article as it will be once the pending writes are done
         self.empty = EmptyState()
         self.browser = ArticleBrowser(state)
-        self.find_bar = FindBar(self.browser)
+        self.find_bar = FindBar(self.browser, self._reveal)
+        self.timeline = Timeline(state)
+        self.downloads = Downloads(state)
+        self.tag_popup = TagPopup(self, state)
         self.note = ElidedLabel(colour="muted")
         self.read = icon_button("circle", tr("Mark as read or unread"), self._toggle_read)
         self.star = icon_button("star", tr("Star or unstar"), self._toggle_star)
-        self.tags = icon_button("tag", tr("Tags"), TagMenu(self, state, self.articles))
-        self.full_text = icon_button("file-text", tr("Full text"), self._apply_full_text)
+        self.tags = icon_button("tag", tr("Tags"), self._show_tags)
+        self.full_text = icon_button("file-text", tr("Full text"), self._switch_full_text)
         self.full_text.setCheckable(True)
         self.open = icon_button("external-link", tr("Open in browser"), lambda: open_link(self.articles()[0].url))
-        tools = row(
-            (self.note, 1),
-            self.read,
-            self.star,
-            self.tags,
-            self.full_text,
-            self.open,
-            spacing=2,
-            margin=(28, 10, 12, 6),
-        )
-        self._reader: QWidget = boxed(column(tools, self.find_bar, self.browser, spacing=0))
-        self.addWidget(self.empty)
-        self.addWidget(self._reader)
+        buttons = (self.read, self.star, self.tags, self.full_text, self.open)
+        self._tools = row((self.note, 1), *buttons, spacing=2, margin=(28, 10, 12, 6))
+        article = column(self._tools, self.find_bar, self.browser, spacing=0)
+        self._parts = column((article, 1), self.timeline, spacing=0)
+        self._reader = boxed(self._parts)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.empty)
+        self._pages.addWidget(self._reader)
+        self.setLayout(column((self._pages, 1), self.downloads, spacing=0))
         self.setMinimumWidth(320)
-        self.browser.article_requested.connect(self._follow_link)
+        self.browser.action_requested.connect(self._act)
+        self.timeline.list.action_requested.connect(self._act)
+        self.timeline.article_chosen.connect(self._read_from_timeline)
         state.marked.connect(self._take_marks)
+        state.changed.connect(self._follow_change)
         state.articles_changed.connect(self._load)
-        state.preferences.changed.connect(self._render)
+        state.preferences.changed.connect(self._follow_preference)
 
     def articles(self) -> list[Article]:
         return [self.detail.article] if self.detail else []
 
-    def show_article(self, article_id: int, way_back: int | None = None, marked: Article | None = None) -> None:
+    def show_article(self, article_id: int, marked: Article | None = None) -> None:
         """0 empties the pane. `marked` is the article as it will be once a pending mark is written."""
-        self._wanted, self._way_back = article_id, way_back
-        self._load(marked)
+        self._wanted, self._marks = article_id, marked
+        self._load()
 
-    def _follow_link(self, article_id: int) -> None:
-        from_original = self.detail and not self.detail.article.hidden
-        self.show_article(article_id, self._wanted if from_original else None)
+    def offer_sharing(self, menu: QMenu) -> None:
+        self.share = icon_button("share-2", tr("Share, save or print"), menu)
+        self._tools.addWidget(self.share)
 
-    def _load(self, marked: Article | None = None) -> None:
-        writes = self._state.quick_writes
+    def sharing(self) -> Sharing:
+        assert self.detail
+        return Sharing(self, self._state, self.detail, self._view, self.browser.document().defaultFont())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_beside, directions = self.width() >= TIMELINE_BESIDE_FROM, QBoxLayout.Direction
+        self._parts.setDirection(directions.LeftToRight if is_beside else directions.TopToBottom)
+        self.timeline.set_beside(is_beside)
+        self.timeline.setMinimumWidth(TIMELINE_WIDTH if is_beside else 0)
+        self.timeline.setMaximumHeight(self.height() if is_beside else round(self.height() * TIMELINE_SHARE))
+
+    def _load(self) -> None:
+        state = self._state
+        writes, was_settled = state.quick_writes, state.is_settled
 
         def take(detail: ArticleDetail | None) -> None:
-            is_new = not (detail and self.detail and detail.article.id == self.detail.article.id)
-            if not is_new and (writes != self._state.quick_writes or not self._state.is_settled):
-                return
-            self.detail = replace(detail, article=marked) if detail and marked else detail
-            self.setCurrentWidget(self._reader if detail else self.empty)
-            if detail and is_new:
-                feed = self._state.catalog.feeds.get(detail.article.feed_id)
-                self.full_text.setChecked(bool(detail.full_html or (feed and feed.full_text and detail.article.url)))
-                self._extract()
-            self._render(keep_position=not is_new)
+            marks = self._marks
+            if detail and marks and not (was_settled and writes == state.quick_writes):
+                marked = detail.article._replace(read=marks.read, starred=marks.starred)
+                detail = replace(detail, article=marked)
+            self._show(detail)
 
-        read = partial(self._state.library.articles.detail, self._wanted)
-        self._loading = self._state.tasks.reads.run(read, take, owner=self, replacing=self._loading)
+        read = partial(state.library.details.of, self._wanted)
+        self._loading = state.tasks.reads.run(read, take, owner=self, replacing=self._loading)
 
-    def _render(self, _: str = "", keep_position: bool = True) -> None:
+    def _show(self, detail: ArticleDetail | None) -> None:
+        is_another = not (detail and self.detail and detail.article.id == self.detail.article.id)
+        self.detail = detail
+        self._pages.setCurrentWidget(self._reader if detail else self.empty)
+        if detail and is_another:
+            feed = self._state.catalog.feeds.get(detail.article.feed_id)
+            full_text = bool(detail.full_html or (feed and feed.full_text and detail.article.url))
+            is_in_timeline = self.timeline.list.entries.number_of(detail.article.id) is not None
+            self._view = View(full_text=full_text, copies_listed=0 if is_in_timeline else FEW_COPIES)
+            self.timeline.mark_shown(detail.article.id)
+            self._extract()
+        self._render(keep_position=not is_another)
+        if is_another:
+            self.shown.emit()
+
+    def _render(self, keep_position: bool = True) -> None:
         if self.detail:
-            article = self.detail.article
-            html = page(self.detail, self.full_text.isChecked(), self._state.preferences.remote_images, self._way_back)
-            self.browser.show_page(html, article.feed_url, keep_position)
-            self._show_marks(article)
+            self.browser.show_page(page(self.detail, self._view, self._state.preferences.remote_images), keep_position)
+            self.full_text.setChecked(self._view.full_text)
+            self._show_marks(self.detail.article)
+
+    def _change_view(self, view: View) -> None:
+        self._view = view
+        self._render()
 
     def _show_marks(self, article: Article) -> None:
         set_icon(self.read, *(("circle", "muted") if article.read else ("circle-dot", "accent")))
@@ -100,19 +144,72 @@ class ArticlePane(QStackedWidget):
 
     def _take_marks(self, articles: list[Article]) -> None:
         for article in articles:
+            if article.id == self._wanted:
+                self._marks = article
             if self.detail and article.id == self.detail.article.id:
                 self.detail = replace(self.detail, article=article)
                 self._show_marks(article)
 
+    def _follow_change(self, change: Change) -> None:
+        if self._wanted in change.marked:
+            self._load()
+
+    def _follow_preference(self, preference: str) -> None:
+        if preference == "remote_images":
+            self._render()
+
+    def _read_from_timeline(self, article: Article) -> None:
+        self.show_article(article.id)
+        if not article.hidden:
+            self._state.marking.open(article)
+
+    def _act(self, action: Action, number: int) -> None:
+        state, library, view, detail = self._state, self._state.library, self._view, self.detail
+        match action:
+            case Action.SHOW_ARTICLE:
+                self.show_article(number)
+            case Action.NOT_DUPLICATE:
+                state.command(partial(library.duplicates.not_duplicate, number), undo=tr("Not a duplicate"))
+            case Action.SHOW_INSTEAD:
+                call, before = partial(library.duplicates.show_instead, number), self._wanted
+
+                def follow(_: Change) -> None:
+                    if isValid(self) and self._wanted == before:
+                        self.show_article(number)
+
+                state.command(call, follow, undo=tr("Shown in place of its original"))
+            case Action.TAKE_NEWER:
+                state.write(partial(library.details.take_newer, number), undo=tr("Kept the newer version"))
+                self._view = replace(view, full_text=False)
+            case Action.SWITCH_VERSION:
+                self._change_view(replace(view, newer=not view.newer))
+            case Action.LIST_COPIES:
+                self._change_view(replace(view, copies_listed=number))
+            case Action.TOGGLE_SECTION:
+                self._change_view(view.with_section_toggled(number))
+            case Action.DOWNLOAD if detail:
+                self.downloads.start(detail.article, detail.content.enclosures[number])
+
+    def _reveal(self, words: str) -> None:
+        """Open the article's closed sections if these words may be in one."""
+        if self.detail and escape(words, quote=False).casefold() in self._view.html(self.detail).casefold():
+            self._change_view(self._view.with_sections_open(self.detail))
+
     def _toggle_read(self) -> None:
-        self._state.set_read(self.articles(), not self.articles()[0].read)
+        self._state.marking.set_read(self.articles(), not self.articles()[0].read)
 
     def _toggle_star(self) -> None:
-        self._state.set_starred(self.articles(), not self.articles()[0].starred)
+        self._state.marking.set_starred(self.articles(), not self.articles()[0].starred)
 
-    def _apply_full_text(self) -> None:
+    def _show_tags(self) -> None:
+        corner = self.mapToGlobal(self.rect().topRight())
+        below = self.tags.mapToGlobal(self.tags.rect().bottomLeft())
+        below.setX(min(below.x(), corner.x() - self.tag_popup.width() - 8))
+        self.tag_popup.open_at(below, self.articles())
+
+    def _switch_full_text(self) -> None:
+        self._change_view(replace(self._view, full_text=not self._view.full_text, newer=False))
         self._extract()
-        self._render()
 
     def _say(self, text: str) -> None:
         self.note.setText(text)
@@ -122,7 +219,7 @@ class ArticlePane(QStackedWidget):
         web = self._state.tasks.web
         web.drop(self._extracting)
         self._say("")
-        if not self.detail or self.detail.full_html or not self.full_text.isChecked():
+        if not self.detail or self.detail.full_html or not self._view.full_text:
             return
 
         def done(_: object) -> None:
@@ -131,8 +228,8 @@ class ArticlePane(QStackedWidget):
 
         def failed(error: WinnowError) -> None:
             self._say(str(error))
-            self.full_text.setChecked(False)
+            self._change_view(replace(self._view, full_text=False))
 
         self._say(tr("Fetching the full text…"))
-        fetch = partial(self._state.library.fetching.full_text, self.detail.article.id)
+        fetch = partial(self._state.library.media.full_text, self.detail.article.id)
         self._extracting = web.run(fetch, done, failed=failed, owner=self)

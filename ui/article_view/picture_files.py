@@ -1,0 +1,59 @@
+"""The pictures of one page, from their names to their bytes and pixels. Safe on any thread."""
+
+import base64
+import binascii
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from PySide6.QtGui import QImage
+
+from reader.library import Library
+from reader.messages import Message, WinnowError
+from ui.article_view import formulas
+from ui.article_view.document import Look
+from ui.article_view.markup import EMBEDDED, FORMULA
+from ui.article_view.page import Page
+from ui.style.pictures import Animation, decode, is_dark_on_transparent, with_backdrop
+from ui.style.theme import DARK
+
+
+class Picture(NamedTuple):
+    image: QImage  # null if it cannot be shown
+    animation: Animation | None = None
+    has_backdrop: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PictureFiles:
+    library: Library
+    page: Page
+    allows_remote: bool
+
+    def is_remote(self, name: str) -> bool:
+        return not name.startswith((FORMULA, EMBEDDED))
+
+    def read(self, name: str) -> bytes:
+        if self.is_remote(name) and self.allows_remote:
+            return self.library.media.image(name, self.page.feed_url)
+        header, _, written = self.page.sources.get(name, "").partition(",")
+        data = unquote_to_bytes(written)
+        try:
+            return base64.b64decode(data + b"==") if header.endswith(";base64") else data
+        except binascii.Error:
+            raise WinnowError(Message("The picture cannot be read.")) from None
+
+    def load(self, name: str, width: int, look: Look) -> Picture:
+        """At most this wide."""
+        if name.startswith(FORMULA):
+            return Picture(formulas.draw(self.page.sources[name], look.font, look.colours.text, width, look.ratio))
+        try:
+            data = self.read(name)
+        except WinnowError:
+            return Picture(QImage())
+        image = decode(data, width, look.ratio)
+        if image.isNull():
+            return Picture(image)
+        needs_backdrop = look.colours is DARK and is_dark_on_transparent(image)
+        shown = with_backdrop(image) if needs_backdrop else image
+        return Picture(shown, Animation.of(data, width, look.ratio), needs_backdrop)

@@ -1,0 +1,51 @@
+"""An article on paper or as a PDF: in light colours, with its pictures. Runs off the GUI thread."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QSizeF
+from PySide6.QtGui import QFont, QPagedPaintDevice, QPageLayout, QPageSize, QPdfWriter
+
+from ui.article_view.document import ArticleDocument, Look
+from ui.article_view.picture_files import PictureFiles
+from ui.style.theme import LIGHT
+
+MARGINS = QMarginsF(20, 18, 20, 18)  # in millimetres
+_DOTS_PER_INCH = 96  # of the layout, whose lengths are in a screen's pixels
+_TEXT_PIXELS = 14
+_PICTURE_RATIO = 2.5
+_PICTURE_THREADS = 6
+
+
+def print_on(device: QPagedPaintDevice, files: PictureFiles, font: QFont) -> None:
+    """Print the page that these files belong to."""
+    font = QFont(font)
+    font.setPixelSize(_TEXT_PIXELS)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    look = Look(font, LIGHT, _PICTURE_RATIO)
+    paper = device.pageLayout().paintRectPixels(_DOTS_PER_INCH).size()
+    document = ArticleDocument()
+    document.setUseDesignMetrics(True)
+    document.set_page(files.page, look, must_fit=True)
+    widths = {slot.name: document.room_for(slot, paper.width()) for slot in document.slots}
+    with ThreadPoolExecutor(_PICTURE_THREADS) as pool:
+        images = dict(pool.map(lambda name: (name, files.load(name, widths[name], look).image), widths))
+    for slot in document.slots:
+        image = images[slot.name]
+        # A picture cannot run over to the next page.
+        tallest = 0.95 * paper.height() * image.width() / max(1, image.height())
+        document.place(slot, image, min(paper.width(), int(tallest)))
+    document.setPageSize(QSizeF(paper))
+    document.print_(device)
+
+
+def as_pdf(title: str, files: PictureFiles, font: QFont) -> bytes:
+    file = QBuffer()
+    file.open(QIODevice.OpenModeFlag.WriteOnly)
+    writer = QPdfWriter(file)
+    writer.setTitle(title)
+    writer.setCreator("Winnow")
+    is_american = QLocale.system().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
+    writer.setPageSize(QPageSize.PageSizeId.Letter if is_american else QPageSize.PageSizeId.A4)
+    writer.setPageMargins(MARGINS, QPageLayout.Unit.Millimeter)
+    print_on(writer, files, font)
+    return bytes(file.data().data())
