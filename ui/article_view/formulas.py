@@ -23,6 +23,8 @@ def draw(mathml: str, font: QFont, colour: str, width: int, ratio: float) -> QIm
     text = unescape(mathml)
     if len(mathml) > MAX_LENGTH or UNSPACED.search(text):  # the font has no such letters
         return QImage()
+    if ' display="block"' not in mathml:
+        mathml = mathml.replace("<math", '<math display="inline"', 1)  # which ziamath does not assume
     try:
         with _one_formula:
             svg = _ziamath().Math(mathml.replace("&nbsp;", "\xa0"), size=font.pixelSize() * _SCALE).svg()

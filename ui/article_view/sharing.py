@@ -13,6 +13,7 @@ from ui.article_view.links import email_link
 from ui.article_view.page import View, printed_page
 from ui.article_view.picture_files import PictureFiles
 from ui.article_view.saving import ask_where
+from ui.article_view.tables import without_layout_tables
 from ui.desktop.files import write_file
 from ui.state.app_state import AppState
 
@@ -44,7 +45,8 @@ class Sharing:
         self._save(tr("Save as PDF"), ".pdf", partial(printing.as_pdf, self._title, self._files(), self._font))
 
     def save_markdown(self) -> None:
-        make = partial(self._state.library.details.as_markdown, self._detail, self._view.html(self._detail))
+        html = without_layout_tables(self._view.html(self._detail))
+        make = partial(self._state.library.details.as_markdown, self._detail, html)
         self._save(tr("Save as Markdown"), ".md", lambda: make().encode(errors="replace"))
 
     def email(self) -> None:
