@@ -76,20 +76,20 @@ class ArticleDocument(QTextDocument):
         """Always an image: given nothing, Qt would look for a local file."""
         return self._placeholder
 
-    def set_page(self, page: Page, look: Look, must_fit: bool = False) -> None:
-        """Wide tables and code reach beyond the text, unless they `must_fit`."""
+    def set_page(self, page: Page, look: Look, wraps_code: bool = False) -> None:
+        """Wide tables reach beyond the text, and so does code unless it is wrapped."""
         self._look, self.slots = look, []
         self.clear()  # or it would keep every picture that it was ever given
         size = look.font.pixelSize()
         monospace = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         monospace.setPixelSize(round(size * _LENGTHS["small"]))
         option, modes = self.defaultTextOption(), QTextOption.WrapMode
-        option.setWrapMode(modes.WordWrap if page.has_table and not must_fit else modes.WrapAtWordBoundaryOrAnywhere)
+        option.setWrapMode(modes.WordWrap if page.has_table else modes.WrapAtWordBoundaryOrAnywhere)
         option.setTabStopDistance(QFontMetricsF(monospace).horizontalAdvance("0000"))
         self.setDefaultTextOption(option)
         self.setDefaultFont(look.font)
         values = asdict(look.colours) | {name: round(size * ems) for name, ems in _LENGTHS.items()}
-        code_wrap = "pre-wrap" if must_fit else "pre"
+        code_wrap = "pre-wrap" if wraps_code else "pre"
         self.setDefaultStyleSheet(
             style_sheet("article.css", monospace=monospace.family(), code_wrap=code_wrap, **values)
         )

@@ -36,7 +36,9 @@ _CODE = re.compile(r"(<pre\b[^>]*)>(.*?)</pre>", re.S)
 _CODE_LINE_END = re.compile(r"(?:<br>|\n)?</(?:div|p)>\n?|<br>")
 _LONGEST_CODE_LINE = 160  # with longer lines it is prose or minified, and is wrapped
 _PICTURE = r"(?:<a [^>]*>\s*<img [^>]*>\s*</a>|<img [^>]*>)"
-_PICTURE_AFTER_BLOCK = re.compile(rf"(</(?:p|div|h\d|[oud]l|figure|blockquote|pre|table)>)\s*((?:{_PICTURE}\s*)+)")
+_BLOCK = r"(?:p|div|h\d|[oud]l|figure|blockquote|pre|table)"
+# Outside a paragraph, Qt would add a picture to the one before, and leave no gap to the next.
+_LOOSE_PICTURES = re.compile(rf"(</{_BLOCK}>|(?:^|<div>)(?=\s*(?:{_PICTURE}\s*)++<{_BLOCK}\b))\s*((?:{_PICTURE}\s*)++)")
 _TITLED_PICTURE = re.compile(r'<img [^>]*?title="([^"]*)"[^>]*>(?:\s*</a>)?')
 _NEEDLESS_BREAK = re.compile(r"</span><br>\s*(?=</(?:p|div|figure)>|<(?:br|p|div|figcaption)>|$)")
 _ICON = re.compile(r' (?:width|height)="[1-5]?\d"')
@@ -58,7 +60,7 @@ def for_qt(html: str, title: str, open_sections: Container[int], allowance: int 
     # Qt's time to wrap a word grows with the square of its length. Beside a table, it wraps no word by itself.
     html = _with_word_breaks(tables.with_room_for_prose(html), 32) if has_table else _with_word_breaks(html, 200)
     html = _READING.sub(r"<span class=reading>(\1)</span>", html)
-    html = _with_captions(_PICTURE_AFTER_BLOCK.sub(r"\1<p>\2</p>", html), title)
+    html = _with_captions(_LOOSE_PICTURES.sub(r"\1<p>\2</p>", html), title)
     return Body(_translated(_CODE.sub(_code_block, html)), sources, is_whole, has_table)
 
 

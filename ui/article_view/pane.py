@@ -30,7 +30,7 @@ from ui.style.widgets import icon_button, tooltip
 
 TIMELINE_BESIDE_FROM = 1000  # pixels of the pane's width
 TIMELINE_WIDTH = 400
-TIMELINE_SHARE = 0.46  # of the pane's height, at most, when it is below the article
+TIMELINE_SHARE = 0.44  # of the pane's height, at most, when it is below the article
 
 
 class ArticlePane(QWidget):

@@ -25,16 +25,18 @@ def print_on(device: QPagedPaintDevice, files: PictureFiles, font: QFont) -> Non
     paper = device.pageLayout().paintRectPixels(_DOTS_PER_INCH).size()
     document = ArticleDocument()
     document.setUseDesignMetrics(True)
-    document.set_page(files.page, look, must_fit=True)
-    widths = {slot.name: document.room_for(slot, paper.width()) for slot in document.slots}
+    document.set_page(files.page, look, wraps_code=True)
+    names = {slot.name for slot in document.slots}
     with ThreadPoolExecutor(_PICTURE_THREADS) as pool:
-        images = dict(pool.map(lambda name: (name, files.load(name, widths[name], look).image), widths))
+        images = dict(pool.map(lambda name: (name, files.load(name, paper.width(), look).image), names))
     for slot in document.slots:
         image = images[slot.name]
         # A picture cannot run over to the next page.
         tallest = 0.95 * paper.height() * image.width() / max(1, image.height())
         document.place(slot, image, min(paper.width(), int(tallest)))
     document.setPageSize(QSizeF(paper))
+    # A larger page is scaled down to the paper, which makes room for a wide table.
+    document.setPageSize(QSizeF(paper) * max(1, document.size().width() / paper.width()))
     document.print_(device)
 
 
@@ -48,4 +50,5 @@ def as_pdf(title: str, files: PictureFiles, font: QFont) -> bytes:
     writer.setPageSize(QPageSize.PageSizeId.Letter if is_american else QPageSize.PageSizeId.A4)
     writer.setPageMargins(MARGINS, QPageLayout.Unit.Millimeter)
     print_on(writer, files, font)
-    return bytes(file.data().data())
+    # Qt 6.8.0 leaves the dictionary of the document's properties unclosed. The repair moves no byte.
+    return bytes(file.data().data()).replace(b"/Trapped /False\n2\nendobj", b"/Trapped /False>>\nendobj", 1)

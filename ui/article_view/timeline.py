@@ -15,7 +15,7 @@ from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel
 from ui.style.icons import set_icon
 from ui.style.layout import column, row
-from ui.style.widgets import heading, icon_button, is_delete_key
+from ui.style.widgets import heading, icon_button, is_delete_key, rule
 
 _ROWS_MEASURED = 60  # more than fit on any screen
 
@@ -126,9 +126,10 @@ class Timeline(QFrame):
         self.list = TimelineList()
         self.summary = ElidedLabel(0.92, QFont.Weight.Normal, "muted")
         self.fold = icon_button("chevron-down", tr("Hide or show the coverage"), self._toggle_list)
-        head = row(heading(tr("Coverage")), (self.summary, 1), self.fold, spacing=10, margin=(20, 6, 12, 2))
+        self._head = row(heading(tr("Coverage")), (self.summary, 1), self.fold, spacing=10)
+        self._edge = rule()
         self.setProperty("role", "sidebar")
-        self.setLayout(column(head, (self.list, 1), spacing=0, margin=(0, 0, 0, 6)))
+        self.setLayout(column(self._edge, self._head, (self.list, 1), spacing=0, margin=(0, 0, 0, 4)))
         self.hide()
         self.list.chosen.connect(self._choose)
         self.list.separation_requested.connect(self._separate)
@@ -157,7 +158,9 @@ class Timeline(QFrame):
 
     def set_beside(self, is_beside: bool) -> None:
         """Beside the article it takes no room from it, and so cannot be folded."""
-        self.fold.setEnabled(not is_beside)
+        self.fold.setVisible(not is_beside)
+        self._edge.setVisible(not is_beside)
+        self._head.setContentsMargins(*((20, 18, 12, 8) if is_beside else (20, 6, 12, 2)))
         if is_beside and self.list.isHidden():
             self._toggle_list()
 
