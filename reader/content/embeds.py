@@ -16,6 +16,7 @@ _ONLY_PLAYERS = nh3.Cleaner(
 _PLAYER = re.compile(rf'<(/?)({"|".join(PLAYERS)})((?: [\w-]+="[^"]*")*+)>')
 _ATTRIBUTE = re.compile(r'([\w-]+)="([^"]*)"')
 _YOUTUBE = re.compile(r"https?://(?:www\.)?youtube(?:-nocookie)?\.com/(?:embed|v)/(?!videoseries)([\w-]{11})")
+_BUTTON = re.compile(r"facebook\.com/(?:plugins|widgets)/like|platform\.twitter\.com/widgets/(?:tweet|follow)_button")
 _VIMEO = "https://player.vimeo.com/video/"
 _FILE_KIND = re.compile(
     r"\.(?:(?P<image>jpe?g|png|gif|svg|webp|avif)|(?P<audio>mp3|m4a|ogg|opus)|(?P<video>mp4|m4v|mov|webm))(?:[?#]|$)",
@@ -48,7 +49,7 @@ def find_embeds(markup: str, base: str) -> Iterator[Enclosure]:
         if tag in ("video", "audio"):
             poster = absolute(attributes.get("poster", ""), base)
             player = None if closing else Enclosure("", tag, title=attributes.get("title", ""), thumbnail=poster)
-        if url and tag in ("iframe", "embed") and not is_speck(attributes):
+        if url and tag in ("iframe", "embed") and not is_speck(attributes) and not _BUTTON.search(url):
             yield _framed(url, attributes.get("title", ""))
         elif url and player:
             yield player._replace(url=url)

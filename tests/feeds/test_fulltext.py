@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from reader.content.fulltext import full_text
@@ -33,3 +35,39 @@ def test_pictures_without_an_extension_and_formulas_are_kept(web, server):
     html, text = full_text(web, url, url, "Other/1")
     assert f'<img src="{server.url("/photo/77?w=900")}" alt="Ferry">' in html and "It carries 10^3 cars." in text
     assert server.requests[0][1]["User-Agent"] == "Other/1"
+
+
+def test_a_page_is_read_in_the_encoding_that_it_declares(web, server):
+    page = PAGE.replace("<body>", '<head><meta charset="windows-1252"></head><body>')
+    url = server.put("/ferry", page.replace("Call", "Le garçon a déjà mangé").encode("cp1252"))
+    assert "Le garçon a déjà mangé" in full_text(web, url, url)[1]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "<pre>if a:\n    b()\n\n    c()</pre>",
+        '<div class="highlight"><pre><code><span>if</span> a:\n    <span>b</span>()\n\n<span>    </span>c()</code></pre></div>',
+        "<ul><li>Then run this:<pre><code>if a:\n    b()\n\n    c()</code></pre></li></ul>",
+        "<blockquote><pre>if a:\n    b()\n\n    c()</pre></blockquote>",
+    ],
+)
+def test_code_keeps_its_lines_and_indentation(web, server, code):
+    url = server.put("/ferry", f"<html><body><article>{PROSE}{code}{PROSE}</article></body></html>".encode())
+    assert "<pre>if a:\n    b()\n\n    c()</pre>" in re.sub("</?(span|code)>", "", full_text(web, url, url)[0])
+
+
+def test_tables_sections_readings_footnotes_captions_and_videos_are_kept(web, server):
+    parts = (
+        "<table><tr><th>Day</th><th>Fare</th></tr><tr><td>Monday</td><td>3</td></tr></table>"
+        "<details><summary>Spoiler</summary><p>The captain did it, as everyone on board knew.</p></details>"
+        '<p>It sails to <ruby>東京<rt>とうきょう</rt></ruby>.<sup><a href="#n1">1</a></sup></p>'
+        '<ol><li id="n1">According to the timetable of last spring.</li></ol>'
+        '<figure><img src="a.jpg"><figcaption>At the quay</figcaption></figure>'
+        '<iframe src="https://www.youtube.com/embed/abcdefghijk"></iframe><iframe src="/advert"></iframe>'
+    )
+    url = server.put("/ferry", f"<html><body><article>{PROSE}{parts}{PROSE}</article></body></html>".encode())
+    html = full_text(web, url, url)[0]
+    for piece in ("<td>Monday</td>", "<details><summary>Spoiler", "<rt>とうきょう</rt>", 'href="#n1"', 'id="n1"'):
+        assert piece in html
+    assert html.count("At the quay") == 1 and "watch?v=abcdefghijk" in html and "advert" not in html

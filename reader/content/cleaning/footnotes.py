@@ -4,6 +4,8 @@ import html
 import re
 from urllib.parse import unquote
 
+from reader.web.addresses import absolute
+
 _LINK_WITH_FRAGMENT = re.compile(r'<a href="([^"#]*)#([^"]+)">')
 _NAME = re.compile(r"""\s(?:id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""", re.I)
 _TAG_WITH_PLACE = re.compile(r'<(\w+)((?: [\w-]+="[^"]*")++)>')
@@ -42,6 +44,7 @@ def _name(fragment: str) -> str:
 
 def _is_own(page: str, fragment: str, base: str) -> bool:
     """Generators make a footnote's address absolute from the article's, the feed's or the site's."""
+    page = page and absolute(html.unescape(page), base)
     same_page = page.partition("?")[0].rstrip("/") == base.partition("#")[0].partition("?")[0].rstrip("/")
     same_site = page.split("/")[2:3] == base.split("/")[2:3]
     return not page or same_page or (same_site and bool(_NOTE.search(fragment)))

@@ -36,6 +36,10 @@ _TEX = (
 )
 _ANY_TEX = re.compile(_TEX)
 _TEX_OUTSIDE_CODE = re.compile(rf"<(?P<verbatim>pre|code|kbd|samp|tt|math)\b.*?</(?P=verbatim)>|<[^>]*>|{_TEX}", re.S)
+_SHORTCODE = re.compile(  # as blog and forum software writes it
+    r"<(?P<verbatim>pre|code)\b.*?</(?P=verbatim)>|\[(?P<tag>latex|i?tex|math|katex)\](?P<tex>[^<]{1,1000}?)\[/(?P=tag)\]",
+    re.S,
+)
 _TEX_SIGNS = re.compile(r"[\\^_{=]")
 _PROSE = re.compile(r"[^\W\d_]{3,}[\s,.]+[^\W\d_]{2,}|^\d[\d.,]*\s*[^\W\d_]{3,}")
 _UNSUPPORTED = re.compile(r"\\(?:label\{[^}]*\}|nonumber|notag|begin\{equation\*?\}|end\{equation\*?\})|^latex\s")
@@ -45,6 +49,8 @@ _MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[egx]?def|let)\b") 
 
 def typeset_tex(cleaned: str) -> str:
     """Replace the TeX in sanitised HTML, outside its code, with MathML."""
+    if "[/" in cleaned:
+        cleaned = _SHORTCODE.sub(lambda found: rf"\({found['tex']}\)" if found["tex"] else found[0], cleaned)
     if ("$" not in cleaned and "\\" not in cleaned) or not any(map(_is_formula, _candidates(cleaned))):
         return cleaned
     room = iter(range(MAX_TEX_FORMULAS))
@@ -86,6 +92,8 @@ def _is_formula(found: re.Match[str]) -> bool:
     if found.lastgroup in ("parentheses", "environment") or "\\" in tex or tex.startswith("latex "):
         return True
     if _PROSE.search(tex):
+        return False
+    if re.fullmatch(r"\W+[^\W\d_]{2,}\W+", tex):  # a word between two ratings of a price
         return False
     is_short = len(tex) <= 30 and not re.search(r"[^\W\d_]{4}", tex) and any(map(str.isalnum, tex))
     return bool(_TEX_SIGNS.search(tex)) or is_short

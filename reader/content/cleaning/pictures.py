@@ -40,6 +40,7 @@ _TRACKER = re.compile(
     r"|google-analytics\.com/|doubleclick\.net/|medium\.com/_/stat|/(?:1x1|spacer|pixel)\.(?:gif|png)"
 )
 _PLACEHOLDER = re.compile(r"(?:blank|placeholder|lazy|loading|transparent|spacer|grey)[\w-]*\.(?:gif|png|svg)$", re.I)
+_PHOTOGRAPH = re.compile(r"\.(?:jpe?g|png|webp|avif)(?:\?|$)", re.I)
 _HIDDEN = re.compile(r"display: *none|visibility: *hidden|(?<![\w-])(?:width|height): *[01]px", re.I)
 _PIXELS = re.compile("[0-9]{1,4}")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp|avif|bmp|svg\+xml)[;,]", re.I)
@@ -57,6 +58,8 @@ def picture_tag(attributes: Mapping[str, str], base: str) -> str:
     """The sanitised form of an img: a tag, the text that stands in for it, or nothing."""
     url = _address(attributes, base)
     is_lazy = not attributes.keys().isdisjoint(LAZY_SOURCES)
+    if is_lazy and is_speck(attributes) and _PHOTOGRAPH.search(url):  # the size is its placeholder's
+        attributes = {name: value for name, value in attributes.items() if name not in ("width", "height")}
     is_hidden = "style" in attributes and not is_lazy and _HIDDEN.search(attributes["style"])
     if is_speck(attributes) or is_hidden or (url.startswith("http") and _TRACKER.search(url)):
         return ""
