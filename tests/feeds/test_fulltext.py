@@ -47,7 +47,7 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(web, server):
     "code",
     [
         "<pre>if a:\n    b()\n\n    c()</pre>",
-        '<div class="highlight"><pre><code><span>if</span> a:\n    <span>b</span>()\n\n<span>    </span>c()</code></pre></div>',
+        "<div><pre><code><span>if</span> a:\n    <span>b</span>()\n\n<span>    </span>c()</code></pre></div>",
         "<ul><li>Then run this:<pre><code>if a:\n    b()\n\n    c()</code></pre></li></ul>",
         "<blockquote><pre>if a:\n    b()\n\n    c()</pre></blockquote>",
     ],

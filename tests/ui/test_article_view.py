@@ -8,7 +8,8 @@ from PySide6.QtCore import QBuffer, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
 from tests.support.user import post
-from ui.article_view.browser import open_link
+from ui.article_view.links import open_link
+from ui.state.preferences import Preferences
 from ui.style.pictures import decode
 
 MARKUP = "Use <b> & <script> tags"
@@ -26,8 +27,10 @@ def read(launch, stand):
     def read(*posts, remote_images=True):
         stand.publish("one", *posts)
         stand.refresh()
+        preferences = Preferences(stand.library.directory)
+        preferences.remote_images = remote_images
+        preferences.file.sync()
         user = launch()
-        user.state.preferences.remote_images = remote_images
         user.press("J")
         return user
 
@@ -110,7 +113,7 @@ def test_enclosures_and_videos_are_links(read):
 
 @pytest.mark.parametrize(
     "flood",
-    ["<p>Many words.</p>" * 20_000, "<table>" + "<tr><td>a</td></tr>" * 5000 + "</table>"],
+    ["<p>Many words.</p>" * 20_000, "<table>" + "<tr><td>a</td><td>b</td></tr>" * 2500 + "</table>"],
     ids=["text", "cells"],
 )
 def test_an_article_too_costly_to_lay_out_is_cut_and_says_so(read, flood):

@@ -42,7 +42,12 @@ def rect_of(user, kind, title):
 def test_the_headlines_are_in_view_newest_first_with_copies_under_their_article(open_story):
     user = open_story()
     view = user.window.article.timeline.list
-    assert timeline(user) == [(Kind.ARTICLE, COST), (Kind.ARTICLE, REACTION), (Kind.ARTICLE, REPORT), (Kind.COPY, REPORT)]
+    assert timeline(user) == [
+        (Kind.ARTICLE, COST),
+        (Kind.ARTICLE, REACTION),
+        (Kind.ARTICLE, REPORT),
+        (Kind.COPY, REPORT),
+    ]
     assert view.isVisible() and view.verticalScrollBar().maximum() == 0
     assert user.window.article.timeline.summary.text().startswith("4 articles")
     for kind, title in timeline(user):

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 from tests.support.pane import click_words, is_in_view, point_at
 from tests.support.user import post
 from ui.article_view.saving import file_name
+from ui.state.preferences import Preferences
 
 FILLER = "<p>Filler.</p>" * 80
 
@@ -33,9 +34,11 @@ def read(launch, stand):
     def read(text, extra="", title="A", **preferences):
         stand.publish("one", post(title, 1, text, "https://site.example/a?b=1&c=2", extra))
         stand.refresh()
-        user = launch()
+        stored = Preferences(stand.library.directory)
         for name, value in preferences.items():
-            setattr(user.state.preferences, name, value)
+            setattr(stored, name, value)
+        stored.file.sync()
+        user = launch()
         user.press("J")
         user.browser = user.window.article.browser
         return user
@@ -77,7 +80,9 @@ def test_a_formula_is_drawn_and_copied_as_text(read):
 
 def test_readings_titles_and_comments_are_shown(read, server, opened_links):
     picture = f'<img src="{server.put("/p", saved(red()))}" title="The second punchline.">'
-    user = read(f"<p><ruby>東京<rt>とうきょう</rt></ruby>で</p>{picture}", "<comments>https://forum.example/12</comments>")
+    user = read(
+        f"<p><ruby>東京<rt>とうきょう</rt></ruby>で</p>{picture}", "<comments>https://forum.example/12</comments>"
+    )
     assert "東京(とうきょう)で" in user.page() and "The second punchline." in lines(user)
     click_words(user, "Comments")
     assert opened_links == ["https://forum.example/12"]
@@ -106,7 +111,9 @@ def test_sections_start_closed_and_open_by_a_click_or_a_search(read):
     assert user.browser.textCursor().selectedText() == "Dagger"
 
 
-@pytest.mark.parametrize("form", ["<pre><code>{}\n{}\n</code></pre>", "<pre><div>{}</div><div>{}</div></pre>", "<pre>{}<br>{}</pre>"])
+@pytest.mark.parametrize(
+    "form", ["<pre><code>{}\n{}\n</code></pre>", "<pre><div>{}</div><div>{}</div></pre>", "<pre>{}<br>{}</pre>"]
+)
 def test_code_keeps_its_lines_and_indentation(read, form):
     code = ["if a:", "    return " + " + ".join(["something"] * 10)]
     shown = lines(read(form.format(*code)))
@@ -214,7 +221,11 @@ def test_an_article_is_saved_as_pdf_and_markdown_and_printed(read, server, chose
 
     def is_whole_pdf():
         pdf = chosen_file.read_bytes()
-        return pdf.startswith(b"%PDF") and b"/Width 321" in pdf.replace(b"/Width 802", b"/Width 321") and pdf.count(b"/Type /Page\n") > 1
+        return (
+            pdf.startswith(b"%PDF")
+            and b"/Width 321" in pdf.replace(b"/Width 802", b"/Width 321")
+            and pdf.count(b"/Type /Page\n") > 1
+        )
 
     user.menu("File", "Save as PDF…")
     user.settle()
