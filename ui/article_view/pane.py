@@ -122,6 +122,8 @@ class ArticlePane(QWidget):
             self._view = View(full_text=full_text, copies_listed=0 if is_in_timeline else FEW_COPIES)
             self.timeline.mark_shown(detail.article.id)
             self._extract()
+        if detail and not detail.newer_html:
+            self._view = replace(self._view, newer=False)
         self._render(keep_position=not is_another)
         if is_another:
             self.shown.emit()

@@ -105,7 +105,7 @@ class PictureViewer(QDialog):
         self._show_frame(self._image)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.picture.underMouse():
+        if event.button() == Qt.MouseButton.LeftButton and self.childAt(event.position().toPoint()) is self.picture:
             self.size_switch.click()
 
     def _switch_size(self) -> None:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QListView, QMenu, QToolTip
 
@@ -49,15 +49,15 @@ class TimelineList(QListView):
         entry = self.entries.rows[index.row()] if index.isValid() else None
         return entry if entry and entry.kind is not Kind.DAY else None
 
-    def _is_on_button(self, event: QMouseEvent | QHelpEvent) -> bool:
-        index = self.indexAt(event.pos())
+    def _is_on_button(self, point: QPoint) -> bool:
+        index = self.indexAt(point)
         entry, button = self._row(index), self.delegate.button_in(self.visualRect(index))
-        return bool(entry and entry.kind is Kind.ARTICLE and button.contains(event.pos()))
+        return bool(entry and entry.kind is Kind.ARTICLE and button.contains(point))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         entry = self._row(self.indexAt(event.position().toPoint()))
         if entry and event.button() == Qt.MouseButton.LeftButton:
-            if self._is_on_button(event):
+            if self._is_on_button(event.position().toPoint()):
                 self.separation_requested.emit(entry.article)
             else:
                 self.chosen.emit(entry)
@@ -68,7 +68,7 @@ class TimelineList(QListView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         entry = self._row(self.indexAt(event.position().toPoint()))
-        if entry and entry.kind is not Kind.MORE_COPIES and not self._is_on_button(event):
+        if entry and entry.kind is not Kind.MORE_COPIES and not self._is_on_button(event.position().toPoint()):
             open_link(entry.article.url)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -81,7 +81,7 @@ class TimelineList(QListView):
             self.chosen.emit(entry)
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self._is_on_button(event):
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self._is_on_button(event.pos()):
             QToolTip.showText(event.globalPos(), tr("Not part of this story"), self)
             return True
         return super().viewportEvent(event)
