@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage
 
 from ui.article_view.picture_files import Picture
-from ui.state.tasks import Tasks
+from ui.state.tasks import Lane
 from ui.state.timers import after
 from ui.style.pictures import Frame, with_backdrop
 
@@ -25,13 +25,13 @@ class Player(QObject):
     def __init__(
         self,
         parent: QObject,
-        tasks: Tasks,
+        lane: Lane,
         picture: Picture,
         show: Callable[[QImage], object],
         is_in_view: Callable[[], bool],
     ) -> None:
         super().__init__(parent)
-        self._tasks = tasks
+        self._lane = lane
         self._picture = picture
         self._show = show
         self._is_in_view = is_in_view
@@ -41,13 +41,13 @@ class Player(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
-        self._tasks.images.drop(self._ticket)
+        self._lane.drop(self._ticket)
         self.deleteLater()
 
     def _advance(self) -> None:
         if self._is_in_view():
             take = partial(self._take, time.monotonic())
-            self._ticket = self._tasks.images.run(partial(_next_frame, self._picture), take, owner=self)
+            self._ticket = self._lane.run(partial(_next_frame, self._picture), take, owner=self)
         else:
             self._timer.start(_UNSEEN_MILLISECONDS)
 

@@ -20,7 +20,6 @@ from ui.style.widgets import button, tooltip
 MARGIN = 28
 ZOOM_STEPS = range(-4, 13)
 WHEEL_NOTCH = 120  # eighths of a degree; a trackpad sends a few at a time
-_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
 
 
 class ArticleBrowser(QTextBrowser):
@@ -130,18 +129,11 @@ class ArticleBrowser(QTextBrowser):
         return next((slot for slot in slots if slot.link == self.anchorAt(point)), None)
 
     def _actions_on(self, slot: Slot) -> PictureActions:
-        """A picture that links to a picture is a small copy of it."""
-        name = slot.link if self._links_to_picture(slot) else slot.name
-        return PictureActions(self, self._state, self._files(), self._look(), name, slot.alt)
-
-    def _links_to_picture(self, slot: Slot) -> bool:
-        """Wikis name a picture's page like the picture, after a colon."""
-        name = QUrl(slot.link).fileName().lower()
-        return name.endswith(_PICTURE_FILES) and ":" not in name and self._state.preferences.remote_images
+        return PictureActions(self, self._state, self._files(), self._look(), slot)
 
     def _enlargeable_at(self, point: QPoint) -> Slot | None:
         slot = self._picture_at(point)
-        return slot if slot and (not slot.link or self._links_to_picture(slot)) else None
+        return slot if slot and (not slot.link or slot.links_to_picture) else None
 
     def _follow(self, url: QUrl) -> None:
         if url.scheme() in set(Action):

@@ -26,6 +26,7 @@ from ui.style.theme import Colours, style_sheet
 
 PICTURE = "\ufffc"  # how a picture reads in the document's text
 _LINE_BREAK = "\u2028"
+_PICTURE_FILES = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif")
 _INDENT = 24
 _CELL_PADDING = 30
 _NARROWEST_PICTURE = 96
@@ -59,6 +60,12 @@ class Slot:
     link: str
     stated_width: float  # by the publisher; 0 if not
     stated_height: float
+
+    @property
+    def links_to_picture(self) -> bool:
+        """Wikis name a picture's page like the picture, after a colon."""
+        name = QUrl(self.link).fileName().lower()
+        return name.endswith(_PICTURE_FILES) and ":" not in name
 
 
 class ArticleDocument(QTextDocument):

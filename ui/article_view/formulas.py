@@ -2,6 +2,7 @@
 
 import math
 import threading
+import warnings
 from functools import cache
 from html import unescape
 from types import ModuleType
@@ -49,6 +50,7 @@ def draw(mathml: str, font: QFont, colour: str, width: int, ratio: float) -> QIm
 
 @cache
 def _ziamath() -> ModuleType:
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="zia(math|font)")  # on finding its fonts
     import ziamath
 
     ziamath.config.svg2 = False  # Qt does not read the symbol element

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QTextCursor
 from ui.article_view.animation import Player
 from ui.article_view.document import ArticleDocument, Look
 from ui.article_view.picture_files import Picture, PictureFiles
-from ui.state.tasks import Tasks
+from ui.state.tasks import Lane, Tasks
 from ui.state.timers import after
 
 MAX_ANIMATIONS = 12  # later ones stand still
@@ -22,7 +22,8 @@ class PictureLoader(QObject):
     ) -> None:
         super().__init__(document)
         self._document = document
-        self._tasks = tasks
+        self._downloading = tasks.images
+        self._drawing = Lane(tasks)  # what needs no download must not wait behind a slow server
         self._is_in_view = is_in_view
         self._repaint = repaint
         self._files: PictureFiles
@@ -38,7 +39,7 @@ class PictureLoader(QObject):
     def forget(self) -> None:
         """Call when the article, or how it looks, has changed."""
         for ticket in self._tickets.values():
-            self._tasks.images.drop(ticket)
+            self._downloading.drop(ticket)
         for player in self._players.values():
             player.stop()
         self._images, self._widths, self._tickets, self._players, self._arrived = {}, {}, {}, {}, set()
@@ -59,10 +60,9 @@ class PictureLoader(QObject):
             else:
                 self._document.reserve(slot, measure)
         edit.endEditBlock()
-        # What needs no download must not wait behind a slow server.
-        for name in sorted(widths, key=files.is_remote):
-            if not self._is_loaded_for(name, widths[name]):
-                self._request(name, widths[name])
+        for name, width in widths.items():
+            if not self._is_loaded_for(name, width):
+                self._request(name, width)
 
     def _is_loaded_for(self, name: str, width: int) -> bool:
         """A picture that is narrower than its room was, and than its room is, has its own size."""
@@ -71,7 +71,8 @@ class PictureLoader(QObject):
 
     def _request(self, name: str, width: int) -> None:
         self._widths[name] = width
-        self._tickets[name] = self._tasks.images.run(
+        lane = self._downloading if self._files.is_remote(name) else self._drawing
+        self._tickets[name] = lane.run(
             partial(self._files.load, name, width, self._look),
             partial(self._take, name),
             owner=self,
@@ -85,7 +86,7 @@ class PictureLoader(QObject):
             self._players.pop(name).stop()
         if picture.animation and len(self._players) < MAX_ANIMATIONS:
             show, is_in_view = partial(self._show_frame, name), partial(self._is_in_view, name)
-            self._players[name] = Player(self, self._tasks, picture, show, is_in_view)
+            self._players[name] = Player(self, self._drawing, picture, show, is_in_view)
         if not self._gathering.isActive():
             self._gathering.start()
 

@@ -1,5 +1,6 @@
 """One picture of an article on its own: enlarged in a window, copied or saved."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QScrollArea, QWidge
 
 from reader.messages import Message, WinnowError, tr
 from ui.article_view.animation import Player
-from ui.article_view.document import Look
+from ui.article_view.document import Look, Slot
 from ui.article_view.picture_files import Picture, PictureFiles
 from ui.article_view.saving import ask_where, name_in
 from ui.desktop.files import write_file
@@ -25,13 +26,13 @@ WIDEST = 8000  # pixels that a picture is enlarged or copied at
 class PictureActions:
     """What can be done with one picture. Each reads its file again, so as to have all its pixels."""
 
-    def __init__(self, parent: QWidget, state: AppState, files: PictureFiles, look: Look, name: str, alt: str) -> None:
+    def __init__(self, parent: QWidget, state: AppState, files: PictureFiles, look: Look, slot: Slot) -> None:
         self._parent = parent
         self._state = state
         self._files = files
         self._look = Look(look.font, look.colours, 1)
-        self._name = name
-        self._alt = alt
+        self._name, self._alt = slot.name, slot.alt
+        self._larger = slot.link if slot.links_to_picture else ""
 
     def enlarge(self) -> None:
         def show(picture: Picture) -> None:
@@ -44,18 +45,25 @@ class PictureActions:
             QApplication.clipboard().setImage(image)
             self._state.announced.emit(tr("Copied the picture"), False)
 
-        self._state.tasks.images.run(lambda: _checked(decode(self._files.read(self._name), WIDEST, 1)), put)
+        self._state.tasks.images.run(lambda: _checked(decode(self._files.read(self._best()), WIDEST, 1)), put)
 
     def save(self) -> None:
         self._state.tasks.images.run(self._file, lambda file: self._save(*file), owner=self._parent)
 
+    def _best(self) -> str:
+        """A picture that links to a picture is a small copy of it."""
+        with suppress(WinnowError):
+            if self._larger and self._files.read(self._larger):
+                return self._larger
+        return self._name
+
     def _whole(self) -> Picture:
-        picture = self._files.load(self._name, WIDEST, self._look)
+        picture = self._files.load(self._best(), WIDEST, self._look)
         _checked(picture.image)
         return picture
 
     def _file(self) -> tuple[bytes, str]:
-        data = self._files.read(self._name)
+        data = self._files.read(self._best())
         return data, file_extension(data)
 
     def _save(self, data: bytes, extension: str) -> None:
@@ -98,7 +106,7 @@ class PictureViewer(QDialog):
         wanted = (self._image.size() + QSize(0, tools.sizeHint().height() + 1)).expandedTo(QSize(640, 420))
         self.resize(wanted.boundedTo(self.screen().availableSize() * 0.92))
         if picture.animation:
-            Player(self, state.tasks, picture, self._show_frame, self.isVisible)
+            Player(self, state.tasks.images, picture, self._show_frame, self.isVisible)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
