@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from reader.content.dates import read_date
-from reader.content.formats.items import build_item, one_line, title_from_text, whole_number
+from reader.content.formats.items import build_item, whole_number
+from reader.content.formats.titles import one_line, title_from_text
 from reader.content.sanitize import sanitize
 from reader.messages import Message, WinnowError
 from reader.model.fetching import Enclosure, Item

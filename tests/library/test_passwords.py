@@ -1,9 +1,11 @@
 """Passwords of feeds: each has its own keyring entry, and none is written anywhere else."""
 
 import base64
+import gzip
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -121,6 +123,15 @@ def test_no_password_in_an_opml_file_reaches_the_library_or_a_message(library):
     assert imported.added == 3 and "s3cret" not in repr(imported)
     assert b"s3cret" not in library.subscriptions.export_opml()
     assert not any(b"s3cret" in path.read_bytes() for path in library.directory.rglob("*") if path.is_file())
+
+
+def test_an_upgrade_removes_the_passwords_that_opml_files_left_in_the_library(tmp_path):
+    released = Path(__file__).parents[1] / "storage" / "formats" / "1.db.gz"
+    (tmp_path / "library.db").write_bytes(gzip.decompress(released.read_bytes()))
+    with closing(sqlite3.connect(tmp_path / "library.db")) as connection, connection:
+        connection.execute("UPDATE feed SET site_url = ?1, custom_title = ?1", ["https://ann:s3cret@a.example/"])
+    with Library(tmp_path) as library:
+        assert {(f.site_url, f.title) for f in library.catalog().feeds.values()} == {("https://a.example/",) * 2}
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """What is deleted for good, and how long that waits."""
 
+import sys
+
 import pytest
 
 from reader.messages import WinnowError
 from reader.model.articles import Query
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method
 from reader.model.subscriptions import DAY, Settings, Source, SourceKind
-from reader.storage import removal
+from reader.storage import removal, search
 from reader.storage.queries import execute
 from tests.support.library import NOW
 from tests.support.server import item
@@ -165,6 +167,18 @@ class TestWithRetention:
         assert (stand.titles(search="w0x5"), stand.titles(search="w299x5")) == ([], ["post 299"])
         library.close()
         assert (library.directory / "library.db").stat().st_size < size * (0.4 if purged > 200 else 0.85)
+
+    def test_a_purge_that_is_cut_short_misleads_no_search(self, library, stand, tidy_after, monkeypatch):
+        stand.publish("a", *(post(f"old post {n}", 40) for n in range(9)), post("new post"))
+        stand.refresh()
+        library.articles.mark_all_read(Query())
+        with monkeypatch.context() as patch, pytest.raises(SystemExit):
+            patch.setattr(search, "rebuild", sys.exit)
+            tidy_after(8)
+        assert (stand.titles(search="post"), library.articles.count(Query(search="post"))) == (["new post"], 1)
+        tidy_after(0)
+        with library._db.reading():
+            assert execute("SELECT count(*) FROM search('post')").fetchall() == [(1,)]
 
 
 class TestAFeedThatWasLeft:
