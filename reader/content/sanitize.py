@@ -40,6 +40,8 @@ _SELF_CLOSED = re.compile(r"<(iframe|script|video|audio)\b([^<>]*)/>", re.I)
 _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:p|br|hr|img|li|source|input|meta|link|wbr|col|option)\b)([a-z][^\s/<>]*+)[^<>]*>", re.I
 )
+_INNERMOST = re.compile(r"<(?:(?:br|img)\b[^<>]*+|([a-z0-9]++)(?: [^<>]*+)?>[^<]*+</\1)>")
+_PEELINGS = 4
 _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "th", "td"}  # these only share their table's fate
 _TABLE_DEPTH = 8  # Qt lays out a table several times for each table around it
 _RAW_DEPTH = 200  # an HTML parser's time grows with the square of the depth
@@ -87,8 +89,10 @@ def text_of(cleaned: str) -> str:
             cleaned = _FORMULA.sub(lambda math: f" {math[2]} " if "block" in math[1] else math[2], cleaned)
         if "<rt>" in cleaned:
             cleaned = _READING.sub("", cleaned)
-        cleaned = _TAG.sub(" ", _INLINE_TAG.sub("", cleaned))
-    text = " ".join(html.unescape(cleaned).split())
+        cleaned = " ".join(filter(None, map(str.strip, _TAG.split(_INLINE_TAG.sub("", cleaned)))))
+    text = html.unescape(cleaned).strip()
+    if "  " in text or not text.isprintable():  # no white space but the space is printable
+        text = " ".join(text.split())
     return " ".join([text, *(title for title in titles if title not in text)]).strip() if titles else text
 
 
@@ -151,10 +155,20 @@ def _cleaned(markup: str, base: str) -> str:
     return _TO_REWRITE.sub(rewritten, cleaned)
 
 
+def _is_shallow(markup: str, deepest: int) -> bool:
+    """A quick proof for most articles: once their innermost elements are peeled off, few are left to nest."""
+    room = deepest - markup.count("<table") * _TABLE_DEPTH
+    for peeled in range(_PEELINGS):
+        if peeled:
+            markup = _INNERMOST.sub("", markup)
+        if markup.count("<") - markup.count("</") + peeled <= room:
+            return True
+    return False
+
+
 def _flattened(markup: str, deepest: int) -> str:
     """Drop the tags, but not the text, of elements nested too deep."""
-    tags = markup.count("<")
-    if tags <= deepest and ("<table" not in markup or tags + markup.count("<table") * _TABLE_DEPTH <= deepest):
+    if _is_shallow(markup, deepest):
         return markup
     open_elements = [("", 0)]  # (name, depth)
 
