@@ -7,6 +7,7 @@ from itertools import chain
 from reader.library.adding import by_address
 from reader.library.recognising import recognise
 from reader.library.service import MAX_NAME_LENGTH, Service
+from reader.model.articles import SNIPPET_LENGTH
 from reader.model.causes import Cause
 from reader.model.changes import Imported
 from reader.model.fetching import Entry, Item
@@ -133,7 +134,7 @@ def _store(batch: ByFeed, now: int, counted: _Counted) -> None:
 
 
 def _headline(item: Item) -> Headline:
-    return Headline(item.url, item.title, item.published, item.text[: intake.SNIPPET_LENGTH])
+    return Headline(item.url, item.title, item.published, item.text[:SNIPPET_LENGTH])
 
 
 def _add(new: ByFeed, now: int) -> dict[int, KeptArticle]:

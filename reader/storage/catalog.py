@@ -92,7 +92,7 @@ def stored_value(name: str, default: Any) -> Any:
 
 
 def store_value(name: str, value: object) -> None:
-    SettingRow.replace(name=name, value=json.dumps(value)).execute()
+    SettingRow.insert(name=name, value=json.dumps(value)).on_conflict_replace().execute()
 
 
 def _save(model: type[MonitorRow | RuleRow], id: int, **values: object) -> int:

@@ -1,21 +1,26 @@
 """Listing and marking articles."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
+from typing import TypeVar
 
 from reader.library import Library
 from reader.library.sources import named_source
 from reader.messages import Message, WinnowError, tr
-from reader.model.articles import Article, Query
+from reader.model.articles import Article, Place, Query
 from reader.model.days import iso
 from reader.model.details import Content
+from reader.model.stories import Story
 from reader.model.subscriptions import NEWSFEED
 from ui.cli.arguments import Commands, id_number, text
 from ui.cli.output import Record, line, print_records
 
 PAGE = 20_000
 CONTENTS_AT_ONCE = 500
+
+Listed = TypeVar("Listed", Article, Story)
 
 
 def declare(commands: Commands) -> None:
@@ -53,6 +58,15 @@ def article_line(record: Record) -> str:
     return line(*cells)
 
 
+def all_pages(read_page: Callable[[Place | None, int], list[Listed]]) -> Iterator[Listed]:
+    """A whole list, read a page at a time so that memory stays small."""
+    page = read_page(None, PAGE)
+    yield from page
+    while len(page) == PAGE:
+        page = read_page(page[-1].place, PAGE)
+        yield from page
+
+
 def _with_contents(library: Library, listed: Iterator[Article]) -> Iterator[Record]:
     while batch := list(islice(listed, CONTENTS_AT_ONCE)):
         contents = library.details.contents([article.id for article in batch])
@@ -79,15 +93,8 @@ def articles(library: Library, options: Namespace) -> None:
         raise WinnowError(Message("--content needs --json."))
     source = named_source(library.catalog(), options.source)
     query = Query(None if source == NEWSFEED else source, options.search)
-
-    def all_pages() -> Iterator[Article]:
-        page = library.articles.page(query, None, PAGE)
-        yield from page
-        while len(page) == PAGE:
-            page = library.articles.page(query, page[-1].place, PAGE)
-            yield from page
-
-    records = _with_contents(library, all_pages()) if options.content else map(article_record, all_pages())
+    listed = all_pages(partial(library.articles.page, query))
+    records = _with_contents(library, listed) if options.content else map(article_record, listed)
     print_records(options, records, article_line)
 
 
