@@ -88,7 +88,7 @@ class PictureLoader(QObject):
             show, is_in_view = partial(self._show_frame, name), partial(self._is_in_view, name)
             self._players[name] = Player(self, self._drawing, picture, show, is_in_view)
         if not self._gathering.isActive():
-            self._gathering.start()
+            self._gathering.start(_GATHERING_MILLISECONDS + len(self._document.slots))  # many take longer to lay out
 
     def _place_arrived(self) -> None:
         edit = QTextCursor(self._document)
