@@ -53,6 +53,10 @@ def _reading(window: MainWindow) -> Stops:
     settle(window.state)
     window.middle.list.pick(0)
     yield "reading", window
+    for layout in ("compact", "cards"):
+        window.commands[layout].trigger()
+        yield layout, window
+    window.state.preferences.lists = {}
     size = window.size()
     window.resize(900, 600)
     yield "narrow", window
@@ -108,7 +112,7 @@ def tour(window: MainWindow) -> Stops:
         return
     for part in (_reading, _automate_pages, _editors, _properties):
         yield from part(window)
-    for name in ("add_feed", "add_monitor", "health", "preferences", "keys", "restore"):
+    for name in ("add_feed", "add_account", "add_monitor", "health", "preferences", "keys", "restore"):
         window.commands[name].trigger()
         yield name.replace("_", "-"), _open_dialog(QDialog)
         _open_dialog(QDialog).reject()

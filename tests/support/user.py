@@ -15,7 +15,7 @@ from ui.window.main_window import MainWindow
 PATIENCE = 30_000
 
 
-def post(title, minutes_ago=10, text="Some text", link=None, extra=""):
+def post(title, minutes_ago=10, text="", link=None, extra=""):
     return item(title, link, f"{title} {text}", int(time.time()) - 60 * minutes_ago, text, extra)
 
 

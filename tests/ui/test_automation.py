@@ -1,7 +1,8 @@
 """Content filters, rules, tags and monitoring feeds, clicked through."""
 
 import pytest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 from reader.model.automation import Condition, ContentFilter, Field, Group, Operator, Rule
 from reader.model.subscriptions import SourceKind
@@ -114,9 +115,10 @@ def test_search_as_you_type_becomes_a_monitoring_feed(user, stand):
 
 def test_a_tag_appears_in_the_pane_and_the_tree(user):
     user.press("J", "T")
-    user.choose(QApplication.activePopupWidget(), "New tag…")
-    user.type(user.dialog().findChild(QLineEdit), "R&D")
-    user.confirm(user.dialog())
+    field = QApplication.activePopupWidget().field
+    user.type(field, "R&D")
+    user.qtbot.keyClick(field, Qt.Key.Key_Return)
+    user.settle()
     assert "#R&D" in user.page()
     user.click_source(next(row.source for row in user.window.tree.delegate.rows if row.text == "R&D"))
     assert user.titles() == ["Cup final"]

@@ -51,10 +51,10 @@ from PySide6.QtWidgets import QApplication
 from ui.article_list.model import ArticleModel
 from ui.cli.main import main
 reset = ArticleModel._reset
-def reset_and_quit(self, rows, is_whole):
-    reset(self, rows, is_whole)
-    if rows:
-        print(len(rows))
+def reset_and_quit(self, stretch):
+    reset(self, stretch)
+    if self.rows:
+        print(len(self.rows))
         QApplication.quit()
 ArticleModel._reset = reset_and_quit
 sys.exit(main(sys.argv[1:]))

@@ -53,7 +53,7 @@ def test_import_refresh_filter_in_feed_properties_and_open_the_log(launch, serve
     user.wait(lambda: tab.editor.counts[Method.URL].text() == "hides 0")
     assert (tab.editor.counts[Method.SIMILAR].text(), user.titles()) == ("hides 1", [COPY, ORIGINAL])
     user.confirm(dialog)
-    assert [(article.title, article.copies) for article in user.list.articles.rows] == [(ORIGINAL, 1)]
+    assert [(row.title, row.article.copies) for row in user.list.articles.rows] == [(ORIGINAL, 1)]
 
     user.press("Ctrl+I")
     dialog = user.dialog()

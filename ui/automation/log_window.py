@@ -14,8 +14,8 @@ from reader.messages import tr, trn
 from reader.model.articles import LogGroup
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
-from ui.article_list.pane import as_typed
-from ui.article_view.browser import open_link
+from ui.article_list.typed_search import as_typed
+from ui.article_view.links import open_link
 from ui.article_view.pane import ArticlePane
 from ui.automation.log_list import LogList, legend, lines_of
 from ui.state.app_state import AppState

@@ -120,7 +120,8 @@ class TreeCommands(QObject):
     def _refresh(self) -> None:
         selected, catalog = self._tree.selected(), self._state.catalog
         feeds = [f for source in selected for f in catalog.feeds_in(source) if not f.paused or f.source in selected]
-        self._refresher.refresh([feed.id for feed in feeds] if self._movable() else None)
+        feed_ids = [feed.id for feed in feeds] if self._movable() else None
+        self._refresher.refresh(feed_ids, account_ids=[account.id for account in self._accounts()])
 
     @command("cancel_refresh", Group.FEED_REFRESH, lambda: tr("Cancel refresh"))
     def _cancel_refresh(self) -> None:

@@ -1,16 +1,15 @@
 """What every view shares: the library as last read, the preferences, and the way to make a change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from reader.library import Library
 from reader.messages import WinnowError, tr
-from reader.model.articles import Article, Place, Query
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, UndoStep
-from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.model.subscriptions import Source
 from ui.state.marking import Marking
 from ui.state.open_story import OpenStory
 from ui.state.preferences import Preferences
@@ -127,37 +126,3 @@ class AppState(QObject):
         undone = tr("Undone: {action}", action=label)
         call = partial(self.library.undo.apply, undo, generation)
         self.command(call, lambda _: self.announced.emit(undone, False))
-
-    def set_read(self, articles: Sequence[Article], read: bool) -> None:
-        changing = [article for article in articles if article.read != read]
-        if changing:
-            for article in changing:
-                self._adjust(article.feed_id, 0 if article.hidden else -1 if read else 1)
-            self.write(partial(self.library.articles.set_read, [article.id for article in changing], read))
-            self.marked.emit([article._replace(read=read) for article in changing])
-            self.counts_changed.emit()
-
-    def set_starred(self, articles: Sequence[Article], starred: bool) -> None:
-        self.write(partial(self.library.articles.set_starred, [article.id for article in articles], starred))
-        self.marked.emit([article._replace(starred=starred) for article in articles])
-
-    def mark_all_read(self, query: Query, shown: Sequence[Article], beyond: Place | None = None) -> None:
-        """`shown` are the rows on screen that this affects; they and the counts change at once."""
-        self.write(partial(self.library.articles.mark_all_read, query, beyond), undo=tr("Marked as read"))
-        self.marked.emit([article._replace(read=True) for article in shown if not article.read])
-        source = query.source
-        if source and not (beyond or query.search):
-            whole_feeds = source.kind in (SourceKind.NEWSFEED, SourceKind.UNREAD, SourceKind.FOLDER, SourceKind.FEED)
-            for feed in self.catalog.feeds_in(source) if whole_feeds else ():
-                if feed.in_newsfeed or source.id:
-                    self._adjust(feed.id, -self.counts.get(feed.source, 0))
-            if source.kind is not SourceKind.STARRED:
-                self.counts[source] = 0
-            self.counts_changed.emit()
-
-    def _adjust(self, feed_id: int, by: int) -> None:
-        """The counts that follow from one feed's. The rest catch up with the next look."""
-        if feed := self.catalog.feeds.get(feed_id):
-            views = [NEWSFEED, Source(SourceKind.UNREAD)] if feed.in_newsfeed else []
-            for source in [*views, *self.catalog.enclosing(feed.source)[1:]]:
-                self.counts[source] = max(0, self.counts.get(source, 0) + by)

@@ -35,7 +35,6 @@ from ui.window.program_commands import ProgramCommands
 from ui.window.reading import Reading
 from ui.window.status_bar import StatusBar
 from ui.window.transfers import Transfers
-from ui.window.undeclared import SWITCHES
 
 
 class MainWindow(QMainWindow):
@@ -64,7 +63,6 @@ class MainWindow(QMainWindow):
         self.transfers = Transfers(self, state, fetch_new_feeds, self._show_filters)
         self.commands.register(self.transfers)
         self.commands.register(self)
-        self._add_switches()
         self.welcome = self._welcome_page()
         self.pages.addWidget(self.welcome)
         self.setCentralWidget(self.panes)
@@ -96,19 +94,6 @@ class MainWindow(QMainWindow):
         state.preferences.changed.connect(self._follow_preference)
         application().styleHints().colorSchemeChanged.connect(self._apply_theme)
 
-    def _add_switches(self) -> None:
-        preferences = self.state.preferences
-        switches = [each for each in SWITCHES if each.name not in self.commands.declared]
-
-        def follow() -> None:
-            for name in (each.name for each in switches):
-                self.commands[name].setChecked(getattr(preferences, name))
-
-        for each in switches:
-            self.commands.add(each, partial(setattr, preferences, each.name))
-        preferences.changed.connect(follow)
-        follow()
-
     @command("filters", Group.AUTOMATE_PAGES, lambda: tr("Filters"), "Ctrl+1")
     def _show_filters(self) -> None:
         self._show_automate(0)
@@ -136,7 +121,7 @@ class MainWindow(QMainWindow):
         preferences, source = self.state.preferences, self.tree.current()
         preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         preferences.source = source_key(source)
-        preferences.article = next((article.id for article in self.middle.list.selected()), 0)
+        preferences.article = self.middle.list.articles.open_id
         preferences.file.sync()
         self.state.is_quitting = True
         self.refresher.stop()
