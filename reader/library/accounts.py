@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from reader.library import passwords
 from reader.library.account_rules import refuse, why_not_give
 from reader.library.passwords import Login
+from reader.library.removal import with_contents
 from reader.library.service import Service, clean_name, require
 from reader.messages import Message, WinnowError
 from reader.model.accounts import Account
 from reader.model.catalog import Catalog
-from reader.model.changes import Change, Changed, Position, Removal
-from reader.model.subscriptions import Feed, Folder, Source, SourceKind
+from reader.model.changes import Change, Changed, Position
+from reader.model.subscriptions import Folder, Source, SourceKind
 from reader.storage import accounts, catalog, hidden_marks, outbox, remote_feeds, removal
 from reader.web.addresses import host_of, normalize_address, origin_of, split_credentials
 
@@ -86,15 +87,7 @@ class Accounts(Service):
         def remove(known: Catalog) -> Account:
             account = _account(known, account_id)
             accounts.delete(account_id)
-            inside = [known.folders[account.folder_id], *known.below(account.folder_id)]
-            sources = {node.source for node in inside}
-            gone = Removal(
-                feeds=tuple(node.id for node in inside if isinstance(node, Feed)),
-                folders=tuple(node.id for node in inside if isinstance(node, Folder)),
-                filters=tuple(each.id for each in known.filters.values() if each.source in sources),
-                rules=tuple(each.id for each in known.rules.values() if each.source in sources),
-            )
-            removal.remove(gone, self._clock())
+            removal.remove(with_contents(known, [account.source]), self._clock())
             return account
 
         done = self._restructure(remove)
