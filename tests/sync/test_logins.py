@@ -20,7 +20,10 @@ def test_any_page_of_the_server_leads_to_its_api(library, phone, relay):
         id = library.accounts.add("", ServerLogin(f" {relay.url(page)} ", phone.username, PASSWORD)).id
         account = library.catalog().accounts[id]
         assert account.url == relay.url("/p/api/greader.php" if is_freshrss else "")
-        assert (account.name, account.kind) == (relay.url("").removeprefix("http://"), "freshrss" if is_freshrss else "miniflux")
+        assert (account.name, account.kind) == (
+            relay.url("").removeprefix("http://"),
+            "freshrss" if is_freshrss else "miniflux",
+        )
         library.accounts.remove(id)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from reader.content.fingerprints import link_mark, marks_of
-from reader.content.formats.items import build_item, one_line, title_from_text, whole_number
+from reader.content.formats.items import build_item, whole_number
+from reader.content.formats.titles import one_line, title_from_text
 from reader.model.accounts import RemoteFeed
 from reader.model.fetching import Enclosure, Entry
 from reader.web.addresses import absolute, split_credentials
