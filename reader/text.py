@@ -40,13 +40,14 @@ def _caseless(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _spaced(text: str) -> str:
+def spaced(text: str) -> str:
+    """The text without case, and with white space alone between its words."""
     return _caseless(text).translate(_SPACING)
 
 
 def words(text: str) -> list[str]:
     """Runs of letters, digits and marks after NFKC and case folding; in unspaced scripts, each character."""
-    return _spaced(text).split()
+    return spaced(text).split()
 
 
 def has_words(text: str) -> bool:
@@ -56,7 +57,7 @@ def has_words(text: str) -> bool:
 def words_of_many(texts: Sequence[str]) -> list[str]:
     """The words of all texts in one list, with TEXT_END after each text."""
     # One long ASCII string translates many times faster than many short ones.
-    texts = [text if text.isascii() and TEXT_END not in text else _spaced(text) for text in texts]
+    texts = [text if text.isascii() and TEXT_END not in text else spaced(text) for text in texts]
     joined = f" {TEXT_END} ".join([*texts, ""]).encode()
     return joined.translate(_ascii_spacing()).decode().split()
 

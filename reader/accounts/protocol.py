@@ -31,4 +31,4 @@ class Backend(Protocol):
         """Fetch, and store new articles as pending. It runs on a thread of its own, and reports a server's failures."""
 
     def push(self, cancelled: Event) -> None:
-        """Send what filters and rules have marked, once every account has pulled and all has been judged."""
+        """Send what filters and rules have marked, once all is pulled and judged. It may still report to `ingest`."""

@@ -3,14 +3,16 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
-from reader.model.automation import ArticleText, DuplicateFilter, Filter, Hiding, Key, Member, Pool, Rule, Span
+from reader.model.automation import DuplicateFilter, Field, Filter, Hiding, Key, Member, Pool, Rule, Span, TextBatch
 from reader.model.features import Feature
 
 
 class Archive(Protocol):
     def times(self, ids: Collection[int]) -> dict[int, int]: ...
     def members(self, ids: Collection[int]) -> dict[int, Member]: ...
-    def article_texts(self, ids: Collection[int], with_body: bool) -> Iterable[ArticleText]: ...
+    def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterable[TextBatch]:
+        """Of these articles, and perhaps of a few others."""
+
     def protected(self, as_duplicates: bool) -> set[int]:
         """Articles that no filter of this kind hides: starred, tagged, or released by the user."""
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from reader.automation.archive import Archive
+from reader.automation.packed_texts import split
+from reader.model.automation import Field
 from reader.model.features import TEXT_LENGTH
 from reader.text import words
 
@@ -11,8 +13,11 @@ def closer_to_other(archive: Archive, pairs: Mapping[int, tuple[int, int]]) -> l
     """The articles whose title and opening share more words with the second of their pair than with the first."""
     ids = {*pairs, *(id for pair in pairs.values() for id in pair)}
     worded = {
-        article.id: (set(words(article.title)), set(words(article.content[:TEXT_LENGTH])))
-        for article in archive.article_texts(ids, with_body=True)
+        id: (set(words(title.decode())), set(words(text.decode()[:TEXT_LENGTH])))
+        for batch in archive.texts(ids, [Field.TITLE, Field.CONTENT])
+        for id, title, text in zip(
+            batch.ids, split(batch.texts[Field.TITLE]), split(batch.texts[Field.CONTENT]), strict=True
+        )
     }
 
     def closeness(id: int, other_id: int) -> float:

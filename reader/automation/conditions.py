@@ -8,14 +8,17 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import reduce
 from typing import Any
 
 import re2
 
+from reader.automation.packed_texts import PackedTexts, converted, split
 from reader.codes import automation as codes
 from reader.messages import Message
-from reader.model.automation import ArticleText, Condition, Field, Group, Operator
+from reader.model.automation import Condition, Field, Group, Operator, TextBatch
 from reader.text import without_accents
 
 MAX_VALUE_LENGTH = 2000
@@ -26,16 +29,8 @@ _MAX_COUNTING_PROGRAM = 1500  # instructions; a repeated dot takes eight
 _SET_MEMORY = 64 << 20
 _RANGE_BEYOND_ASCII = re.compile(r"\[[^]]*-[^\0-\x7f]")
 _NAMED_IN_A_REASON = 3
+_FEW_VALUES = 8
 
-_TEXTS = {
-    Field.TITLE_OR_CONTENT: ("title", "content"),
-    Field.TITLE: ("title",),
-    Field.CONTENT: ("content",),
-    Field.AUTHOR: ("author",),
-    Field.URL: ("url",),
-    Field.CATEGORY: ("categories",),
-    Field.ATTACHMENT: (),
-}
 _SHAPES = {Operator.IS: "^{}$", Operator.IS_NOT: "^{}$", Operator.BEGINS: "^{}", Operator.ENDS: "{}$"}
 
 
@@ -109,29 +104,78 @@ def fault_of_group(group: Group, depth: int = 1) -> Message | None:
     return next(filter(None, faults), None)
 
 
-def needs_body(groups: Iterable[Group]) -> bool:
-    in_lists = (Field.TITLE, Field.AUTHOR, Field.URL)
-    return any(leaf.field not in in_lists for group in groups for leaf in group.leaves())
+def fields_of(groups: Iterable[Group]) -> set[Field]:
+    """The texts that these conditions look at."""
+    return {field for group in groups for leaf in group.leaves() for field in _fields(leaf)}
+
+
+def _fields(condition: Condition) -> tuple[Field, ...]:
+    return (Field.TITLE, Field.CONTENT) if condition.field is Field.TITLE_OR_CONTENT else (condition.field,)
+
+
+class _Scanner:
+    """The conditions on one field that treat accents alike, tested in one pass over each text."""
+
+    def __init__(self, field: Field, minds_accents: bool, conditions: Sequence[Condition]) -> None:
+        self._field, self._conditions = field, conditions
+        self._normalise = _composed if minds_accents else without_accents
+        self._expressions = re2.Set.SearchSet(_options(_SET_MEMORY))
+        for condition in conditions:
+            self._expressions.Add("." if field is Field.ATTACHMENT else _expression(condition))
+        self._expressions.Compile()
+        self._any_value: Any = None
+        if (
+            field is not Field.ATTACHMENT
+            and len(conditions) <= _FEW_VALUES
+            and Operator.REGEX not in (c.operator for c in conditions)
+        ):
+            anywhere = (_expression(replace(condition, operator=Operator.CONTAINS)) for condition in conditions)
+            self._any_value = re2.compile("|".join(f"(?:{each})" for each in anywhere).encode(), _options(_SET_MEMORY))
+
+    def found(self, batch: TextBatch) -> Iterator[tuple[Condition, int]]:
+        """Each condition with each article in which its expression occurs."""
+        packed = converted(batch.texts[self._field], self._normalise)
+        for row, text in self._holding_a_value(packed) if self._any_value else enumerate(split(packed)):
+            for index in self._expressions.Match(text) or ():
+                yield self._conditions[index], batch.ids[row]
+
+    def _holding_a_value(self, packed: bytes) -> Iterator[tuple[int, bytes]]:
+        """Searching all texts at once for a few plain values is several times as fast as testing each."""
+        texts, start = PackedTexts(packed), 0
+        while match := self._any_value.search(packed, start):
+            row, start = texts.row_at(match.start())
+            yield row, texts.stretch(row, row + 1)[:-1]
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 class Findings:
     """The result of trying some groups of conditions on some articles."""
 
-    def __init__(self, groups: Sequence[Group], articles: Iterable[ArticleText]) -> None:
+    def __init__(self, groups: Sequence[Group], batches: Iterable[TextBatch]) -> None:
         self._found: dict[Condition, set[int]] = {leaf: set() for group in groups for leaf in group.leaves()}
         self._all: set[int] = set()
-        scanners = list(self._scanners())
-        attached = set()
-        for article in articles:
-            self._all.add(article.id)
-            if article.has_attachment:
-                attached.add(article.id)
-            for name, exact, expressions, results in scanners:
-                text = getattr(article, name)
-                text = unicodedata.normalize("NFC", text) if exact else without_accents(text)
-                for index in expressions.Match(text) or ():
-                    results[index].add(article.id)
-        self._found |= {leaf: attached for leaf in self._found if leaf.field is Field.ATTACHMENT}
+        alike: defaultdict[tuple[Field, bool], list[Condition]] = defaultdict(list)
+        for leaf in self._found:
+            for field in _fields(leaf):
+                alike[field, _minds_accents(leaf)].append(leaf)
+        scanners = [_Scanner(field, minds_accents, leaves) for (field, minds_accents), leaves in alike.items()]
+        with ThreadPoolExecutor(1) as beside:  # one batch is scanned while the next is read
+            scanned: Future[None] | None = None
+            for batch in batches:
+                if scanned:
+                    scanned.result()
+                scanned = beside.submit(self._scan, scanners, batch)
+            if scanned:
+                scanned.result()
+
+    def _scan(self, scanners: Sequence[_Scanner], batch: TextBatch) -> None:
+        self._all.update(batch.ids)
+        for scanner in scanners:
+            for condition, id in scanner.found(batch):
+                self._found[condition].add(id)
 
     def meeting(self, wanted: Condition | Group) -> set[int]:
         if isinstance(wanted, Group):
@@ -139,8 +183,19 @@ class Findings:
             return set.intersection(*members) if wanted.needs_all else set().union(*members)
         return self._all - self._found[wanted] if _is_negative(wanted) else self._found[wanted]
 
-    def deciding(self, group: Group, article_id: int) -> Message:
-        """The conditions that made an article meet the group, or miss it."""
+    def reasons(self, group: Group, ids: Iterable[int]) -> dict[int, Message]:
+        """For each article, the conditions that made it meet the group, or miss it."""
+        found = [self._found[leaf] for leaf in group.leaves()]
+        by_findings: dict[tuple[bool, ...], Message] = {}  # thousands of articles share a few
+        reasons = {}
+        for id in ids:
+            findings = tuple([id in each for each in found])
+            if findings not in by_findings:
+                by_findings[findings] = self._deciding(group, id)
+            reasons[id] = by_findings[findings]
+        return reasons
+
+    def _deciding(self, group: Group, article_id: int) -> Message:
         outcome = self._meets(group, article_id)
         leaves = [leaf.describe() for leaf in self._with_outcome(group, article_id, outcome)][:_NAMED_IN_A_REASON]
         named = reduce(lambda first, second: codes.BOTH(first=first, second=second), leaves)
@@ -155,18 +210,6 @@ class Findings:
         for member in group.members:
             if self._meets(member, article_id) == outcome:
                 yield from self._with_outcome(member, article_id, outcome) if isinstance(member, Group) else [member]
-
-    def _scanners(self) -> Iterator[tuple[str, bool, Any, list[set[int]]]]:
-        by_text: defaultdict[tuple[str, bool], list[Condition]] = defaultdict(list)
-        for leaf in self._found:
-            for name in _TEXTS[leaf.field]:
-                by_text[name, _minds_accents(leaf)].append(leaf)
-        for (name, exact), leaves in by_text.items():
-            expressions = re2.Set.SearchSet(_options(_SET_MEMORY))
-            for leaf in leaves:
-                expressions.Add(_expression(leaf))
-            expressions.Compile()
-            yield name, exact, expressions, [self._found[leaf] for leaf in leaves]
 
 
 def _is_negative(condition: Condition) -> bool:

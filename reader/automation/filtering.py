@@ -1,12 +1,12 @@
 """Trying filters and rules on articles. The judge decides which articles, and what follows from the answers."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from reader.automation import groups
 from reader.automation.archive import Archive
-from reader.automation.conditions import Findings, needs_body
+from reader.automation.conditions import Findings, fields_of
 from reader.automation.matching.methods import needs_of
 from reader.automation.matching.pairs import Ints
 from reader.automation.originals import Comparison, find_duplicates
@@ -23,8 +23,8 @@ def removed_by_content(
     removed: dict[int, tuple[int, Message]] = {}
     for filter, mine in zip(filters, covered, strict=True):
         meeting = findings.meeting(filter.conditions)
-        for id in (mine - meeting if filter.keep else mine & meeting).difference(removed):
-            removed[id] = filter.id, findings.deciding(filter.conditions, id)
+        ids = (mine - meeting if filter.keep else mine & meeting).difference(removed)
+        removed |= {id: (filter.id, reason) for id, reason in findings.reasons(filter.conditions, ids).items()}
     return removed
 
 
@@ -32,7 +32,7 @@ def rule_matches(archive: Archive, rules: Sequence[Rule], ids: Collection[int]) 
     """For each rule, the articles that it matches, and why."""
     findings, covered = _findings(archive, rules, ids)
     return [
-        {id: findings.deciding(rule.conditions, id) for id in mine & findings.meeting(rule.conditions)}
+        findings.reasons(rule.conditions, mine & findings.meeting(rule.conditions))
         for rule, mine in zip(rules, covered, strict=True)
     ]
 
@@ -53,7 +53,7 @@ def duplicates_among(
     comparisons = []
     for filter in filters:
         if covered := archive.covered(filter, times):
-            comparison = _comparison_around(archive, filter, [times[id] for id in covered])
+            comparison = _comparison_around(archive, filter, {id: times[id] for id in covered})
             comparison.overrule(shown, hidden)
             standing_in = archive.covered(filter, anchors)
             comparison.overrule(_array(standing_in), _array(groups.originals_of(anchors[id] for id in standing_in)))
@@ -74,7 +74,7 @@ def reasons_now(archive: Archive, filter: Filter, hidings: Sequence[Hiding]) -> 
         return [removed[h.article_id][1] if h.article_id in removed else None for h in hidings]
     members, needs = set(groups.members_of(hidings)), needs_of(filter)
     if needs.lookback:
-        comparison = _comparison_around(archive, filter, list(archive.times(members).values()))
+        comparison = _comparison_around(archive, filter, archive.times(members))
     else:
         comparison = Comparison(filter, archive.pool_of(members, needs.key))
     return comparison.reasons([(hiding.article_id, hiding.partner_id or 0) for hiding in hidings])
@@ -87,14 +87,15 @@ def _findings(
     by_source = {user.source: user for user in users}
     covered = {source: archive.covered(user, ids) for source, user in by_source.items()}
     conditions = [user.conditions for user in users]
-    texts = archive.article_texts(set().union(*covered.values()), needs_body(conditions))
+    texts = archive.texts(set().union(*covered.values()), fields_of(conditions))
     return Findings(conditions, texts), [covered[user.source] for user in users]
 
 
-def _comparison_around(archive: Archive, filter: DuplicateFilter, times: list[int]) -> Comparison:
+def _comparison_around(archive: Archive, filter: DuplicateFilter, times: Mapping[int, int]) -> Comparison:
+    """A comparison for some articles, given with their times."""
     needs = needs_of(filter)
-    spans = _spans(times, before=filter.period + needs.lookback, after=filter.period)
-    return Comparison(filter, archive.pool_between(filter, spans, needs.key))
+    spans = _spans(list(times.values()), before=filter.period + needs.lookback, after=filter.period)
+    return Comparison(filter, archive.pool_between(filter, spans, needs.key), _array(times))
 
 
 def _spans(times: list[int], before: int, after: int) -> list[Span]:

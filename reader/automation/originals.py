@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reader.automation.matching.methods import matcher_for
+from reader.automation.matching.methods import matcher_for, worth_comparing
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Timeline
+from reader.automation.packed_texts import PackedTexts
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Pool
 
@@ -17,13 +18,17 @@ _NOTHING: Ints = np.empty(0, np.int64)
 class Comparison:
     """One filter's matcher with its pool of articles. Its rows are in judging order: by time, feed and id."""
 
-    def __init__(self, filter: DuplicateFilter, pool: Pool) -> None:
+    def __init__(self, filter: DuplicateFilter, pool: Pool, candidates: Ints | None = None) -> None:
+        """Given the ids of the candidates, it may leave out articles that match none of them."""
         ids, times, feeds = (np.array(column, np.int64) for column in (pool.ids, pool.times, pool.feeds))
-        order = np.lexsort((ids, feeds, times))
+        rows, texts = np.arange(len(ids)), PackedTexts(pool.keys) if isinstance(pool.keys, bytes) else None
+        if texts is not None and candidates is not None:
+            rows = worth_comparing(filter, texts, times, np.flatnonzero(np.isin(ids, candidates)))
+        rows = rows[np.lexsort((ids[rows], feeds[rows], times[rows]))]
         self.filter = filter
-        self.ids, self.times, self.feeds = ids[order], times[order], feeds[order]
-        self.visible = np.array(pool.visible, np.bool_)[order]
-        keys = [pool.keys[row] for row in order.tolist()]
+        self.ids, self.times, self.feeds = ids[rows], times[rows], feeds[rows]
+        self.visible = np.array(pool.visible, np.bool_)[rows]
+        keys = [pool.keys[row] for row in rows.tolist()] if texts is None else texts.decoded(rows)
         self.matcher = matcher_for(filter, Timeline(self.times, filter.period), keys, self.feeds)
 
     def overrule(self, shown: Ints, hidden: Ints) -> None:

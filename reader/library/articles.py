@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from reader.library.service import Service, clean_name
 from reader.library.undo import too_late
 from reader.messages import Message, WinnowError
-from reader.model.articles import Article, ArticleDetail, Horizon, Place, Portion, Query
+from reader.model.articles import Article, Horizon, Place, Portion, Query
 from reader.model.catalog import Catalog
 from reader.model.causes import Cause
 from reader.model.changes import NO_CHANGE, Change, Changed, UndoStep
 from reader.model.subscriptions import Source
-from reader.storage import article_state, counts, details, headlines, lists, opened, tags
+from reader.storage import article_state, counts, headlines, lists, opened, tags
 
 if TYPE_CHECKING:
     from reader.library import Library
@@ -46,13 +46,6 @@ class Articles(Service):
         """Hidden ones too."""
         with self._db.reading():
             return headlines.by_ids(ids)
-
-    def detail(self, article_id: int) -> ArticleDetail | None:
-        with self._db.reading():
-            found = details.detail(article_id)
-        return found and ArticleDetail(
-            found.article, found.content.html, found.full_html, found.content.enclosures, found.copies
-        )
 
     def counts(self, catalog: Catalog) -> dict[Source, int]:
         with self._db.reading():

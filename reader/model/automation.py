@@ -1,13 +1,16 @@
 """Filters, rules and their conditions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reader.codes import automation as codes
 from reader.messages import Message
 from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Rank, Source
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
 
 BY_USER = 0  # stands for a filter's id where the user hid a duplicate
 PERIODS = {
@@ -151,26 +154,25 @@ class Key(Enum):
     TITLE = auto()
 
 
+# Packed texts are one run of UTF-8 with this after each, which SQLite gives far faster than strings.
+TEXT_END = b"\xff"
+
+
 class Pool(NamedTuple):
     """Articles of one filter's source, a column for each property."""
 
-    ids: Sequence[int] = ()
-    times: Sequence[int] = ()
-    feeds: Sequence[int] = ()
-    visible: Sequence[int] = ()
-    keys: Sequence[str | bytes] = ()  # what the method compares: a Key or a Feature
+    ids: "ArrayLike"
+    times: "ArrayLike"
+    feeds: "ArrayLike"
+    visible: "ArrayLike"
+    keys: bytes | Sequence[bytes]  # what the method compares: a Key as packed texts, or a Feature
 
 
-class ArticleText(NamedTuple):
-    """What conditions look at."""
+class TextBatch(NamedTuple):
+    """What conditions look at, for some articles."""
 
-    id: int
-    title: str
-    content: str
-    author: str
-    url: str
-    categories: str  # one a line
-    has_attachment: bool
+    ids: Sequence[int]
+    texts: Mapping[Field, bytes]  # packed; categories are one a line, and an attachment is any text
 
 
 class Hiding(NamedTuple):

@@ -53,11 +53,13 @@ class Refresh:
     def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
         """Also finishes whatever an interrupted refresh left."""
         self._correct_future_times()
-        if backends:
-            self._pull_all([_Pull(backend) for backend in backends], cancelled)
+        pulls = [_Pull(backend) for backend in backends]
+        if pulls:
+            self._pull_all(pulls, cancelled)
         self._judge(None)
-        for backend in backends:
-            backend.push(cancelled)
+        for pull in pulls:
+            pull.backend.push(cancelled)
+            self._take_messages(pull)
         self._index(cancelled)
         return self._so_far
 

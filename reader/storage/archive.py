@@ -4,9 +4,23 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from peewee import JOIN, SQL, ColumnBase, Select, Value, fn
+import numpy as np
+from peewee import JOIN, SQL, Case, Cast, ColumnBase, Select, fn
 
-from reader.model.automation import ArticleText, Choices, DuplicateFilter, Filter, Hiding, Key, Member, Pool, Rule, Span
+from reader.model.automation import (
+    TEXT_END,
+    Choices,
+    DuplicateFilter,
+    Field,
+    Filter,
+    Hiding,
+    Key,
+    Member,
+    Pool,
+    Rule,
+    Span,
+    TextBatch,
+)
 from reader.model.catalog import Catalog
 from reader.model.features import Feature
 from reader.model.subscriptions import Rank, SourceKind
@@ -27,6 +41,16 @@ from reader.storage.models.catalog import FeedRow
 from reader.storage.queries import among, column, columns, tuples, unindexed
 
 _KEYS = {Key.URL: OWN_URL, Key.TITLE: HeadlineRow.title}
+_TEXTS = {
+    Field.TITLE: HeadlineRow.title,
+    Field.AUTHOR: HeadlineRow.author,
+    Field.URL: HeadlineRow.url,
+    Field.CONTENT: BodyRow.text,
+    Field.CATEGORY: BodyRow.categories,
+    Field.ATTACHMENT: Case(None, [(BodyRow.enclosures == "[]", "")], "yes"),
+}
+_IN_HEADLINE = {Field.TITLE, Field.AUTHOR, Field.URL}
+_TEXTS_AT_ONCE = 1000
 _HAS_HEADLINE = HeadlineRow.article_id == ArticleRow.id
 
 
@@ -67,21 +91,22 @@ class StoredArchive:
             for id, time, feed_id, read, chosen in tuples(_articles(ids).select(*wanted))
         }
 
-    def article_texts(self, ids: Collection[int], with_body: bool) -> Iterator[ArticleText]:
-        in_body = (BodyRow.text, BodyRow.categories, BodyRow.enclosures != "[]")
-        text, categories, has_attachment = in_body if with_body else (Value(""), Value(""), Value(False))
-        rows = HeadlineRow.select(
-            HeadlineRow.article_id,
-            HeadlineRow.title,
-            text,
-            HeadlineRow.author,
-            HeadlineRow.url,
-            categories,
-            has_attachment,
-        ).where(among(HeadlineRow.article_id, ids))
-        if with_body:
+    def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterator[TextBatch]:
+        wanted = [_TEXTS[field] for field in fields]
+        rows = HeadlineRow.select(fn.json_group_array(HeadlineRow.article_id), *map(_packed, wanted))
+        if not _IN_HEADLINE.issuperset(fields):
             rows = rows.join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
-        return map(ArticleText._make, tuples(rows))
+        ordered = sorted(ids)
+        for start in range(0, len(ordered), _TEXTS_AT_ONCE):
+            batch = ordered[start : start + _TEXTS_AT_ONCE]
+            is_dense = batch[-1] - batch[0] < len(batch) * 1.2  # reading a few more is then quicker than seeking each
+            which = (
+                HeadlineRow.article_id.between(batch[0], batch[-1])
+                if is_dense
+                else among(HeadlineRow.article_id, batch)
+            )
+            found, *texts = tuples(rows.where(which)).fetchone()
+            yield TextBatch(json.loads(found), dict(zip(fields, texts, strict=True)))
 
     def protected(self, as_duplicates: bool) -> set[int]:
         exempt = ArticleRow.not_duplicate if as_duplicates else ArticleRow.restored
@@ -154,9 +179,17 @@ class StoredArchive:
     def _pool(self, articles: Select, key: Key | Feature) -> Pool:
         wanted = (ArticleRow.id, ArticleRow.time, ArticleRow.feed_id, self._is_visible)
         if isinstance(key, Key):
-            return Pool(*columns(articles.join(HeadlineRow, JOIN.CROSS).where(_HAS_HEADLINE), *wanted, _KEYS[key]))
-        ids, times, feeds, visible = columns(articles, *wanted)
-        return Pool(ids, times, feeds, visible, self.features.get(key, ids))
+            articles = articles.join(HeadlineRow, JOIN.CROSS).where(_HAS_HEADLINE)
+        texts = _packed(_KEYS[key]) if isinstance(key, Key) else SQL("NULL")
+        *listed, keys = tuples(articles.select(*map(fn.group_concat, wanted), texts)).fetchone()
+        ids, times, feeds, visible = (np.fromstring(numbers or "", np.int64, sep=",") for numbers in listed)
+        return Pool(ids, times, feeds, visible, keys if isinstance(key, Key) else self.features.get(key, ids.tolist()))
+
+
+def _packed(text: ColumnBase) -> ColumnBase:
+    """The aggregate of a column as packed texts."""
+    end = SQL(f"x'{TEXT_END.hex()}'")
+    return Cast(fn.coalesce(fn.group_concat(text, end).concat(end), ""), "BLOB")
 
 
 def _articles(ids: Collection[int]) -> Select:

@@ -16,7 +16,7 @@ from reader.model.causes import Cause
 from reader.storage import outbox
 from reader.storage.models.articles import HIDDEN, KEPT, LEFT_WITH_FEED, PENDING, VISIBLE, ArticleRow, State
 from reader.storage.models.automation import HiddenRow
-from reader.storage.queries import among, column, columns, insert_rows, tuples, update_rows
+from reader.storage.queries import among, column, columns, insert_rows, large_cache, tuples, update_rows
 
 stored_reason = lru_cache(1024)(Message.to_json)  # thousands of hidings share a few reasons
 _CHOICES = [getattr(ArticleRow, name) for name in Choices._fields]
@@ -27,6 +27,7 @@ def set_read(ids: Collection[int], read: bool, cause: Cause, now: int) -> list[i
     return set_read_where(among(ArticleRow.id, ids), read, cause, now)
 
 
+@large_cache()
 def set_read_where(which: ColumnBase, read: bool, cause: Cause, now: int) -> list[int]:
     """`set_read` for the articles that meet a condition on ArticleRow."""
     changed = sorted(_ids(which & (ArticleRow.read != read)))
@@ -87,27 +88,28 @@ def release(ids: Collection[int]) -> None:
     _set_state(among(ArticleRow.id, ids) & LEFT_WITH_FEED & KEPT, State.VISIBLE)
 
 
+@large_cache()
 def write_verdicts(verdicts: Mapping[int, Hiding | None], now: int) -> None:
     """Hide each article as its Hiding says, and show those that have None."""
     hidings = {id: hiding for id, hiding in verdicts.items() if hiding}
     # The user may have starred or tagged one since the judge looked.
     hideable = ArticleRow.select().where(among(ArticleRow.id, hidings) & ~KEPT & ~LEFT_WITH_FEED)
     times = dict(zip(*columns(hideable, ArticleRow.id, ArticleRow.time), strict=True))
+    reasons = {id(hiding.reason): hiding.reason for hiding in hidings.values()}  # many share one
+    stored = {key: stored_reason(reason) for key, reason in reasons.items()}
     HiddenRow.delete().where(among(HiddenRow.article_id, verdicts)).execute()
-    insert_rows(
-        [getattr(HiddenRow, name) for name in (*Hiding._fields, "time")],
-        (
-            (id, h.filter_id or None, h.original_id, stored_reason(h.reason), h.at, h.matched_id, h.is_anchor, time)
-            for id, time in times.items()
-            for h in [hidings[id]]
-        ),
-    )
+    rows = [
+        (h.article_id, h.filter_id or None, h.original_id, stored[id(h.reason)], h.at, h.matched_id, h.is_anchor, time)
+        for h, time in zip(map(hidings.__getitem__, times), times.values(), strict=True)
+    ]
+    insert_rows([getattr(HiddenRow, name) for name in (*Hiding._fields, "time")], rows)
     newly_hidden = among(ArticleRow.id, times) & ~HIDDEN
     ArticleRow.update(state=State.HIDDEN, purgeable_since=now).where(newly_hidden).execute()
     _set_state(among(ArticleRow.id, verdicts.keys() - times.keys()) & (PENDING | HIDDEN), State.VISIBLE)
     _follow_matches(among(HiddenRow.article_id, (id for id, hiding in hidings.items() if hiding.matched_id)))
 
 
+@large_cache()
 def leave_with_feeds(feed_ids: Collection[int], now: int) -> None:
     """Take the articles of removed feeds out of every list. Starred and tagged ones stay."""
     if not feed_ids:
@@ -124,6 +126,7 @@ def leave_with_feeds(feed_ids: Collection[int], now: int) -> None:
     _set_state(among(ArticleRow.id, orphans), State.PENDING)
 
 
+@large_cache()
 def return_with_feeds(feed_ids: Collection[int], as_new: bool = False) -> None:
     """Bring back the articles that left with these feeds. With `as_new`, they all wait for the judge."""
     if feed_ids:

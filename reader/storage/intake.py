@@ -7,6 +7,7 @@ from typing import NamedTuple
 from peewee import SQL, fn
 
 from reader.content import edits
+from reader.model.articles import SNIPPET_LENGTH
 from reader.model.features import TEXT_LENGTH, Content
 from reader.model.fetching import Enclosure, Entry, Fingerprint, Item
 from reader.model.subscriptions import DAY
@@ -15,8 +16,6 @@ from reader.storage.models.articles import KEPT, PENDING, ArticleRow, BodyRow, H
 from reader.storage.models.automation import EditedRow, HiddenRow, RuleMatchRow
 from reader.storage.models.polling import FingerprintRow
 from reader.storage.queries import among, column, insert_rows, next_id, tuples, unindexed, update_rows
-
-SNIPPET_LENGTH = 200
 
 _ARTICLE = [ArticleRow.id, ArticleRow.feed_id, ArticleRow.time, ArticleRow.content_hash]
 _HEADLINE = [
@@ -225,10 +224,7 @@ def _with_kept_texts(stored: Mapping[int, _Version], edited: Mapping[int, _Versi
         if edits.has_body(old):
             versions[id] = edited[id]._replace(item=edits.with_body_of(old, new))
             if (new.text, new.image) != (old.text, old.image):  # other markup alone is not worth offering
-                enclosures = json.dumps(new.enclosures)
-                NewerVersionRow.create(
-                    article_id=id, title=new.title, text=new.text, html=new.html, enclosures=enclosures
-                )
+                NewerVersionRow.create(article_id=id, text=new.text, html=new.html)
     return versions
 
 

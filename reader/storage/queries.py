@@ -2,12 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from peewee import SQL, ColumnBase, Expression, Field, Node, NodeList, Select, fn
 
 from reader.storage.models.base import Row, current_database
+
+_LARGE_CACHE_KB = 64_000
 
 
 def among(column: ColumnBase, values: Iterable[int | str]) -> Expression:
@@ -61,6 +64,17 @@ def tuples(query: Select) -> sqlite3.Cursor:
     """A query's rows as SQLite gives them, for scans in which building a model for each would be most of the time."""
     cursor: sqlite3.Cursor = current_database.get().execute(query)
     return cursor
+
+
+@contextmanager
+def large_cache() -> Iterator[None]:
+    """For a write that may touch a whole index, which would otherwise be written out and read back many times."""
+    (usual,) = execute("PRAGMA cache_size").fetchone()
+    execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KB}")
+    try:
+        yield
+    finally:
+        execute(f"PRAGMA cache_size = {usual}")
 
 
 def next_id(model: type[Row]) -> int:

@@ -3,16 +3,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reader.automation.conditions import Findings, fault_of, fault_of_group
-from reader.model.automation import ArticleText, Condition, Field, Group, Operator
+from reader.model.automation import TEXT_END, Condition, Field, Group, Operator, TextBatch
 
-ARTICLE = ArticleText(
-    1, "Žlutý kůň v Łodzi…", "It’s 5 € (or a+b)", "Café Desk", "https://a.example/x?y=1", "Sport\nWorld News", True
-)
+ARTICLE = {
+    "title": "Žlutý kůň v Łodzi…",
+    "content": "It’s 5 € (or a+b)",
+    "author": "Café Desk",
+    "url": "https://a.example/x?y=1",
+    "category": "Sport\nWorld News",
+    "attachment": "yes",
+}
 
 
-def meets(wanted, article=ARTICLE):
+def batch(**texts):
+    return TextBatch([1], {Field(name): text.encode() + TEXT_END for name, text in (ARTICLE | texts).items()})
+
+
+def meets(wanted, **texts):
     group = wanted if isinstance(wanted, Group) else Group((wanted,))
-    return Findings([group], [article]).meeting(group) == {article.id}
+    return Findings([group], [batch(**texts)]).meeting(group) == {1}
 
 
 @pytest.mark.parametrize(
@@ -74,11 +83,11 @@ def plainly(wanted, title):
 
 @given(groups, st.text("abAB.*\\( ", max_size=5))
 def test_groups_mix_all_and_any(wanted, title):
-    assert meets(wanted, ARTICLE._replace(title=title)) == plainly(wanted, title)
+    assert meets(wanted, title=title) == plainly(wanted, title)
 
 
 def test_a_pathological_expression_gives_an_answer():
-    assert not meets(Condition(Field.CONTENT, Operator.REGEX, "^(a+)+$"), ARTICLE._replace(content="a" * 100_000 + "!"))
+    assert not meets(Condition(Field.CONTENT, Operator.REGEX, "^(a+)+$"), content="a" * 100_000 + "!")
 
 
 @pytest.mark.parametrize(
@@ -112,6 +121,6 @@ def test_groups_must_be_filled_and_not_too_deep():
 def test_the_reason_names_the_conditions_that_decided():
     kun, cow = Condition(Field.TITLE, value="kun"), Condition(Field.TITLE, value="cow")
     either, both = Group((cow, kun), needs_all=False), Group((cow, kun))
-    findings = Findings([either, both], [ARTICLE])
-    assert str(findings.deciding(either, 1)) == "Title contains “kun”"
-    assert str(findings.deciding(both, 1)) == "Not met: Title contains “cow”"
+    findings = Findings([either, both], [batch()])
+    assert str(findings.reasons(either, [1])[1]) == "Title contains “kun”"
+    assert str(findings.reasons(both, [1])[1]) == "Not met: Title contains “cow”"

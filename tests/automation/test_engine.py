@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reader.automation import originals
-from reader.automation.matching import pairs
+from reader.automation.matching import methods, pairs, shortlist
 from reader.automation.matching.similar import SimilarMatcher
 from reader.automation.originals import Comparison, find_duplicates
+from reader.automation.packed_texts import converted, split
 from reader.model.automation import DuplicateFilter, Method, Pool, Precision
-from reader.text import TEXT_END, words, words_of_many
+from reader.text import TEXT_END, spaced, without_accents, words, words_of_many
 from tests.support import reference
 from tests.support.reference import Plain
 
@@ -32,7 +33,9 @@ def engine(filters, shown, arriving, immune=(), outside=()):
             for a in [*arriving, *shown]
             if covers(filter, a)
         ]
-        comparisons.append(Comparison(filter, Pool(*zip(*rows, strict=True))))
+        *columns, texts = zip(*rows, strict=True) if rows else [()] * 5
+        pool = Pool(*columns, b"".join(text.encode() + b"\xff" for text in texts))
+        comparisons.append(Comparison(filter, pool, np.array([a.id for a in arriving], np.int64)))
     numbers = (np.array(list(each), np.int64) for each in ([a.id for a in arriving], immune, outside))
     found = find_duplicates(comparisons, *numbers)
     return {each.article_id: (each.filter_id, each.original_id) for each in found}
@@ -77,6 +80,8 @@ def test_the_engine_equals_all_pairs(filters, seed, longest, tiny_chunks):
     # A negative allowance makes every search "too large", which exercises the halving.
     with (
         patch.object(pairs, "CHUNK", 5 if tiny_chunks else 1000),
+        patch.multiple(methods, _FEW=0, _SMALL_POOL=rng.choice([0, 1000])),  # with and without the shortlist
+        patch.multiple(shortlist, _TITLES_AT_ONCE=7, _MOST_COMPARISONS=rng.choice([1, 40])),
         patch.object(originals, "CHUNK", -200 if tiny_chunks else 1000),
     ):
         found = engine(filters, shown, arriving, immune, outside)
@@ -109,6 +114,15 @@ def test_near_identical_titles(earlier, later, matching):
 @given(st.lists(st.text()))
 def test_words_of_many_texts_are_those_of_each(texts):
     assert words_of_many(texts) == [word for text in texts for word in [*words(text), TEXT_END]]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text() | st.text("aE é\u0301\u0323ßﬁ½…’\xa0İΣς日ｶﾞ\u1100\u1161ㅏ가\u11a8😀\ufe0f\0\u0b92\u0bd7")))
+def test_packed_texts_are_converted_as_each_would_be(texts):
+    packed = b"".join(text.encode() + b"\xff" for text in texts)
+    assert [text.decode() for text in split(converted(packed, without_accents))] == list(map(without_accents, texts))
+    by_bytes = converted(packed, spaced).translate(shortlist._SPACED_ASCII)
+    assert [text.decode().split() for text in split(by_bytes)] == list(map(words, texts))
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_no_edit_empties_a_title(stand, title):
 def test_a_correction_replaces_the_text(stand, text):
     publish(stand)
     after = publish(stand, "Bridge open", text)
-    assert (after.article.title, after.content.text, after.newer) == ("Bridge open", text, None)
+    assert (after.article.title, after.content.text, after.newer_html) == ("Bridge open", text, "")
     assert stand.titles(search="nine") == []
 
 
@@ -55,12 +55,12 @@ def test_a_correction_replaces_the_text(stand, text):
 def test_a_kept_article_keeps_its_text_and_offers_the_newer(library, stand, way):
     id = publish(stand).article.id
     library.articles.set_starred([id], True) if way == "star" else library.articles.set_tagged([id], "t", True)
-    assert publish(stand, text="[removed]").newer is None
+    assert publish(stand, text="[removed]").newer_html == ""
     publish(stand, text="Subscribe.")
     after = publish(stand, text="Subscribe to read.")
-    assert (after.content.text, after.newer.text) == (TEXT, "Subscribe to read.")
+    assert (after.content.text, after.newer_html) == (TEXT, "Subscribe to read.")
     assert stand.titles(search="nine") == [TITLE]
-    assert publish(stand).newer is None, "the publisher went back to the kept text"
+    assert publish(stand).newer_html == "", "the publisher went back to the kept text"
 
 
 def test_once_unstarred_the_next_edit_applies(library, stand):
@@ -69,4 +69,4 @@ def test_once_unstarred_the_next_edit_applies(library, stand):
     publish(stand, text="Second.")
     library.articles.set_starred([id], False)
     after = publish(stand, text="Third.")
-    assert (after.content.text, after.newer) == ("Third.", None)
+    assert (after.content.text, after.newer_html) == ("Third.", "")

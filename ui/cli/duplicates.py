@@ -5,6 +5,7 @@ from argparse import Namespace
 from reader.library import Library
 from reader.messages import tr
 from ui.cli.arguments import Commands
+from ui.text import labels
 
 
 def declare(commands: Commands) -> None:
@@ -28,4 +29,5 @@ def duplicate(library: Library, options: Namespace) -> None:
         change = library.duplicates.show_instead(options.id)
     else:
         change = library.duplicates.duplicate_of(options.id, options.of)
-    print(tr("Hidden: {hidden}; shown again: {released}.", hidden=change.hidden, released=change.released))
+    if summary := labels.effect_summary(change.hidden, change.released):
+        print(summary)

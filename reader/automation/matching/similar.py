@@ -6,8 +6,10 @@ shorter prefix, its core, so every join has core keys on one side. That keeps a 
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, join, numbered, spread
 from reader.codes import automation as codes
@@ -22,11 +24,40 @@ PERCENT_SHORTER = 30
 PAIR_KEYS_UP_TO = 40
 
 
+class Thresholds(NamedTuple):
+    """What a precision asks of two titles, by their numbers of words."""
+
+    percent: int
+    equal_up_to: int
+
+    @classmethod
+    def of(cls, precision: Precision) -> Self:
+        return cls(PERCENT_SHARED[precision], EQUAL_LENGTH_UP_TO[precision])
+
+    def needed(self, short: Ints) -> Ints:
+        """How many words must be shared."""
+        return (short * self.percent + 99) // 100
+
+    def shortest_partner(self, long: Ints) -> Ints:
+        by_share = long - long * PERCENT_SHORTER // 100
+        shortest: Ints = np.minimum(long, np.maximum(by_share, self.equal_up_to + 1))
+        return shortest
+
+    def slack(self, length: Any) -> int:
+        """The most words of a title that a match can lack."""
+        return int(length - self.needed(self.shortest_partner(length)))
+
+    def may_match(self, lengths: Ints, other_lengths: Ints, differing: NDArray[np.uint64]) -> Flags:
+        """A quick test that every match passes. Each differing bit is a word that only one of the titles has."""
+        short, long = np.minimum(lengths, other_lengths), np.maximum(lengths, other_lengths)
+        is_close = np.bitwise_count(differing) <= short + long - 2 * self.needed(short)
+        return np.asarray(is_close & (short >= self.shortest_partner(long)) & (short > 0), np.bool_)
+
+
 class SimilarMatcher:
     def __init__(self, timeline: Timeline, titles: Sequence[str], precision: Precision) -> None:
         self._timeline = timeline
-        self._percent = PERCENT_SHARED[precision]
-        self._equal_up_to = EQUAL_LENGTH_UP_TO[precision]
+        self._thresholds = Thresholds.of(precision)
 
         numbers = numbered(words_of_many(titles), first=TEXT_END)
         self._lengths = np.diff(np.flatnonzero(numbers == 0), prepend=-1) - 1
@@ -59,28 +90,16 @@ class SimilarMatcher:
 
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
         mine, theirs = self._lengths[copies], self._lengths[originals]
-        short, long = np.minimum(mine, theirs), np.maximum(mine, theirs)
-        needed = self._needed(short)
-        differing = self._signatures[copies] ^ self._signatures[originals]
-        # Each differing bit is at least one word that only one of the titles has.
-        matches = (np.bitwise_count(differing) <= short + long - 2 * needed) & (short >= self._shortest_partner(long))
-        matches &= short > 0
+        matches = self._thresholds.may_match(mine, theirs, self._signatures[copies] ^ self._signatures[originals])
         left = np.flatnonzero(matches)
-        matches[left] = self._shared(copies[left], originals[left]) >= needed[left]
-        return np.asarray(matches, np.bool_)
+        needed = self._thresholds.needed(np.minimum(mine[left], theirs[left]))
+        matches[left] = self._shared(copies[left], originals[left]) >= needed
+        return matches
 
     def reason(self, copy: int, original: int) -> Message:
         mine, theirs = (self._words[self._starts[row] :][: self._lengths[row]].tolist() for row in (copy, original))
         shared, total = len(set(mine).intersection(theirs)), min(len(mine), len(theirs))
         return codes.WORDS_SHARED(shared=shared, total=total)
-
-    def _needed(self, short: Ints) -> Ints:
-        return (short * self._percent + 99) // 100
-
-    def _shortest_partner(self, long: Ints) -> Ints:
-        by_share = long - long * PERCENT_SHORTER // 100
-        shortest: Ints = np.minimum(long, np.maximum(by_share, self._equal_up_to + 1))
-        return shortest
 
     def _words_of(self, rows: Ints) -> Ints:
         return self._words[spread(self._starts[rows], self._lengths[rows])]
@@ -101,8 +120,8 @@ class SimilarMatcher:
         outer: list[Keys] = []
         for length in np.unique(lengths[lengths > 0]).tolist():
             group = rows[lengths == length]
-            partner = self._shortest_partner(length)
-            core_slack, slack = int(length - self._needed(length)), int(length - self._needed(partner))
+            partner = self._thresholds.shortest_partner(length)
+            core_slack, slack = int(length - self._thresholds.needed(length)), self._thresholds.slack(length)
             words = self._words[self._starts[group, None] + np.arange(min(length, slack + 2))]
             usable = useful[words]
             if length == 1 or length > PAIR_KEYS_UP_TO:

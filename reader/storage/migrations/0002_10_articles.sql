@@ -7,8 +7,6 @@ ALTER TABLE body ADD COLUMN comments TEXT NOT NULL DEFAULT '';
 
 CREATE TABLE newer_version (
     article_id INTEGER PRIMARY KEY REFERENCES article ON DELETE CASCADE,
-    title TEXT NOT NULL,
     text TEXT NOT NULL,
-    html TEXT NOT NULL,
-    enclosures TEXT NOT NULL
+    html TEXT NOT NULL
 );

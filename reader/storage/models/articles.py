@@ -73,10 +73,8 @@ class NewerVersionRow(Row):
     """The publisher's latest text of a starred or tagged article, which keeps the text that it had."""
 
     article_id = IntegerField(primary_key=True)
-    title = TextField()
     text = TextField()
     html = TextField()
-    enclosures = TextField()  # JSON
 
     class Meta:
         table_name = "newer_version"
