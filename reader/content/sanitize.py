@@ -36,6 +36,7 @@ _TO_REWRITE = re.compile(
 )
 # HTML ignores the slash, and would take the rest of the article for the element's content.
 _SELF_CLOSED = re.compile(r"<(iframe|script|video|audio)\b([^<>]*)/>", re.I)
+_CHECK_BOX = re.compile(r"""<input\b(?=[^<>]*\btype=["']?checkbox)[^<>]*>""", re.I)  # as in a list of tasks
 # Elements that never close, or close by themselves, do not add depth.
 _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:p|br|hr|img|li|source|input|meta|link|wbr|col|option)\b)([a-z][^\s/<>]*+)[^<>]*>", re.I
@@ -107,6 +108,8 @@ def _rescued(markup: str, names: Set[str]) -> str:
     markup = plain_text.escape_false_tags(markup, names)
     if "script" in names or not names.isdisjoint(PLAYERS):
         markup = _SELF_CLOSED.sub(r"<\1\2></\1>", markup)
+    if "input" in names:
+        markup = _CHECK_BOX.sub(lambda box: "☑" if "checked" in box[0].lower() else "☐", markup)
     if "svg" in names:
         markup = pictures.embed_drawings(markup)
     markup = _flattened(markup, _RAW_DEPTH)
@@ -124,7 +127,7 @@ def _cleaner(with_places: bool) -> nh3.Cleaner:
             "*": {"id"} if with_places else set(),
             "a": {"href", "name"} if with_places else {"href"},
             "img": pictures.ATTRIBUTES,
-            "ol": {"start"},
+            "ol": {"start", "type"},
             **dict.fromkeys(formulas.ELEMENTS, formulas.ATTRIBUTES),
         },
         tag_attribute_values={

@@ -79,6 +79,7 @@ def test_white_space_that_is_marked_as_significant_stays(mark):
         f'<span class="mwe-math-element"><span style="display: none"><math>{HALF}</math></span><img src="/h"></span>',
         r'<span class="MathJax_Preview">half</span><script type="math/tex">\frac{1}{2}</script>',
         r'<img class="latex" src="https://s0.wp.com/latex.php?latex=x" alt="\frac{1}{2}">',
+        r'<img class="quicklatex-auto-format" src="/q.png" alt="\[\frac{1}{2}\]" title="Rendered by QuickLaTeX">',
         r'<span class="math inline">\(\frac{1}{2}\)</span>',
         r"$\frac{1}{2}$",
         r"$$\frac{1}{2}$$",
@@ -142,6 +143,11 @@ def test_quotations_struck_text_and_links_to_other_programs(stored):
     content = stored('<p><q>a <q>b</q></q> <strike>old</strike> <a href="magnet:?xt=urn:btih:abc">get</a></p>')
     assert content.text == "“a ‘b’” old get"
     assert "<s>old</s>" in content.html and '<a href="magnet:?xt=urn:btih:abc">' in content.html
+
+
+def test_a_list_keeps_its_lettering_and_its_ticks():
+    written = '<ol type="a"><li><input checked type="checkbox"> Done</li><li><input type=checkbox> Not</li></ol>'
+    assert sanitize(written, BASE).html == '<ol type="a"><li>☑ Done</li><li>☐ Not</li></ol>'
 
 
 def test_the_lead_picture_is_no_face_button_or_divider():

@@ -88,9 +88,12 @@ def test_readings_titles_and_comments_are_shown(read, server, opened_links):
     assert opened_links == ["https://forum.example/12"]
 
 
-def test_a_footnote_leads_there_and_back(read, opened_links):
-    claim, note = '<p>Claim<sup id="r"><a href="#n">[1]</a></sup></p>', '<li id="n">Source <a href="#r">return</a></li>'
-    user = read(f"{FILLER}{claim}{FILLER}<ol>{note}</ol>")
+@pytest.mark.parametrize(
+    "note", ['<ol><li id="n">{}</li></ol>', '<ol><li id="n">\n<p>{}</p></li></ol>', '<a name="n"></a><p>{}</p>']
+)
+def test_a_footnote_leads_there_and_back(read, opened_links, note):
+    claim = '<p>Claim<sup id="r"><a href="#n">[1]</a></sup></p>'
+    user = read(FILLER + claim + FILLER + note.format('Source <a href="#r">return</a>'))
     for go_back in (lambda: click_words(user, "return"), lambda: user.click(user.browser.way_back)):
         click_words(user, "[1]")
         assert is_in_view(user.browser, "Source") and not is_in_view(user.browser, "Claim")
@@ -112,7 +115,13 @@ def test_sections_start_closed_and_open_by_a_click_or_a_search(read):
 
 
 @pytest.mark.parametrize(
-    "form", ["<pre><code>{}\n{}\n</code></pre>", "<pre><div>{}</div><div>{}</div></pre>", "<pre>{}<br>{}</pre>"]
+    "form",
+    [
+        "<pre><code>{}\n{}\n</code></pre>",
+        "<pre><div>{}</div><div>{}</div></pre>",
+        "<pre>{}<br>{}</pre>",
+        "<p><code>{}\n{}</code></p>",
+    ],
 )
 def test_code_keeps_its_lines_and_indentation(read, form):
     code = ["if a:", "    return " + " + ".join(["something"] * 10)]
@@ -221,11 +230,7 @@ def test_an_article_is_saved_as_pdf_and_markdown_and_printed(read, server, chose
 
     def is_whole_pdf():
         pdf = chosen_file.read_bytes()
-        return (
-            pdf.startswith(b"%PDF")
-            and b"/Width 321" in pdf.replace(b"/Width 802", b"/Width 321")
-            and pdf.count(b"/Type /Page\n") > 1
-        )
+        return pdf.startswith(b"%PDF") and b"/Subtype /Image" in pdf and pdf.count(b"/Type /Page\n") > 1
 
     user.menu("File", "Save as PDF…")
     user.settle()

@@ -33,6 +33,10 @@ _LAST_QUOTED_PARAGRAPH = re.compile(r"<p>((?:[^<]|<(?!/?p>|/?blockquote))*+)</p>
 _READING = re.compile("<rt>(.*?)</rt>", re.S)
 _SECTION_TAG = re.compile(r"<details\b[^>]*>\s*(?:<summary\b[^>]*>(.*?)</summary>)?|</details>", re.S)
 _CODE = re.compile(r"(<pre\b[^>]*)>(.*?)</pre>", re.S)
+# Lines of code that stand alone, though not in a pre.
+_LOOSE_CODE = re.compile(
+    r"<pre\b.*?</pre>|(?:^|(?<=[pv]>))\s*<code>([^<\n]*+\n[^<]*+)</code>(?=\s*(?:$|</?(?:p|div|h\d)\b))", re.S
+)
 _CODE_LINE_END = re.compile(r"(?:<br>|\n)?</(?:div|p)>\n?|<br>")
 _LONGEST_CODE_LINE = 160  # with longer lines it is prose or minified, and is wrapped
 _PICTURE = r"(?:<a [^>]*>\s*<img [^>]*>\s*</a>|<img [^>]*>)"
@@ -61,6 +65,7 @@ def for_qt(html: str, title: str, open_sections: Container[int], allowance: int 
     html = _with_word_breaks(tables.with_room_for_prose(html), 32) if has_table else _with_word_breaks(html, 200)
     html = _READING.sub(r"<span class=reading>(\1)</span>", html)
     html = _with_captions(_LOOSE_PICTURES.sub(r"\1<p>\2</p>", html), title)
+    html = _LOOSE_CODE.sub(lambda code: f"<pre>{code[1]}</pre>" if code[1] else code[0], html)
     return Body(_translated(_CODE.sub(_code_block, html)), sources, is_whole, has_table)
 
 

@@ -20,7 +20,7 @@ _NEEDING_REPAIR = frozenset(
 )
 _SIGNS = ("white-space", "xml:space", "latex", "math/tex")
 _KEEPS_LINES = re.compile(r"white-space(?:-collapse)?\s*:\s*(?:pre|break-spaces)", re.I)
-_REPAIRED = re.compile(rf"{_KEEPS_LINES.pattern}|xml:space|math/tex|latex(?:\.php|\.codecogs|-rendered|[\"'])")
+_REPAIRED = re.compile(rf"{_KEEPS_LINES.pattern}|xml:space|math/tex|latex(?:\.php|\.codecogs|-rendered|-auto|[\"'])")
 _UNPARSABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _FORMULA_WRAPPERS = {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_CHTML"}
 _FORMULA_PICTURE = re.compile(r"/latex\.php\?|latex\.codecogs\.com/")
@@ -93,13 +93,16 @@ def _unify_formulas(root: "HtmlElement") -> None:
         elif "MathJax_Preview" in _classes(element):
             replace_with_text(element, "")
         elif element.tag == "img" and element.get("alt") and _is_formula_picture(element):
-            replace_with_text(element, _delimited(element.get("alt").strip("$"), is_block=False))
+            tex = element.get("alt").strip().strip("$")
+            is_delimited = tex.startswith((r"\[", r"\(", r"\begin{equation", r"\begin{align"))
+            replace_with_text(element, tex if is_delimited else _delimited(tex, is_block=False))
         elif "latex-rendered" in _classes(element) and (tex := _substack_tex(element)):
             replace_with_text(element, _delimited(tex, is_block=True))
 
 
 def _is_formula_picture(picture: "HtmlElement") -> bool:
-    return "latex" in _classes(picture) or bool(_FORMULA_PICTURE.search(picture.get("src", "")))
+    is_marked = not {"latex", "quicklatex-auto-format"}.isdisjoint(_classes(picture))
+    return is_marked or bool(_FORMULA_PICTURE.search(picture.get("src", "")))
 
 
 def _substack_tex(element: "HtmlElement") -> str:
