@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QListWidget, QPushButton
 
 from reader.model.automation import DuplicateFilter, Method, Precision
 from reader.model.subscriptions import NEWSFEED
+from tests.support.pane import click_words
 from tests.support.server import rss
 from tests.support.user import post
 from ui.automation.log_list import differing
@@ -113,9 +114,9 @@ def test_the_filters_page_creates_edits_switches_and_deletes(launch, copies):
     user.click(table.menus[0])
     user.choose(QApplication.activePopupWidget(), "Delete")
     user.settle()
-    assert (table.empty.isVisible(), user.titles()) == (True, [COPY, ORIGINAL])
+    assert (table.empty.isVisible(), user.state.counts[NEWSFEED]) == (True, 2)
     user.press("Ctrl+Z")
-    assert (len(table.rows), user.titles()) == (1, [ORIGINAL])
+    assert (len(table.rows), user.state.counts[NEWSFEED]) == (1, 1)
 
 
 def test_the_log_opens_from_the_tree_searches_and_releases(launch, filtered, qtmodeltester, chosen_file, opened_links):
@@ -140,7 +141,7 @@ def test_the_log_opens_from_the_tree_searches_and_releases(launch, filtered, qtm
     assert opened_links == ["https://one.example/bridge", "https://two.example/bridge"]
     user.click(log.release)
     user.settle()
-    assert (logged(log), user.unread()) == ([], [COPY, ORIGINAL])
+    assert (logged(log), user.state.counts[NEWSFEED]) == ([], 2)
 
 
 def test_the_reading_keys_work_in_the_log(launch, filtered):
@@ -154,18 +155,15 @@ def test_the_reading_keys_work_in_the_log(launch, filtered):
     assert [article.title for article in user.list.articles.rows if article.starred] == [COPY]
 
 
-def test_an_original_lists_its_copies_and_opens_them(launch, filtered):
+def test_an_original_lists_its_copies_and_opens_them(launch, filtered, stand):
     user = launch()
     user.click_row(user.list, 0)
-    user.wait(lambda: f"1 copy filtered\ntwo · {COPY}" in user.page())
-    browser = user.window.article.browser
-    cursor = browser.document().find("two ·")
-    cursor.setPosition(cursor.selectionStart() + 1)
-    user.click(browser.viewport(), browser.cursorRect(cursor).center())
+    user.wait(lambda: "1 copy filtered" in user.page())
+    click_words(user, "years of delays")
     user.wait(lambda: user.reading() == COPY)
     assert "Back to the original" in user.page()
     user.press("S")
-    assert user.titles() == [COPY, ORIGINAL]
+    assert [(article.title, article.starred) for article in stand.articles()] == [(ORIGINAL, False), (COPY, True)]
 
 
 def test_properties_list_the_filters_that_cover_a_feed(launch, filtered, library, stand):

@@ -31,13 +31,12 @@ def _effect(preview: Preview, is_switched_on: bool) -> str:
     hide, release, after = preview.hide_count, preview.release_count, preview.hidden_after
     if not (hide or release):
         return trn("This filter already hides {n} article.", "This filter already hides {n} articles.", after)
-    if not is_switched_on:
-        return trn("Switched on, it would hide {n} article.", "Switched on, it would hide {n} articles.", after)
-    effects = [
-        (hide, trn("Saving will hide {n} article.", "Saving will hide {n} articles.", hide)),
-        (release, trn("{n} hidden article will come back.", "{n} hidden articles will come back.", release)),
-    ]
-    return " ".join(sentence for count, sentence in effects if count)
+    if is_switched_on:
+        hides = trn("Saving will hide {n} article.", "Saving will hide {n} articles.", hide)
+    else:
+        hides = trn("Switched on, it would hide {n} article.", "Switched on, it would hide {n} articles.", hide)
+    comes_back = trn("{n} hidden article will come back.", "{n} hidden articles will come back.", release)
+    return " ".join(sentence for count, sentence in ((hide, hides), (release, comes_back)) if count)
 
 
 class PreviewPane(QFrame):
