@@ -10,13 +10,14 @@ from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from reader.storage import lists
 from reader.storage.models.articles import UNREAD, ArticleRow
 from reader.storage.models.catalog import FeedRow
+from reader.storage.queries import tuples
 
 
 def unread(catalog: Catalog, today: int) -> dict[Source, int]:
     """Unread articles in every source; for Starred, all of them."""
     in_feed = ArticleRow.select(fn.count(SQL("*"))).where((ArticleRow.feed_id == FeedRow.id) & UNREAD)
     counts = Counter({NEWSFEED: 0})
-    for feed_id, in_newsfeed, count in FeedRow.select(FeedRow.id, FeedRow.in_newsfeed, in_feed).tuples():
+    for feed_id, in_newsfeed, count in tuples(FeedRow.select(FeedRow.id, FeedRow.in_newsfeed, in_feed)):
         counts[NEWSFEED] += count * in_newsfeed
         if feed_id in catalog.feeds:
             for source in catalog.enclosing(Source(SourceKind.FEED, feed_id))[1:]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from peewee import JOIN, ColumnBase, Select, Tuple, fn
+from peewee import JOIN, OP, ColumnBase, Expression, Select, Tuple, fn
 
 from reader.model.articles import Article, Horizon, MatchedCopy, Place, Portion, Query
 from reader.model.subscriptions import SourceKind
@@ -15,7 +15,7 @@ from reader.storage import headlines, opened, search, sources
 from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
-from reader.storage.queries import among, column, columns, unindexed
+from reader.storage.queries import among, column, columns, tuples, unindexed
 
 # A common word fills a page from this many articles, without the index listing all its matches.
 _SEARCHED_FIRST = 4000
@@ -45,7 +45,7 @@ def listed(query: Query, today: int) -> ColumnBase:
 
 def beyond(place: Place, query: Query) -> ColumnBase:
     """What follows a place in the list's order."""
-    return Tuple(*place) < _PLACE if query.oldest_first else Tuple(*place) > _PLACE
+    return Expression(_PLACE, OP.GT if query.oldest_first else OP.LT, Tuple(*place))
 
 
 def unread_in(portion: Portion, spared: Collection[int], today: int) -> ColumnBase:
@@ -98,7 +98,7 @@ def articles_of(query: Query, ids: Sequence[int]) -> list[Article]:
     if not with_copies:
         return articles
     groups = HiddenRow.select(HiddenRow.article_id, HiddenRow.original_id).order_by(HiddenRow.time.desc())
-    shown_of = dict(groups.where(among(HiddenRow.original_id, with_copies)).tuples())
+    shown_of = dict(tuples(groups.where(among(HiddenRow.original_id, with_copies))))
     matched = _matching_all(searches, [*with_copies, *shown_of])
     oldest = {shown: copy for copy, shown in shown_of.items() if copy in matched and shown not in matched}
     copies = {
@@ -178,4 +178,4 @@ def _copies_in(source: ColumnBase, shown: ColumnBase | None) -> dict[int, int]:
 
 
 def _through(place: Place, query: Query) -> ColumnBase:
-    return Tuple(*place) >= _PLACE if query.oldest_first else Tuple(*place) <= _PLACE
+    return Expression(_PLACE, OP.LTE if query.oldest_first else OP.GTE, Tuple(*place))

@@ -1,6 +1,7 @@
 """A view whose rows a Layout places and paints, so that they can differ in size and stand side by side."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
@@ -40,7 +41,8 @@ class LaidOutView(QTableView):
         as_plain_list(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that rows keep their width
         self.setAutoScroll(False)
-        for corner in self.findChildren(QAbstractButton):  # the table would hide it in its own updateGeometries
+        corners: Iterable[QAbstractButton] = self.findChildren(QAbstractButton)
+        for corner in corners:  # the table would hide it in its own updateGeometries
             corner.hide()
         for signal in (model.modelReset, model.rowsInserted):
             signal.connect(self.place_rows)

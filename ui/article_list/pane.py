@@ -31,7 +31,11 @@ from ui.window.actions import Actions, command
 from ui.window.menus import Group
 
 TYPING_PAUSE = 15
-LAYOUTS = {Layout.LIST: layouts.Roomy, Layout.COMPACT: layouts.Compact, Layout.CARDS: layouts.Cards}
+LAYOUTS: dict[Layout, type[layouts.Layout]] = {
+    Layout.LIST: layouts.Roomy,
+    Layout.COMPACT: layouts.Compact,
+    Layout.CARDS: layouts.Cards,
+}
 MARK_MANY = ("mark_above", "mark_older", "mark_day_old", "mark_week_old")
 
 

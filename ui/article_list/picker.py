@@ -33,7 +33,7 @@ LATER = 2 * DAY  # how much later than the article a suggestion may be
 def _similar(library: Library, article: Article) -> list[Article]:
     """Articles of those days, by the words of the title that they share. A rarer word counts for more."""
     scores: Counter[int] = Counter()
-    found = {}
+    found: dict[int, Article] = {}
     for word in sorted(set(words(article.title)), key=lambda word: (-len(word), word))[:WORDS_TRIED]:
         page = library.articles.page(Query(None, f'title:"{word}"'), Place(article.time + LATER, 0), ARTICLES_PER_WORD)
         found |= {each.id: each for each in page}

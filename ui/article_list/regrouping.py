@@ -29,6 +29,7 @@ class Regrouping(QObject):
         self._model = view.articles
         self._targets = targets
         actions.register(self)
+        state.open_story.separation_requested.connect(self._take_out)
         for signal in (view.selectionModel().selectionChanged, self._model.reshuffled, self._model.shown):
             signal.connect(lambda: self.follow_selection())
 
@@ -67,8 +68,10 @@ class Regrouping(QObject):
 
     @command("separate", Group.ARTICLE_STORY, lambda: tr("Not part of this story"))
     def _separate(self) -> None:
-        leaving = [article for article in self._targets() if not article.hidden]
-        self._model.expect_regrouping(a for row in self._list.selected_rows() for a in row.story.articles)
+        self._take_out(*(article for article in self._targets() if not article.hidden))
+
+    def _take_out(self, *leaving: Article) -> None:
+        self._model.expect_regrouping(leaving)
         done = trn("Took {n} article out of its story", "Took {n} articles out of their stories", len(leaving))
         self._state.write(partial(self._library.stories.separate, [article.id for article in leaving]), undo=done)
 

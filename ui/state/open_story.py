@@ -7,6 +7,7 @@ from reader.model.stories import Story
 
 class OpenStory(QObject):
     changed = Signal()  # another story is open, or this one has other members
+    separation_requested = Signal(object)  # an Article that is not part of it
 
     def __init__(self) -> None:
         super().__init__()

@@ -15,7 +15,8 @@ from ui.article_list.regrouping import Regrouping
 from ui.article_list.rows import Row, articles_of
 from ui.article_list.steady import ids_in
 from ui.article_list.tagging import TagPopup
-from ui.article_view.browser import open_link
+from ui.article_view.commands import ArticleCommands
+from ui.article_view.links import open_link
 from ui.article_view.pane import ArticlePane
 from ui.feed_tree.view import MOVABLE, FeedTree
 from ui.state.app_state import AppState
@@ -49,13 +50,7 @@ class Reading(QObject):
         actions.register(self)
         MarkingMany(state, actions, self._list, self._other_sources)
         self._regrouping = Regrouping(state, actions, self._list, self._targets)
-        actions.bind(
-            full_text=lambda: pane.full_text.click() if pane.detail else None,
-            find=lambda: pane.find_bar.enter() if pane.detail else None,
-            zoom_in=lambda: pane.browser.zoom(1),
-            zoom_out=lambda: pane.browser.zoom(-1),
-            zoom_reset=lambda: pane.browser.zoom(0),
-        )
+        ArticleCommands(pane, state, actions)
         tree.chosen.connect(self._show_source)
         middle.front_page_shown.connect(self._follow_front_page)
         self._list.opened.connect(self._open)
