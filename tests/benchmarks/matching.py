@@ -75,9 +75,9 @@ def with_database(corpus, directory):
             change = library.automation.save_filter(filter)
             report(f"{name}: saving the filter, {change.hidden} hidden", time.perf_counter() - start)
             report(f"{name}: storing and judging {ARRIVING} new articles", median_seconds(lambda: add(next(batches))))
-            library.tree.remove(filters=[change.id])
+            library.removal.remove(filters=[change.id])
             report(f"{name}: previewing it", seconds(library.automation.preview_filter, filter))
             if method is Method.SIMILAR:
                 command = ("filter", "add", "--method", "similar", "--period", "1mo")
                 report(f"{name}: winnow filter add", winnow_seconds(directory, *command))
-                library.tree.remove(filters=library.catalog().filters)
+                library.removal.remove(filters=library.catalog().filters)

@@ -2,7 +2,7 @@ import pytest
 
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY
-from tests.automation.same_story.shelf import Article, hidden
+from tests.automation.same_story.judged import Article, hidden
 
 pytestmark = pytest.mark.parametrize("precision", Precision)
 

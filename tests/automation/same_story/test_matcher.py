@@ -8,17 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reader.automation.matching.same_story import retellings
+from reader.automation.matching.same_story import scoring
 from reader.automation.matching.same_story.sketch import sketches
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY
-from tests.automation.same_story.shelf import Article, hidden, matcher
+from tests.automation.same_story.judged import Article, hidden, made_up_word, matcher, reasons, score_of_last_with_first
 
 HEADLINE = "Harbour bridge closes after inspectors find cracked cables"
-
-
-def made_up_word(rng):
-    return "".join(rng.choice("bdfgklmprtvz") + rng.choice("aiou") for _ in range(3))
 
 
 def retold_stories(count):
@@ -32,34 +28,49 @@ def retold_stories(count):
 
 
 def matches(matcher, probes, targets):
+    """Each (copy, original) that is proposed and confirmed."""
     return {
-        (max(pair), min(pair))
+        (copy, original)
         for these, those in matcher.propose(probes, targets)
-        for pair in np.column_stack([these, those])[matcher.confirm(these, those)].tolist()
+        for copy, original in np.column_stack([these, those])[matcher.confirm(these, those)].tolist()
     }
 
 
 @pytest.mark.parametrize("precision", Precision)
-@pytest.mark.parametrize("few_rows", [0, 1000])
-def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision, few_rows, monkeypatch):
-    monkeypatch.setattr(retellings, "_FEW_ROWS", few_rows)
+@pytest.mark.parametrize("block_rows", [25, 1000])
+def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision, block_rows, monkeypatch):
     articles, rows = retold_stories(180), np.arange(180)
-    at_once = matches(matcher(articles, precision), rows, None)
-    assert len(at_once) > 5
+    copies, originals = np.nonzero((abs(rows[:, None] - rows) <= 96) & (rows[:, None] != rows))
+    confirmed = matcher(articles, precision).confirm(copies, originals)
+    every_match = set(zip(copies[confirmed].tolist(), originals[confirmed].tolist(), strict=True))
+    assert len(every_match) > 5
 
-    in_parts = set()
+    monkeypatch.setattr(scoring, "_BLOCK_ROWS", block_rows)
+    assert matches(matcher(articles, precision), rows, None) == {(a, b) for a, b in every_match if a > b}
     for part in np.array_split(np.random.default_rng(1).permutation(rows), 9):
         fresh, probes = matcher(articles, precision), np.sort(part)
         found = matches(fresh, probes, np.setdiff1d(rows, probes)) | matches(fresh, probes, None)
-        assert found == {pair for pair in at_once if set(pair) & set(part.tolist())}
-        in_parts |= found
-    assert in_parts == at_once
+        assert found == {(a, b) for a, b in every_match if a in part and (a > b or b not in part)}
 
-    later, earlier = np.tril_indices(len(rows), -1)
-    within_period = later - earlier <= 96
-    later, earlier = later[within_period], earlier[within_period]
-    confirmed = matcher(articles, precision).confirm(earlier, later)
-    assert set(zip(later[confirmed].tolist(), earlier[confirmed].tolist(), strict=True)) == at_once
+
+def test_later_articles_change_no_verdict():
+    articles = retold_stories(180)
+    of_all = matches(matcher(articles), np.arange(180), None)
+    for count in (60, 120):
+        assert matches(matcher(articles[:count]), np.arange(count), None) == {p for p in of_all if p[0] < count}
+
+
+def test_a_copy_of_a_hidden_article_joins_its_group():
+    page, retitled = "https://post.example/bridge", "Commuters take to the ferries in their thousands"
+    articles = [Article(HEADLINE, url=page), Article(retitled, url=page), Article(retitled)]
+    assert hidden([articles[0], articles[2]], Precision.LOOSE) == {}
+    assert hidden(articles, Precision.STRICT) == {1: 0, 2: 0}
+    assert reasons(articles) == ["The same page", "The same news as one of its copies"]
+
+
+def test_copies_do_not_carry_a_group_past_the_period():
+    articles = [Article(HEADLINE, hours=hours) for hours in (0, 20, 40, 50)]
+    assert hidden(articles) == {1: 0, 3: 2}
 
 
 def test_a_stricter_precision_finds_fewer_copies():
@@ -69,14 +80,13 @@ def test_a_stricter_precision_finds_fewer_copies():
     assert strict < moderate < loose
 
 
-def test_reports_of_one_event_end_in_one_group():
+def test_a_report_that_resembles_both_speaks_for_a_pair():
     titles = [
         "Harbour bridge closes after inspectors find cracked cables",
         "Harbour bridge closes over cracked cables, stranding commuters",
         "Bridge closure leaves commuters stranded",
     ]
-    assert hidden([titles[0], titles[2]], Precision.LOOSE) == {}
-    assert hidden(titles, Precision.LOOSE) == {1: 0, 2: 0}
+    assert score_of_last_with_first(titles) > score_of_last_with_first([titles[0], titles[2]]) + 0.5
 
 
 def test_an_article_unlike_the_original_stays():
@@ -94,7 +104,9 @@ def test_a_short_text_inside_a_longer_one_needs_a_shared_phrase():
         "the harbour city's mayor quit. Varga led Northgate since 2011, amid rows involving the port."
     )
     articles = [Article("Varga, Halden, dredging", short), Article("Halden dredging contracts under review", longer)]
-    assert hidden(articles, Precision.STRICT) == {}
+    assert "The same text under another headline" not in reasons(articles, Precision.STRICT)
+    quoting = articles[1]._replace(text=f"{short} The dredging is under review.")
+    assert reasons([articles[0], quoting], Precision.STRICT) == ["The same text under another headline"]
 
 
 def test_a_crowd_of_copies_ends_behind_the_first():

@@ -2,7 +2,7 @@ import pytest
 
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY
-from tests.automation.same_story.shelf import Article, hidden, reasons
+from tests.automation.same_story.judged import Article, hidden, reasons
 
 HEADLINE = "Harbour bridge closes after inspectors find cracked cables"
 TEXT = (
@@ -131,6 +131,6 @@ def test_summaries_settle_what_titles_leave_open():
 
 
 def test_strict_leaves_a_rewording_that_moderate_hides():
-    titles = HEADLINE, "Cracked cables force closure of harbour bridge"
+    titles = HEADLINE, "Traffic diverted as cracked cables shut bridge"
     assert hidden(titles, Precision.STRICT) == {}
     assert hidden(titles, Precision.MODERATE) == {1: 0}

@@ -1,15 +1,17 @@
 """Differences that make two articles different news, however much else they share."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags
+from reader.automation.matching.same_story.arrays import Floats
+from reader.automation.matching.same_story.background import background
 from reader.automation.matching.same_story.copies import is_column
-from reader.automation.matching.same_story.corpus import Floats, background
+from reader.automation.matching.same_story.developments import FOLLOW_UP_HOURS, adds, is_decided, turning_points
 from reader.automation.matching.same_story.lexicon import (
-    AFFIX,
     CASELESS,
     DATE,
     DEVELOPMENTS,
@@ -18,65 +20,98 @@ from reader.automation.matching.same_story.lexicon import (
     KINDS,
     NEGATED,
     OPPOSITES,
-    OUTCOMES,
     STEM_BITS,
     contrasts,
 )
 from reader.automation.matching.same_story.overlap import Overlap, Side
+from reader.automation.matching.same_story.series import is_another_part, is_another_post, is_variant
 from reader.automation.matching.same_story.sketch import Field
 
 # Shares of each title. A template is its fixed words and the slots that both titles fill.
 _LEAST_FIXED = 0.5
 _LEAST_TEMPLATE = 0.85
 _NEARLY_ALL = 0.7
+_MOST_SLOT_WORDS = 2  # beside names and figures; more are a rewording
 # Words with which two titles may name different things, where lighter ones would be synonyms.
 _LEAST_SUBJECT_WEIGHT = 0.9
 _LEAST_TELLING_WEIGHT = 0.15
-_FOLLOW_UP_HOURS = 3
 
 
 def in_conflict(pairs: Overlap) -> Flags:
+    """Which pairs must stay apart."""
     return np.asarray(np.any(list(conflicts(pairs).values()), axis=0))
 
 
 def conflicts(pairs: Overlap) -> dict[str, Flags]:
+    """For each kind of conflict, the pairs that have it."""
     fixed, in_template = _template_shares(pairs)
-    is_template = (fixed >= _LEAST_FIXED) & (in_template >= _LEAST_TEMPLATE)
-    is_close = fixed >= _NEARLY_ALL
-    is_variant = is_template & is_close
-    is_later = pairs.hours >= _FOLLOW_UP_HOURS
-    is_series = pairs.same_feed & ~pairs.share(Field.OPENING)
+    likeness = _Likeness(
+        fixed >= _LEAST_FIXED, (fixed >= _LEAST_FIXED) & (in_template >= _LEAST_TEMPLATE), fixed >= _NEARLY_ALL
+    )
+    return (
+        _of_one_publisher(pairs)
+        | _of_templates(pairs, likeness)
+        | _of_meaning(pairs, likeness)
+        | _of_time(pairs, likeness)
+    )
 
-    names = [_may_be_name(side) & ~side.in_other & _is_headline(side, pairs) for side in pairs.sides]
-    figures = [side.is_figure & ~side.in_other_title for side in pairs.sides]
-    instalments = [side.any(side.has(INSTALMENT) & ~side.in_other_title) for side in pairs.sides]
-    other_figures = _in_both(pairs, figures)
 
-    only_earlier, only_later = pairs.earlier.marks & ~pairs.later.marks, pairs.later.marks & ~pairs.earlier.marks
-    opposite = [(only_earlier & outcomes > 0) & (only_later & outcomes > 0) for outcomes in OPPOSITES]
+class _Likeness(NamedTuple):
+    """How much two titles have in common. The more it is, the more a small difference means."""
+
+    is_similar: Flags
+    is_template: Flags  # they differ only in a few slots
+    is_close: Flags
+
+
+def _of_one_publisher(pairs: Overlap) -> dict[str, Flags]:
     return {
-        "another name": is_template & _fill_one_slot(pairs, names),
-        "another subject": is_variant & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
-        "another number": (is_series | is_close) & other_figures | is_template & _fill_one_slot(pairs, figures),
-        "another date": _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides]),
-        "another instalment": np.logical_and(*instalments) | is_close & np.logical_or(*instalments),
-        "another edition": is_later & is_column(pairs),
-        "opposite outcome": np.asarray(np.any(opposite, axis=0)),
-        "contrast": (fixed >= _LEAST_FIXED) & _contrast(pairs),
-        "one word changed": is_close & _change_one_word(pairs),
-        "decision": is_later & is_decided(pairs),
-        "negation": is_close & ((only_earlier | only_later) & KINDS["negation"] > 0) | _negate_a_word(pairs.earlier),
-        "reversed roles": _reverse_roles(pairs.earlier),
-        "next step": (only_later & DEVELOPMENTS > 0) & np.where(is_later, is_template | other_figures, is_variant),
+        "another post": is_another_post(pairs),
+        "another part": is_another_part(pairs),
+        "variant": is_variant(pairs),
+        "another edition": (pairs.hours >= FOLLOW_UP_HOURS) & is_column(pairs),
     }
 
 
-def is_decided(pairs: Overlap) -> Flags:
-    """The earlier title waits for something, and the later one tells how it went."""
-    dropped, results = pairs.earlier.marks & ~pairs.later.marks, pairs.later.marks & (OUTCOMES | DEVELOPMENTS)
-    # A plan is also told as done ("will cut", "cuts"), so after one only a new result counts.
-    is_carried_out = (dropped & KINDS["future"] > 0) & (results & ~pairs.earlier.marks > 0)
-    return np.asarray(is_carried_out | (dropped & KINDS["pending"] > 0) & (results > 0))
+def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
+    """One form of words, filled in differently."""
+    _, is_template, is_close = likeness
+    names = [_may_be_name(side) & ~side.in_other & _is_headline(side, pairs) for side in pairs.sides]
+    figures = [side.is_figure & ~side.in_other_title for side in pairs.sides]
+    instalments = [side.any(side.has(INSTALMENT) & ~side.in_other_title) for side in pairs.sides]
+    is_series = pairs.same_feed & ~pairs.share(Field.OPENING)
+    other_number = (is_series | is_close) & _in_both(pairs, figures) | is_template & _fill_one_slot(pairs, figures)
+    return {
+        "another name": is_template & _fill_one_slot(pairs, names),
+        "another subject": is_template & is_close & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
+        "another number": other_number,
+        "another date": _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides]),
+        "another instalment": np.logical_and(*instalments) | is_close & np.logical_or(*instalments),
+    }
+
+
+def _of_meaning(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
+    """Titles that say opposite things."""
+    opposite = [pairs.only_earlier(outcomes) & pairs.only_later(outcomes) for outcomes in OPPOSITES]
+    is_negated = pairs.only_earlier(KINDS["negation"]) | pairs.only_later(KINDS["negation"])
+    return {
+        "opposite outcome": np.asarray(np.any(opposite, axis=0)),
+        "contrast": likeness.is_similar & _contrast(pairs),
+        "one word changed": likeness.is_close & _change_one_word(pairs),
+        "negation": likeness.is_close & is_negated | _negate_a_word(pairs.earlier),
+        "reversed roles": _reverse_roles(pairs.earlier),
+    }
+
+
+def _of_time(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
+    """Later developments. Any word of a step may be a mere rewording, so the model weighs it in unlike titles."""
+    is_later = pairs.hours >= FOLLOW_UP_HOURS
+    other_figures = _in_both(pairs, [side.is_figure & ~side.in_other for side in pairs.sides])
+    is_next = np.where(is_later, likeness.is_template | other_figures, likeness.is_template & likeness.is_close)
+    return turning_points(pairs) | {
+        "decision": is_later & likeness.is_similar & is_decided(pairs),
+        "next step": is_next & adds(pairs, DEVELOPMENTS),
+    }
 
 
 @cache
@@ -114,19 +149,19 @@ def _may_be_name(side: Side) -> Flags:
 
 def _is_headline(side: Side, pairs: Overlap) -> Flags:
     """Not the closing part in which different feeds name their publishers."""
-    body_so_far = np.cumsum(~side.has(AFFIX))
-    is_suffix = side.has(AFFIX) & (body_so_far > body_so_far[np.arange(len(body_so_far)) - side.places])
-    return np.asarray(~is_suffix | pairs.same_feed[side.pairs])
+    return np.asarray(~side.in_suffix | pairs.same_feed[side.pairs])
 
 
 def _template_shares(pairs: Overlap) -> tuple[Floats, Floats]:
     """The lesser share of a title that the other has too, and that share with the slots and one stray word."""
     fixed, in_template = [], []
     for side, in_slot in zip(pairs.sides, pairs.slots, strict=True):
-        shared = side.total(side.in_other_title)
+        shared = side.shared_length
         length = np.maximum(side.total(side.in_other_title | _is_headline(side, pairs)), 1)
         fixed.append(shared / length)
-        in_template.append((shared + side.total(in_slot) + 1) / length)
+        is_filling = side.is_name | side.is_figure | side.has(CASELESS)
+        in_slots = side.total(in_slot & is_filling) + np.minimum(side.total(in_slot & ~is_filling), _MOST_SLOT_WORDS)
+        in_template.append((shared + in_slots + 1) / length)
     return np.minimum(*fixed), np.minimum(*in_template)
 
 

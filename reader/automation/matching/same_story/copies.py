@@ -1,11 +1,14 @@
-"""Copies that need no model: one headline, or one text."""
+"""Recognises the copies that need no model: one page, one headline or one text."""
 
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
-from reader.automation.matching.same_story.corpus import Corpus, general_weights, sums
-from reader.automation.matching.same_story.lexicon import IN_TEXT, KINDS
+from reader.automation.matching.same_story.arrays import sums
+from reader.automation.matching.same_story.background import general_weights
+from reader.automation.matching.same_story.corpus import Corpus
+from reader.automation.matching.same_story.lexicon import AFFIX, IN_TEXT, KINDS
 from reader.automation.matching.same_story.overlap import Overlap
+from reader.automation.matching.same_story.series import is_product_name
 from reader.automation.matching.same_story.sketch import Field
 from reader.model.subscriptions import DAY
 
@@ -13,6 +16,7 @@ from reader.model.subscriptions import DAY
 _LEAST_HEADLINE_TOKENS = 5
 _LEAST_HEADLINE_WEIGHT = 0.7
 _HEADLINE_LIFE = 3 * DAY
+_LEAST_EDITED_SHARE = 0.8
 # A feed that repeats a headline or an opening more often has a column, or a standard text.
 _MOST_REPEATS = 2
 _LEAST_TEXT_WEIGHT = 3.0
@@ -20,8 +24,18 @@ _LEAST_SHORT_TEXT_WEIGHT = 1.0
 _LEAST_TEXT_SHARE = 0.85
 _LEAST_RELATED_SHARE = 0.05
 _RETITLING_HOURS = 24
+_REPOSTING_HOURS = 12
 # The share of a title that its text must have, to be about it.
 _LEAST_RELEVANCE = 0.15
+
+
+def same_page(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
+    """One address. Some forums link every post to its thread, so a post with its own text is no copy."""
+    texts = corpus.fields[Field.TEXT]
+    in_thread = corpus.share(Field.TITLE, earlier, later) | corpus.have_cue(KINDS["reply"], later)
+    in_thread &= corpus.feeds[earlier] == corpus.feeds[later]
+    is_another_post = in_thread & (texts[earlier] != texts[later]) & (texts[earlier] != 0) & (texts[later] != 0)
+    return corpus.share(Field.PAGE, earlier, later) & ~is_another_post
 
 
 def has_own_headline(corpus: Corpus, rows: Ints) -> Flags:
@@ -30,7 +44,7 @@ def has_own_headline(corpus: Corpus, rows: Ints) -> Flags:
     is_own = sums(tokens.owners, general_weights(tokens.stems), len(rows)) >= _LEAST_HEADLINE_WEIGHT
     is_own &= corpus.title_lengths[rows] >= _LEAST_HEADLINE_TOKENS
     # Everyone calls a review of one thing the same.
-    is_own &= corpus.fields[Field.MARKS, rows] & KINDS["review"] == 0
+    is_own &= ~corpus.have_cue(KINDS["review"] | KINDS["reply"], rows)
     is_own &= corpus.repeats(Field.HEADLINE, rows) <= _MOST_REPEATS
     return is_own
 
@@ -41,19 +55,36 @@ def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
     same: Flags = (headlines[earlier] == headlines[later]) | (headlines[earlier] == cores[later])
     same |= cores[earlier] == headlines[later]
     earlier, later = earlier[same], later[same]
+    same_publisher = corpus.same_publisher(earlier, later)
+    same_feed = same_publisher & (corpus.feeds[earlier] == corpus.feeds[later])
     is_soon = corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
-    is_copy = is_soon & (corpus.feeds[earlier] != corpus.feeds[later])
-    is_copy |= _repeats_its_own_text(corpus, earlier, later)
+    is_reposted = _repeats_its_own_text(corpus, earlier, later)
+    is_copy = np.where(same_feed, is_reposted & corpus.share(Field.TEXT, earlier, later), is_reposted | is_soon)
+    # What a publisher puts around its own headline names no other publisher: it may be a colour or a size.
+    may_be_variant = same_feed | same_publisher & is_product_name(corpus, later)
+    is_copy &= corpus.share(Field.TITLE, earlier, later) | ~may_be_variant
     same[same] = is_copy & has_own_headline(corpus, earlier) & has_own_headline(corpus, later)
     return same
 
 
+def edited_headline(pairs: Overlap) -> Flags:
+    """Nearly the same headline in two feeds."""
+    earlier, later = pairs.sides
+    shares = [
+        side.total(side.weights * side.in_other_title)
+        / (side.total(side.weights * (side.in_other_title | ~side.has(AFFIX))) + 0.01)
+        for side in pairs.sides
+    ]
+    are_own = has_own_headline(pairs.corpus, earlier.rows) & has_own_headline(pairs.corpus, later.rows)
+    return np.asarray((np.minimum(*shares) >= _LEAST_EDITED_SHARE) & are_own & ~pairs.same_feed)
+
+
 def is_column(pairs: Overlap) -> Flags:
-    """A headline that one feed keeps using, or puts over an unrelated text, other than by posting an article again."""
+    """A headline that one feed uses again much later, often, or over an unrelated text, unless it is a repost."""
     shorter = pairs.shorter_text_weight
     is_unrelated = (shorter >= _LEAST_SHORT_TEXT_WEIGHT) & (pairs.shared_text_weight < _LEAST_RELATED_SHARE * shorter)
     recurs: Flags = pairs.same_feed & pairs.share(Field.HEADLINE)
-    recurs &= is_unrelated | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
+    recurs &= is_unrelated | (pairs.hours > _REPOSTING_HOURS) | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
     recurs[recurs] = ~_repeats_its_own_text(pairs.corpus, pairs.earlier.rows[recurs], pairs.later.rows[recurs])
     return recurs
 

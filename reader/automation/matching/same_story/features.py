@@ -2,19 +2,30 @@
 
 import numpy as np
 
-from reader.automation.matching.same_story.conflicts import is_decided
-from reader.automation.matching.same_story.corpus import Floats, background
-from reader.automation.matching.same_story.lexicon import AFFIX, DEVELOPMENTS, IN_TEXT, KINDS, NUMBER, OUTCOMES
+from reader.automation.matching.same_story.arrays import Floats, sums
+from reader.automation.matching.same_story.background import background, general_weights
+from reader.automation.matching.same_story.developments import signs_of_development
+from reader.automation.matching.same_story.lexicon import AFFIX, DEVELOPMENTS, ENGLISH, IN_TEXT, KINDS, NUMBER, OUTCOMES
 from reader.automation.matching.same_story.overlap import Overlap, Side
 from reader.automation.matching.same_story.sketch import Field
+from reader.automation.matching.same_story.word_index import WordIndex
 
 _TINY = 0.01
 # Below this weight a text says too little to compare.
 LEAST_TEXT = 2.0
+_LEAD_TOKENS = 28
 
 
 def features(pairs: Overlap) -> dict[str, Floats]:
-    found = _of_titles(pairs) | _of_texts(pairs) | _of_marks(pairs) | _of_circumstances(pairs)
+    """Each feature by name, with a value for each pair. The pairs must have been weighed by a word index."""
+    assert pairs.index
+    found = (
+        _of_titles(pairs)
+        | _of_texts(pairs)
+        | _of_recent_use(pairs, pairs.index)
+        | _of_cues(pairs)
+        | _of_circumstances(pairs)
+    )
     earlier, later = _of_side(pairs.earlier), _of_side(pairs.later)
     for name in earlier:
         found[f"least {name}"] = np.minimum(earlier[name], later[name])
@@ -36,14 +47,14 @@ def _of_side(side: Side) -> dict[str, Floats]:
     unknown = weights * ~side.in_other
     ordinary = ~side.is_name & ~side.is_figure
     remaining = side.length[side.pairs] - side.places * 1.0
-    # A retelling drops "says" more readily than "arrested", however rare each is.
-    persistence = background().persistence[side.stems].astype(np.float64)
+    # Another report drops "says" more readily than "arrested", however rare each is.
+    keep_rates = background().keep_rates[side.stems].astype(np.float64)
     return {
-        "persistence": side.total(persistence) / (side.length + _TINY),
-        "share of persistent words known": side.total(persistence**2 * side.in_other)
-        / (side.total(persistence**2) + _TINY),
-        "surprise at the unknown words": np.log1p(side.total(-np.log1p(-persistence) * ~side.in_other)),
-        "most persistent word unknown": side.most(persistence * ~side.in_other),
+        "keep rate": side.total(keep_rates) / (side.length + _TINY),
+        "share of usually kept words known": side.total(keep_rates**2 * side.in_other)
+        / (side.total(keep_rates**2) + _TINY),
+        "surprise at the unknown words": np.log1p(side.total(-np.log1p(-keep_rates) * ~side.in_other)),
+        "most often kept word unknown": side.most(keep_rates * ~side.in_other),
         "title weight": np.log1p(whole),
         "share in the other title": side.total(weights * side.in_other_title) / whole,
         "share in the other article": side.total(weights * side.in_other) / whole,
@@ -98,34 +109,73 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
 
 def _of_texts(pairs: Overlap) -> dict[str, Floats]:
     earlier, later = pairs.sides
+    mine, theirs = pairs.shared
+    weights, total = pairs.shared_weights, pairs.total_shared
     have_texts = pairs.shorter_text_weight >= LEAST_TEXT
-    text_cosine = _cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight)
-    beyond_titles = pairs.shared_weight - earlier.total(earlier.weights * earlier.in_other_title)
+    in_titles = earlier.all_in_title[mine] & later.all_in_title[theirs]
+    is_ordinary = background().is_ordinary[earlier.all_tokens.stems[mine]]
+    # A shared word opens a phrase if the next word of the one article is the next word of the other.
+    # An article's first word continues nothing: what stands before it in the arrays belongs to another pair.
+    partners = np.full(len(earlier.all_weights) + 1, -1)
+    partners[mine] = np.where(earlier.all_tokens.places[mine] * later.all_tokens.places[theirs] > 0, theirs, -1)
+    in_phrase = partners[mine + 1] == theirs + 1
     return {
         "have texts": have_texts * 1.0,
-        "text cosine": text_cosine * have_texts,
-        "whole cosine": _cosine(pairs.shared_weight, earlier.all_weight, later.all_weight),
-        "shared weight": np.log1p(pairs.shared_weight),
-        "shared beyond titles": np.log1p(np.maximum(beyond_titles, 0)),
-        "shared numbers": np.log1p(pairs.shared_numbers),
+        "text cosine": _cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight) * have_texts,
+        "whole cosine": _cosine(total(weights), earlier.all_weight, later.all_weight),
+        "lead cosine": _lead_cosine(pairs),
+        "share of the shorter": total(weights) / (np.minimum(earlier.all_weight, later.all_weight) + _TINY),
+        "shared weight": np.log1p(total(weights)),
+        "shared beyond titles": np.log1p(total(weights * ~in_titles)),
+        "shared ordinary weight": np.log1p(total(weights * is_ordinary)),
+        "shared words": np.log1p(total(weights > 0.1)),
+        "shared numbers": np.log1p(total(weights * (pairs.shared_flags & NUMBER > 0))),
+        "shared in text phrases": np.log1p(total(in_phrase & ~in_titles)),
+        "shared apart": np.log1p(total(weights * ~in_phrase)),
         "same opening": pairs.share(Field.OPENING) * 1.0,
     }
 
 
-def _of_marks(pairs: Overlap) -> dict[str, Floats]:
-    earlier, later = pairs.earlier.marks, pairs.later.marks
+def _lead_cosine(pairs: Overlap) -> Floats:
+    """The likeness of the titles and the first words after them."""
+    leads = [side.all_tokens.places < _LEAD_TOKENS for side in pairs.sides]
+    earlier, later = (
+        sums(side.all_tokens.owners, side.all_weights * lead, len(pairs))
+        for side, lead in zip(pairs.sides, leads, strict=True)
+    )
+    in_both = leads[0][pairs.shared[0]] & leads[1][pairs.shared[1]]
+    return _cosine(pairs.total_shared(pairs.shared_weights * in_both), earlier, later)
+
+
+def _of_recent_use(pairs: Overlap, index: WordIndex) -> dict[str, Floats]:
+    """How many other articles had lately used the shared words: few for one report, many for a running story."""
+    mine, theirs = pairs.shared
+    total, weights = pairs.total_shared, general_weights(pairs.earlier.all_tokens.stems[mine])
+    uses = index.earlier_uses(pairs.later.rows)[theirs]
+    return {
+        "shared with few others": np.log1p(total(weights / np.maximum(uses, 1))),
+        "shared with no other": np.log1p(total(weights * (uses <= 1))),
+        "burst": total(weights - pairs.later.all_weights[theirs]) / (total(weights) + _TINY),
+        "burst before": total(weights - pairs.earlier.all_weights[mine]) / (total(weights) + _TINY),
+    }
+
+
+def _of_cues(pairs: Overlap) -> dict[str, Floats]:
+    earlier, later = pairs.earlier.cues, pairs.later.cues
     places = {"in one": earlier ^ later, "in the later only": later & ~earlier, "in both": earlier & later}
     found: dict[str, Floats] = {
-        f"{kind} {place}": (marks & bits > 0) * 1.0
+        f"{kind} {place}": (cues & bits > 0) * 1.0
         for kind, bits in (KINDS | {"outcome": OUTCOMES, "development": DEVELOPMENTS}).items()
-        for place, marks in places.items()
+        for place, cues in places.items()
     }
-    found["pending, then decided"] = is_decided(pairs).astype(np.float64)
+    found |= {name: flags * 1.0 for name, flags in signs_of_development(pairs).items()}
     return found
 
 
 def _of_circumstances(pairs: Overlap) -> dict[str, Floats]:
     return {
+        "same publisher": pairs.same_publisher * 1.0,
+        "English": pairs.corpus.have_cue(ENGLISH, pairs.later.rows) * 1.0,
         "same feed": pairs.same_feed * 1.0,
         "hours": np.log1p(pairs.hours),
         "hours of the first day": np.log1p(np.minimum(pairs.hours, 24)),

@@ -1,4 +1,4 @@
-"""Reading a title: its terms, which of them are names, and which parts a publisher added."""
+"""Reads a title: its terms, which of them are names, and which parts a publisher added."""
 
 import re
 import unicodedata
@@ -16,8 +16,8 @@ from reader.automation.matching.same_story.lexicon import (
     LABEL,
     NUMBER,
     PROPER,
+    cues_of,
     instalment,
-    marks_of,
     token_of,
     without_phrases,
 )
@@ -40,10 +40,13 @@ _WORD_OR_STOP = re.compile(r"\w+|[.?!\"„']")
 
 
 class Headline(NamedTuple):
+    """A title as it is compared. The strings are its terms, less any label that names its own site."""
+
     tokens: list[int]
-    marks: int
-    wording: str
-    core: str
+    cues: int
+    whole: str
+    without_suffix: str  # a short closing part may name a publisher
+    core: str  # without a short opening part either
 
 
 def terms(text: str) -> list[str]:
@@ -73,8 +76,8 @@ def read_headline(title: str, site: str) -> Headline:
             tokens[index] = instalment(token, following)
     worded = [part.terms for part in parts]
     marked = chain(*meant, () if title.isascii() else UNSPACED.findall(title))
-    marks = reduce(or_, map(marks_of, marked), 0)
-    return Headline(tokens, marks, " ".join(chain(*worded[:last])), " ".join(chain(*worded[first:last])))
+    cues = reduce(or_, map(cues_of, marked), 0)
+    return Headline(tokens, cues, *(" ".join(chain(*kept)) for kept in (worded, worded[:last], worded[first:last])))
 
 
 class _Part(NamedTuple):

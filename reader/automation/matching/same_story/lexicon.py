@@ -1,4 +1,4 @@
-"""What one word stands for: a token, and the marks that it gives a headline.
+"""What one word stands for: a token, and the cues that it gives a headline.
 
 A token is a hashed stem above a few flags. One light stemmer serves every language, so none has to be detected.
 """
@@ -27,20 +27,26 @@ COUNTER = 1 << 9  # such as "episode"
 INSTALMENT = 1 << 10  # such as "episode 3"
 CASELESS = 1 << 11  # in a script where names look like other words
 
+_MOST_PARTS = 50
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ie[sd]|ach|ami|owi|ow|om|[eiy]m|[eiy]ch|e[gh]o|ej|en|[aeiouy]*s?)$")
 _NEGATING_PREFIX = re.compile(r"(?:nie|ne|un)(?!nie|ne|un)(?=....)")
 _QUANTITY = re.compile(r"0*(\d+(?:x\d+)*)")
 
 _LISTS = tomllib.loads(files("resources").joinpath("same_story", "words.toml").read_text(encoding="utf-8"))
 _OUTCOMES = [side for sides in _LISTS["opposites"].values() for side in sides]
-_MARKING = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].values()]
+_CUE_GROUPS = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].values()]
 
-# Bits of a headline's marks.
+# Bits of a headline's cues.
 OPPOSITES = [sum(1 << _OUTCOMES.index(side) for side in sides) for sides in _LISTS["opposites"].values()]
 OUTCOMES = (1 << len(_OUTCOMES)) - 1
 DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
-_KINDS = _LISTS["kinds"] | _LISTS["punctuation"] | _LISTS["sections"]
+STEPS = {step: 1 << bit for bit, step in enumerate(_LISTS["developments"], len(_OUTCOMES))}
+_KINDS = dict.fromkeys(
+    kind for part in ("kinds", "punctuation", "sections", "titles", "addresses") for kind in _LISTS[part]
+)
 KINDS = {kind: 1 << bit for bit, kind in enumerate(_KINDS, len(_OUTCOMES) + len(_LISTS["developments"]))}
+ENGLISH = 2 * max(KINDS.values())
+ENGLISH_WORDS = frozenset(_LISTS["english"].split())
 
 
 def _by_entry(groups: dict[str, int]) -> dict[str, int]:
@@ -51,12 +57,16 @@ def _by_entry(groups: dict[str, int]) -> dict[str, int]:
     return dict(bits)
 
 
-_MARKS = _by_entry({group: 1 << bit for bit, group in enumerate(_MARKING)})
+_CUES = _by_entry({group: 1 << bit for bit, group in enumerate(_CUE_GROUPS)})
 _FLAGS = _by_entry(
     {_LISTS["dates"]: DATE, _LISTS["directed"]: DIRECTED, _LISTS["labels"]: LABEL, _LISTS["instalments"]: COUNTER}
 )
 _FORMS = _by_entry({forms: KINDS[kind] for kind, forms in (_LISTS["punctuation"] | _LISTS["sections"]).items()})
 _SIGN = re.compile(f"[{''.join(_LISTS['punctuation'].values()).replace(' ', '')}]")
+_TITLE_FORMS, _ADDRESS_FORMS = (
+    [(re.compile(pattern, re.VERBOSE), KINDS[kind]) for kind, pattern in _LISTS[part].items()]
+    for part in ("titles", "addresses")
+)
 _SYNONYMS = {
     entry: f"={group.split()[0]}"
     for group in [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["synonyms"]]
@@ -64,7 +74,7 @@ _SYNONYMS = {
 } | {entry: str(number) for number, group in enumerate(_LISTS["numbers"], 2) for entry in group.split()}
 _PHRASES = {tuple(phrase.split()): word for word, group in _LISTS["phrases"].items() for phrase in group.split(",")}
 _PHRASE_ENDS = {last for _, last in _PHRASES}
-_PREFIXES = {entry[:-1] for entry in (*_MARKS, *_FLAGS, *_SYNONYMS) if entry.endswith("*")}
+_PREFIXES = {entry[:-1] for entry in (*_CUES, *_FLAGS, *_SYNONYMS) if entry.endswith("*")}
 _PREFIX = re.compile("|".join(sorted(_PREFIXES, reverse=True)))
 
 
@@ -124,17 +134,40 @@ def contrasts() -> list[list[list[int]]]:
     ]
 
 
-def marks_of_form(title: str, address: str) -> int:
-    """What punctuation and the site's section say about the kind of piece."""
-    marks = 0
-    for part in _SIGN.findall(title) + address.partition("?")[0].split("/"):
-        marks |= _FORMS.get(part, 0)
-    return marks
+@cache
+def intentions() -> list[int]:
+    """The stems after which a verb tells what has not happened yet."""
+    return [token_of(word) >> FLAG_BITS for word in _LISTS["intentions"].split()]
+
+
+@cache
+def ordinals() -> list[int]:
+    """The stems that may number the parts of a series."""
+    words = [*map(str, range(1, _MOST_PARTS)), "one", "first"]
+    return [token_of(word) >> FLAG_BITS for word in words]
+
+
+@cache
+def cue_stems(cues: int) -> list[int]:
+    """The stems of the words that give one of these cues."""
+    return sorted({token_of(entry.rstrip("*")) >> FLAG_BITS for entry, bits in _CUES.items() if bits & cues})
+
+
+def cues_of_form(title: str, address: str) -> int:
+    """What the title's punctuation and opening, and the address, say about the kind of piece."""
+    cues = 0
+    for part in _FORMS.keys() & (_SIGN.findall(title) + address.partition("?")[0].split("/")):
+        cues |= _FORMS[part]
+    for forms, text in ((_TITLE_FORMS, title.casefold()), (_ADDRESS_FORMS, address)):
+        for pattern, bit in forms:
+            if pattern.match(text):
+                cues |= bit
+    return cues
 
 
 @lru_cache(1 << 16)
-def marks_of(word: str) -> int:
-    marks = 0
+def cues_of(word: str) -> int:
+    cues = 0
     for entry in _entries(without_accents(word)):
-        marks |= _MARKS.get(entry, 0)
-    return marks
+        cues |= _CUES.get(entry, 0)
+    return cues

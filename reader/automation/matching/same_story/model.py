@@ -1,60 +1,96 @@
-"""The fitted logistic model: the log-odds that two articles tell the same news."""
+"""The fitted models that turn features into the log-odds that two articles tell the same news."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from enum import IntEnum
 from functools import cache
 from importlib.resources import files
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Ints
-from reader.automation.matching.same_story.corpus import Floats, sums
-from reader.automation.matching.same_story.features import features
+from reader.automation.matching.same_story.arrays import Floats, sums
 from reader.automation.matching.same_story.lexicon import STEM_BITS
 from reader.automation.matching.same_story.overlap import Overlap
 
-# Every feature counts differently within one feed, between close titles, as time passes, and without texts.
-MODIFIERS = ("same feed", "title cosine", "hours", "have texts")
+# Matrix products differ in their last bits with the size of the batch, which must not reach a verdict.
+_DECIMALS = 4
 
 
 class Use(IntEnum):
     """Some words hint at the answer by where they stand, such as "why" in only the later title."""
 
-    EARLIER_TITLE = 0
+    EARLIER_TITLE = 0  # and nowhere in the other article
     LATER_TITLE = 1
-    BOTH_TITLES = 2
-    FIRST_WORD = 3
-    TEXT = 4
+    EARLIER_TITLE_AND_OTHER_TEXT = 2
+    LATER_TITLE_AND_OTHER_TEXT = 3
+    BOTH_TITLES = 4
+    EARLIER_TEXT = 5  # and nowhere in the other article
+    LATER_TEXT = 6
+    TEXT_AND_OTHER = 7
+    FIRST_WORD = 8
 
 
 def word_uses(pairs: Overlap) -> Iterator[tuple[Ints, Ints, Ints | Use]]:
     """Pairs, their stems, and how each is used."""
-    for side, own_title in zip(pairs.sides, (Use.EARLIER_TITLE, Use.LATER_TITLE), strict=True):
-        yield side.pairs, side.stems, np.where(side.in_other_title, Use.BOTH_TITLES, own_title)
+    for is_later, side in enumerate(pairs.sides):
+        in_one_title = np.where(side.in_other, Use.EARLIER_TITLE_AND_OTHER_TEXT, Use.EARLIER_TITLE) + is_later
+        uses = np.where(side.all_in_other, Use.TEXT_AND_OTHER, Use.EARLIER_TEXT + is_later)
+        uses[side.all_in_title] = np.where(side.in_other_title, Use.BOTH_TITLES, in_one_title)
+        yield side.all_tokens.owners, side.all_tokens.stems, uses
         yield side.pairs[side.places == 0], side.stems[side.places == 0], Use.FIRST_WORD
-        yield *side.text_words, Use.TEXT
 
 
-class Model:
-    def __init__(self, intercept: float, features: dict[str, list[float]], words: dict[str, list[float]]) -> None:
-        """A feature has a weight alone and one with each modifier. A word's stem has one for each Use."""
-        self._intercept, self._names, self._weights = intercept, list(features), np.array(list(features.values()))
-        self._word_weights = np.array([[0.0] * len(Use), *words.values()])
-        self._word_numbers = np.zeros(1 << STEM_BITS, np.uint16)
-        self._word_numbers[list(map(int, words))] = np.arange(1, len(words) + 1)
+class Network(NamedTuple):
+    """A linear model plus one hidden layer, over named features."""
 
-    def scores(self, pairs: Overlap) -> Floats:
-        found = features(pairs)
-        plain, *modified = np.einsum("fm,fp->mp", self._weights, np.array([found[name] for name in self._names]))
-        total: Floats = self._intercept + plain
-        for name, part in zip(MODIFIERS, modified, strict=True):
-            total += found[name] * part
+    names: NDArray[np.str_]
+    intercept: Floats
+    linear: Floats
+    hidden: Floats  # units × features
+    hidden_intercepts: Floats
+    output: Floats
+
+    def scores(self, features: Mapping[str, Floats]) -> Floats:
+        inputs = np.array([features[name] for name in self.names], np.float64)
+        units = np.maximum(self.hidden @ inputs + self.hidden_intercepts[:, None], 0)
+        return np.asarray(self.intercept + self.linear @ inputs + self.output @ units).round(_DECIMALS)
+
+
+class PairModel:
+    """Scores a pair alone: a network over its features, plus a weight for each Use of each common word."""
+
+    def __init__(self, network: Network, stems: Ints, word_weights: Floats) -> None:
+        self.network, self.stems, self.word_weights = network, stems, word_weights
+        # Line 0 is for the stems that have no weights.
+        self._table = np.vstack([np.zeros(len(Use)), word_weights])
+        self._lines = np.zeros(1 << STEM_BITS, np.int32)
+        self._lines[stems] = np.arange(1, len(stems) + 1)
+
+    def scores(self, pairs: Overlap, features: Mapping[str, Floats]) -> Floats:
+        total = self.network.scores(features)
         for owners, stems, uses in word_uses(pairs):
-            total += sums(owners, self._word_weights[self._word_numbers[stems], uses], len(total))
+            total += sums(owners, self._table.take(self._lines.take(stems) * len(Use) + uses), len(total))
         return total
+
+
+class Model(NamedTuple):
+    """Two steps: a pair is scored alone, and then among the other reports that its later article resembles."""
+
+    alone: PairModel
+    in_context: Network
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """What `fitted_model` reads."""
+        steps = {"alone": self.alone.network, "in_context": self.in_context}
+        networks = {f"{step}_{field}": array for step in steps for field, array in steps[step]._asdict().items()}
+        return networks | {"stems": self.alone.stems.astype("u4"), "word_weights": self.alone.word_weights.astype("f2")}
 
 
 @cache
 def fitted_model() -> Model:
-    return Model(**json.loads(files("resources").joinpath("same_story", "model.json").read_text(encoding="utf-8")))
+    with files("resources").joinpath("same_story", "model.npz").open("rb") as file:
+        arrays = dict(np.load(file))
+    alone, in_context = (Network(*(arrays[f"{step}_{field}"] for field in Network._fields)) for step in Model._fields)
+    return Model(PairModel(alone, arrays["stems"], arrays["word_weights"]), in_context)

@@ -1,90 +1,106 @@
-"""The words of pairs of articles, set against each other."""
+"""The words of many pairs of articles, each pair set side by side, for the rules and the model to read."""
 
 from functools import cached_property
 
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Pairs
-from reader.automation.matching.same_story.corpus import Corpus, Floats, Tokens, background, general_weights, sums
-from reader.automation.matching.same_story.lexicon import CAPITAL, DATE, IN_TEXT, NUMBER, PROPER, STEM_BITS
+from reader.automation.matching.same_story.arrays import Floats, sums
+from reader.automation.matching.same_story.background import background, general_weights
+from reader.automation.matching.same_story.corpus import Corpus, Tokens
+from reader.automation.matching.same_story.lexicon import AFFIX, CAPITAL, DATE, IN_TEXT, NUMBER, PROPER, STEM_BITS
 from reader.automation.matching.same_story.sketch import MOST_TITLE_TOKENS, Field
+from reader.automation.matching.same_story.word_index import WordIndex
 from reader.model.subscriptions import HOUR
 
+# An Overlap holds every token of its pairs at once.
+MOST_PAIRS = 2000
 _BUCKET_BITS = 9
 _INDEX_BITS = 25
 _INDEX_MASK = (1 << _INDEX_BITS) - 1
-# An Overlap holds every token of its pairs at once.
-MOST_PAIRS = 2000
 
 
-def shared_tokens(mine: Tokens, theirs: Tokens) -> tuple[Ints, Ints]:
+def shared_tokens(mine: Tokens, theirs: Tokens) -> Pairs:
     """The indices at which both articles of a pair have one stem."""
     keys = np.concatenate([tokens.owners << STEM_BITS | tokens.stems for tokens in (mine, theirs)])
-    # Sorting is what costs, and most tokens are alone in their bucket.
+    # Sorting is what costs, so first drop the many tokens whose coarse bucket the other article leaves empty.
     buckets = keys >> (STEM_BITS - _BUCKET_BITS)
     in_mine, in_theirs = np.zeros((2, buckets.max(initial=0) + 1), np.bool_)
     in_mine[buckets[: len(mine.stems)]] = in_theirs[buckets[len(mine.stems) :]] = True
-    crowded = np.flatnonzero((in_mine & in_theirs)[buckets])
-    packed = np.sort(keys[crowded] << _INDEX_BITS | crowded)
+    remaining = np.flatnonzero((in_mine & in_theirs)[buckets])
+    # An article has each stem once, so neighbours with one key are the two uses of a shared stem.
+    packed = np.sort(keys[remaining] << _INDEX_BITS | remaining)
     firsts = np.flatnonzero((packed[1:] ^ packed[:-1]) <= _INDEX_MASK)
     return packed[firsts] & _INDEX_MASK, (packed[firsts + 1] & _INDEX_MASK) - len(mine.stems)
 
 
-def title_cosines(corpus: Corpus, these: Ints, those: Ints) -> Floats:
-    """How alike the titles of pairs are, far more cheaply than by an Overlap."""
-    cosines = np.zeros(len(these))
-    for start in range(0, len(these), MOST_PAIRS):
-        part = slice(start, start + MOST_PAIRS)
-        mine = corpus.title_tokens(these[part])
-        shared, _ = shared_tokens(mine, corpus.title_tokens(those[part]))
-        cosines[part] = sums(mine.owners[shared], corpus.weights(mine.stems[shared]), len(these[part]))
-    cosines /= np.sqrt(corpus.title_weights[these] * corpus.title_weights[those]) + 1e-9
-    return cosines
-
-
 class Side:
-    """One article of each pair. Its arrays have an item for each token of the title."""
+    """One article of each pair. Unless named otherwise, an array has an item for each token of the titles."""
 
-    def __init__(self, corpus: Corpus, rows: Ints, tokens: Tokens, other: Tokens, partners: Ints, others: Ints) -> None:
+    def __init__(self, corpus: Corpus, rows: Ints, index: WordIndex | None) -> None:
         self.rows = rows
-        self.marks = corpus.fields[Field.MARKS, rows]
+        self.cues = corpus.fields[Field.CUES, rows]
         self.length = corpus.title_lengths[rows]
-        self.all_weights = corpus.weights(tokens.stems)
+        self.all_tokens = tokens = corpus.tokens(rows)
+        self.all_weights = index.weights(rows) if index else general_weights(tokens.stems)
         self.all_weight = sums(tokens.owners, self.all_weights, len(rows))
         self.text_weight = sums(tokens.owners, self.all_weights * (tokens.flags & IN_TEXT), len(rows))
 
-        in_title = tokens.places < self.length[tokens.owners]
-        titles = np.flatnonzero(in_title)
-        self.pairs, self.places, self.stems, self.flags = (column[titles] for column in tokens)
-        self.weights, self.general_weights = self.all_weights[titles], general_weights(self.stems)
-        self.text_words = tokens.owners[~in_title], tokens.stems[~in_title]
-        partners = partners[titles]
-        self.in_other = partners >= 0
-        self.other_places = np.append(other.places, 0)[partners]
-        self.other_flags = np.append(other.flags, 0)[partners]
-        self.in_other_title = self.in_other & (self.other_places < corpus.title_lengths[others][self.pairs])
-
+        self.all_in_title = tokens.places < np.repeat(self.length, corpus.lengths[rows])
+        self._titles = np.flatnonzero(self.all_in_title)
+        self.pairs, self.places, self.stems, self.flags = (column[self._titles] for column in tokens)
+        self.weights, self.general_weights = self.all_weights[self._titles], general_weights(self.stems)
         self.is_figure = self.has(NUMBER | DATE)
         is_name = self.has(PROPER) | (self.has(CAPITAL) & ~background().is_ordinary[self.stems])
         self.is_name = is_name & ~self.is_figure
 
+    def face(self, other: "Side", mine: Ints, theirs: Ints) -> None:
+        """Note where the other article has each title word, given the indices of the tokens that they share."""
+        partners = np.full(len(self.all_weights), -1)
+        partners[mine] = theirs
+        self.all_in_other = partners >= 0
+        partners = partners[self._titles]
+        self.in_other = partners >= 0
+        self.other_places = np.append(other.all_tokens.places, 0)[partners]
+        self.other_flags = np.append(other.all_tokens.flags, 0)[partners]
+        self.in_other_title = self.in_other & (self.other_places < other.length[self.pairs])
+
     def has(self, flag: int) -> Flags:
         return (self.flags & flag).astype(np.bool_)
+
+    def has_stem(self, stems: list[int]) -> Flags:
+        return np.isin(self.stems, stems, kind="table")
+
+    @cached_property
+    def in_suffix(self) -> Flags:
+        """The tokens of a short closing part, which may name a publisher."""
+        body_so_far = np.cumsum(~self.has(AFFIX))
+        return np.asarray(self.has(AFFIX) & (body_so_far > body_so_far[np.arange(len(body_so_far)) - self.places]))
+
+    @cached_property
+    def shared_length(self) -> Floats:
+        """How many of each title's tokens the other title has."""
+        return self.total(self.in_other_title)
 
     def total(self, values: Floats | Flags) -> Floats:
         """The sum over each pair's title."""
         return sums(self.pairs, values, len(self.rows))
 
     def any(self, chosen: Flags) -> Flags:
+        """Which pairs have a chosen token in this title."""
         return np.bincount(self.pairs[chosen], minlength=len(self.rows)) > 0
 
     def most(self, values: Floats) -> Floats:
+        """The greatest value in each pair's title, or 0."""
         greatest = np.zeros(len(self.rows))
         np.maximum.at(greatest, self.pairs, values)
         return greatest
 
-    def gaps(self, anchors: Ints) -> tuple[Ints, Ints]:
-        """For each token, the anchors of the shared words before and after it, or 0 at either end of the title."""
+    def gaps(self, anchors: Ints) -> Pairs:
+        """For each token, the anchors of the shared words before and after it, or 0 at either end of the title.
+
+        The first is made unique to its pair.
+        """
         index = np.arange(len(self.pairs))
         before = np.maximum.accumulate(np.where(self.in_other_title, index, 0))
         after = np.minimum.accumulate(np.where(self.in_other_title, index, len(index) - 1)[::-1])[::-1]
@@ -94,34 +110,49 @@ class Side:
 
 
 class Overlap:
-    def __init__(self, corpus: Corpus, earlier: Ints, later: Ints) -> None:
-        self.corpus = corpus
-        first, second = corpus.tokens(earlier), corpus.tokens(later)
-        mine, theirs = shared_tokens(first, second)
-        first_partners, second_partners = np.full(len(first.stems), -1), np.full(len(second.stems), -1)
-        first_partners[mine], second_partners[theirs] = theirs, mine
-        self.earlier = Side(corpus, earlier, first, second, first_partners, later)
-        self.later = Side(corpus, later, second, first, second_partners, earlier)
-        self.sides = self.earlier, self.later
+    """Pairs of rows. Words are weighed by the index if there is one, and otherwise as in news in general."""
 
-        pairs, weights = first.owners[mine], self.earlier.all_weights[mine]
-        in_texts = first.flags[mine] & second.flags[theirs] & IN_TEXT
-        self.shared_weight = sums(pairs, weights, len(earlier))
-        self.shared_text_weight = sums(pairs, weights * in_texts, len(earlier))
+    def __init__(self, corpus: Corpus, earlier: Ints, later: Ints, index: WordIndex | None = None) -> None:
+        self.corpus, self.index = corpus, index
+        self.sides = self.earlier, self.later = Side(corpus, earlier, index), Side(corpus, later, index)
+        self.shared = mine, theirs = shared_tokens(self.earlier.all_tokens, self.later.all_tokens)
+        self.earlier.face(self.later, mine, theirs)
+        self.later.face(self.earlier, theirs, mine)
+
+        # These have an item for each word that the two articles of a pair share.
+        self.shared_pairs = self.earlier.all_tokens.owners[mine]
+        self.shared_weights = np.sqrt(self.earlier.all_weights[mine] * self.later.all_weights[theirs])
+        self.shared_flags = self.earlier.all_tokens.flags[mine] & self.later.all_tokens.flags[theirs]
+
+        self.shared_text_weight = self.total_shared(self.shared_weights * (self.shared_flags & IN_TEXT))
         self.shorter_text_weight = np.minimum(self.earlier.text_weight, self.later.text_weight)
-        self.shared_numbers = sums(pairs, weights * (first.flags[mine] & NUMBER > 0), len(earlier))
         self.same_feed = corpus.feeds[earlier] == corpus.feeds[later]
+        self.same_publisher = corpus.same_publisher(earlier, later)
         self.hours = (corpus.times[later] - corpus.times[earlier]) / HOUR
+
+    def __len__(self) -> int:
+        return len(self.earlier.rows)
+
+    def total_shared(self, values: Floats | Flags) -> Floats:
+        """The sum over each pair's shared words."""
+        return sums(self.shared_pairs, values, len(self))
 
     def share(self, field: Field) -> Flags:
         return self.corpus.share(field, self.earlier.rows, self.later.rows)
+
+    def only_earlier(self, cues: int) -> Flags:
+        """Which pairs have one of these cues in the earlier title and not in the later."""
+        return np.asarray(self.earlier.cues & ~self.later.cues & cues > 0)
+
+    def only_later(self, cues: int) -> Flags:
+        return np.asarray(self.later.cues & ~self.earlier.cues & cues > 0)
 
     def repeats(self, field: Field) -> Ints:
         return np.maximum(*(self.corpus.repeats(field, side.rows) for side in self.sides))
 
     @cached_property
     def slots(self) -> tuple[Flags, Flags]:
-        """The unshared tokens that stand where the other title has unshared ones."""
+        """The unshared tokens that stand where the other title has unshared ones, as in a template."""
         return self.replaced(*(~side.in_other_title for side in self.sides))
 
     def replaced(self, mine: Flags, theirs: Flags) -> tuple[Flags, Flags]:
@@ -132,9 +163,10 @@ class Overlap:
 
     @cached_property
     def _gaps(self) -> tuple[Pairs, Pairs]:
+        """Both titles name a gap by the places, in the earlier title, of the shared words around it."""
         return self.earlier.gaps(self.earlier.places + 1), self.later.gaps(self.later.other_places + 1)
 
     def _are_among(self, gaps: Pairs, others: Pairs, chosen: Flags) -> Flags:
-        ends = np.full(len(self.hours) * (MOST_TITLE_TOKENS + 1), -1, np.int8)
+        ends = np.full(len(self) * (MOST_TITLE_TOKENS + 1), -1, np.int8)
         ends[others[0][chosen]] = others[1][chosen]
         return np.asarray(ends[gaps[0]] == gaps[1])

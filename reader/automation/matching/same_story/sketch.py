@@ -1,4 +1,4 @@
-"""What matching needs of one article, as bytes that can be stored.
+"""Reduces an article to what Same story compares, as bytes that can be stored.
 
 A sketch is the 64-bit Fields, then 32-bit tokens: the title's in order, and those that only the text has.
 """
@@ -6,17 +6,29 @@ A sketch is the 64-bit Fields, then 32-bit tokens: the title's in order, and tho
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain, pairwise
 
 import numpy as np
 
 from reader.automation.matching.pairs import Ints, spread
+from reader.automation.matching.same_story.arrays import ranks_within
+from reader.automation.matching.same_story.background import general_weights
 from reader.automation.matching.same_story.headline import read_headline, terms
-from reader.automation.matching.same_story.lexicon import FLAG_BITS, IN_TEXT, STEM_BITS, marks_of_form, token_of
+from reader.automation.matching.same_story.lexicon import (
+    AFFIX,
+    ENGLISH,
+    ENGLISH_WORDS,
+    FLAG_BITS,
+    IN_TEXT,
+    STEM_BITS,
+    cues_of_form,
+    token_of,
+)
 from reader.automation.matching.urls import page_address, site_of
 
-SKETCH_VERSION = 5
+SKETCH_VERSION = 6
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
@@ -28,20 +40,24 @@ _BATCH = 1000
 
 _ADDRESS = re.compile(r"https?://\S+")
 # Products wrap around at 64 bits, which makes them hashes.
-_MULTIPLIERS = np.cumprod(np.full(_OPENING_TERMS, 0x5851F42D4C957F2D, np.int64))
+_MULTIPLIERS = np.cumprod(np.full(_MOST_TEXT_TERMS, 0x5851F42D4C957F2D, np.int64))
 
 
 class Field(IntEnum):
     """A hash is 0 where there is nothing to hash."""
 
     TITLE_LENGTH = 0
-    MARKS = 1
+    CUES = 1  # bits for the kind of piece and the outcomes that its title names
     PAGE = 2
-    HEADLINE = 3  # the title without a closing part that may name a publisher
-    CORE = 4  # the headline without an opening part
-    OPENING = 5
-    SAMPLE = 6  # two phrases of the text, chosen so that a copy with a dateline picks them too
-    OTHER_SAMPLE = 7
+    SITE = 3
+    TITLE = 4
+    HEADLINE = 5  # the title without a closing part that may name a publisher
+    CORE = 6  # the headline without an opening part
+    RAREST_WORDS = 7  # two of the headline, which a light edit is likely to keep
+    TEXT = 8
+    OPENING = 9  # of the text
+    SAMPLE = 10  # two phrases of the text, chosen so that a copy with a dateline picks them too
+    OTHER_SAMPLE = 11
 
 
 def sketches(rows: Sequence[tuple[str, str, str, str]]) -> list[bytes]:
@@ -52,7 +68,8 @@ def sketches(rows: Sequence[tuple[str, str, str, str]]) -> list[bytes]:
 def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
     titles, urls, links, texts = zip(*rows, strict=True)
     addresses = [page_address(url or link) for url, link in zip(urls, links, strict=True)]
-    headlines = list(map(read_headline, titles, map(site_of, addresses)))
+    sites = list(map(site_of, addresses))
+    headlines = list(map(read_headline, titles, sites))
     worded = [terms(_ADDRESS.sub("", text[:_MOST_TEXT_CHARACTERS]))[:_MOST_TEXT_TERMS] for text in texts]
     text_lengths = np.array(list(map(len, worded)))
     text_tokens = np.fromiter(map(token_of, chain.from_iterable(worded)), np.int64)
@@ -67,12 +84,17 @@ def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
 
     fields = np.empty((len(Field), len(rows)), np.int64)
     fields[Field.TITLE_LENGTH] = np.bincount(title_keys >> STEM_BITS, minlength=len(rows))
-    fields[Field.MARKS] = [headline.marks for headline in headlines]
-    fields[Field.MARKS] |= list(map(marks_of_form, titles, addresses))
+    fields[Field.CUES] = [headline.cues for headline in headlines]
+    fields[Field.CUES] |= list(map(cues_of_form, titles, addresses))
+    words = (chain(headline.whole.split(), text) for headline, text in zip(headlines, worded, strict=True))
+    fields[Field.CUES] |= np.where(list(map(ENGLISH_WORDS.isdisjoint, words)), 0, ENGLISH)
     fields[Field.PAGE] = _hashes(url and address for url, address in zip(urls, addresses, strict=True))
-    fields[Field.HEADLINE] = _hashes(headline.wording for headline in headlines)
+    fields[Field.SITE] = _hashes(sites)
+    fields[Field.TITLE] = _hashes(headline.whole for headline in headlines)
+    fields[Field.RAREST_WORDS] = _rarest_words(title_keys, of_titles, len(rows))
+    fields[Field.HEADLINE] = _hashes(headline.without_suffix for headline in headlines)
     fields[Field.CORE] = _hashes(headline.core for headline in headlines)
-    fields[Field.OPENING :] = _text_hashes(text_tokens >> FLAG_BITS, text_lengths)
+    fields[Field.TEXT :] = _text_hashes(text_tokens >> FLAG_BITS, text_lengths)
     return map(
         b"".join,
         zip(
@@ -98,15 +120,30 @@ def _by_row(tokens: Ints, keys: Ints, count: int) -> list[bytes]:
 
 
 def _hashes(texts: Iterable[str]) -> Ints:
-    digests = (blake2b(text.encode(), digest_size=8).digest() if text else bytes(8) for text in texts)
-    return np.frombuffer(b"".join(digests), "<i8")
+    return np.frombuffer(b"".join(map(_digest, texts)), "<i8")
+
+
+@lru_cache(4 * _BATCH)  # most titles are their own headline and core
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=8).digest() if text else bytes(8)
+
+
+def _rarest_words(keys: Ints, tokens: Ints, count: int) -> Ints:
+    """A hash of the two rarest stems of each title, outside the parts that a publisher may have added."""
+    kept = tokens & AFFIX == 0
+    rows, stems = keys[kept] >> STEM_BITS, tokens[kept] >> FLAG_BITS
+    order = np.lexsort((stems, -general_weights(stems), rows))
+    rarest = order[ranks_within(rows[order]) < 2]
+    hashes = np.zeros(count, np.int64)
+    np.add.at(hashes, rows[rarest], stems[rarest] ** 2 * _MULTIPLIERS[0])
+    return hashes
 
 
 def _text_hashes(stems: Ints, lengths: Ints) -> Ints:
-    """For each text that is long enough, the hash of its opening and the two least hashes of its phrases."""
+    """The hash of each text and, if it is long enough, that of its opening and the two least hashes of its phrases."""
     table = np.zeros((len(lengths), _MOST_TEXT_TERMS), np.int64)
     table.flat[spread(np.arange(len(lengths)) * _MOST_TEXT_TERMS, lengths)] = stems
     phrases = np.lib.stride_tricks.sliding_window_view(table[:, :_SAMPLED_TERMS], _PHRASE_TERMS, axis=1)
     hashes = np.where(phrases[..., -1], phrases @ _MULTIPLIERS[:_PHRASE_TERMS], np.iinfo(np.int64).max)
-    found: Ints = np.vstack([table[:, :_OPENING_TERMS] @ _MULTIPLIERS, np.sort(hashes)[:, :2].T])
-    return found * (lengths >= _OPENING_TERMS)
+    found: Ints = np.vstack([table[:, :_OPENING_TERMS] @ _MULTIPLIERS[:_OPENING_TERMS], np.sort(hashes)[:, :2].T])
+    return np.vstack([table @ _MULTIPLIERS, found * (lengths >= _OPENING_TERMS)])

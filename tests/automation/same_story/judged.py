@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.pairs import Timeline
+from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.matcher import StoryMatcher
+from reader.automation.matching.same_story.model import fitted_model
+from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import sketches
 from reader.automation.originals import Comparison, find_duplicates
 from reader.model.automation import DuplicateFilter, Method, Pool, Precision
@@ -20,6 +23,10 @@ class Article(NamedTuple):
     feed: int | None = None
     hours: float | None = None
     url: str | None = None
+
+
+def made_up_word(rng):
+    return "".join(rng.choice("bdfgklmprtvz") + rng.choice("aiou") for _ in range(3))
 
 
 def columns(articles):
@@ -37,6 +44,12 @@ def columns(articles):
 def matcher(articles, precision=Precision.MODERATE, period=DAY):
     times, feeds, keys = columns(articles)
     return StoryMatcher(Timeline(times, period), keys, feeds, precision)
+
+
+def score_of_last_with_first(articles):
+    times, feeds, keys = columns(articles)
+    scores = Scores(Corpus(keys, times, feeds), DAY, fitted_model())
+    return scores.of_pairs(np.array([len(keys) - 1]), np.array([0]))[0]
 
 
 def duplicates(articles, precision=Precision.MODERATE, period=DAY):

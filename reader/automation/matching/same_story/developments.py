@@ -1,0 +1,63 @@
+"""Recognises a later title that takes a running story a step further than the earlier article had got."""
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags
+from reader.automation.matching.same_story.lexicon import (
+    DEVELOPMENTS,
+    KINDS,
+    OUTCOMES,
+    STEPS,
+    cue_stems,
+    intentions,
+)
+from reader.automation.matching.same_story.overlap import Overlap, Side
+
+FOLLOW_UP_HOURS = 3
+_RESULTS = OUTCOMES | DEVELOPMENTS | KINDS["ruling"] | KINDS["winner"]
+# Reports of one day in court name these steps freely, so one of them is news only beside an article that has none.
+_PROSECUTION = STEPS["arrest"] | STEPS["charge"] | STEPS["sentence"] | STEPS["bail"] | STEPS["lawsuit"]
+
+
+def turning_points(pairs: Overlap) -> dict[str, Flags]:
+    """The developments that are news however the titles are worded, and the pairs whose later title reports each."""
+    earlier = pairs.earlier.cues
+    return {
+        "result": pairs.only_earlier(KINDS["undecided"]) & pairs.only_later(_RESULTS),
+        "victory": adds(pairs, KINDS["winner"]) & (earlier & (KINDS["winner"] | KINDS["ruling"] | STEPS["death"]) == 0),
+        "denial": pairs.only_later(KINDS["denial"]),
+        "arrest": adds(pairs, STEPS["arrest"]) & (earlier & _PROSECUTION == 0),
+    }
+
+
+def signs_of_development(pairs: Overlap) -> dict[str, Flags]:
+    """Weaker signs, for the model to weigh."""
+    intended = [side.any(_is_intended(side) & side.in_other_title) for side in pairs.sides]
+    takes_a_step = adds(pairs, DEVELOPMENTS)
+    return {
+        "pending, then decided": is_decided(pairs),
+        "new step": takes_a_step,
+        "new step, hours later": takes_a_step & (pairs.hours >= FOLLOW_UP_HOURS),
+        "new outcome": adds(pairs, OUTCOMES),
+        "intended, then done": intended[0] & ~intended[1],
+        "done, then intended": intended[1] & ~intended[0],
+        "intention dropped": pairs.earlier.any(_is_intended(pairs.earlier) & ~pairs.earlier.in_other),
+        "intention added": pairs.later.any(_is_intended(pairs.later) & ~pairs.later.in_other),
+    }
+
+
+def _is_intended(side: Side) -> Flags:
+    """The tokens that tell what has not happened yet, as in "to appear"."""
+    return np.asarray(np.roll(side.has_stem(intentions()), 1) & (side.places > 0))
+
+
+def adds(pairs: Overlap, cues: int) -> Flags:
+    """The later title has one of these cues, by a word that is nowhere in the earlier article."""
+    return pairs.only_later(cues) & pairs.later.any(pairs.later.has_stem(cue_stems(cues)) & ~pairs.later.in_other)
+
+
+def is_decided(pairs: Overlap) -> Flags:
+    """The earlier title waits for something, and the later one tells how it went."""
+    # A plan is also told as done ("will cut", "cuts"), so after one only a new result counts.
+    is_carried_out = pairs.only_earlier(KINDS["future"]) & pairs.only_later(_RESULTS)
+    return np.asarray(is_carried_out | pairs.only_earlier(KINDS["pending"]) & (pairs.later.cues & _RESULTS > 0))

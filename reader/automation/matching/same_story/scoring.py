@@ -1,0 +1,123 @@
+"""Scores each article against the recent ones that may tell the same news."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reader.automation.matching.pairs import Flags, Ints
+from reader.automation.matching.same_story.arrays import Floats, batches
+from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NEWS_LIFE, most_similar
+from reader.automation.matching.same_story.conflicts import in_conflict
+from reader.automation.matching.same_story.copies import same_headline, same_text
+from reader.automation.matching.same_story.corpus import Corpus
+from reader.automation.matching.same_story.features import features
+from reader.automation.matching.same_story.model import Model
+from reader.automation.matching.same_story.neighbours import CERTAIN, Neighbours
+from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
+from reader.automation.matching.same_story.word_index import WordIndex
+
+# One word index serves at most this many rows, which bounds the memory.
+_BLOCK_ROWS = 12_000
+_ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
+
+
+class Scores:
+    """The log-odds of each row and its candidates.
+
+    Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
+    """
+
+    def __init__(self, corpus: Corpus, period: int, model: Model) -> None:
+        self._corpus, self._reach, self._model = corpus, min(period, NEWS_LIFE), model
+        self._neighbours = Neighbours(corpus)
+        self._is_compared, self._is_scored = np.zeros((2, len(corpus)), np.bool_)
+        self._scores = np.full((len(corpus), MOST_CANDIDATES), -CERTAIN, np.float32)
+        self._index: WordIndex | None = None
+
+    def at_least(self, thresholds: Floats, rows: Ints) -> tuple[Ints, Ints, Floats]:
+        """(row, earlier row, score) for the pairs that reach their row's threshold, of one for each corpus row."""
+        self._score(rows)
+        lines, columns = np.nonzero(self._scores[rows] >= thresholds[rows, None])
+        later = rows[lines]
+        return later, self._neighbours.partners(later, columns), self._scores[later, columns].astype(np.float64)
+
+    def of_pairs(self, later: Ints, earlier: Ints) -> Floats:
+        """The scores of these pairs: NaN where the earlier row is no candidate of the later."""
+        self._score(np.unique(later))
+        is_pair = self._neighbours.partners(later) == earlier[:, None]
+        return np.where(is_pair.any(axis=1), self._scores[later, is_pair.argmax(axis=1)].astype(np.float64), np.nan)
+
+    def may_repeat(self, rows: Ints, others: Ints) -> Ints:
+        """Those of these rows that could match one of the others before them, so that a late arrival costs little."""
+        oldest = self._corpus.first_within(self._reach, rows)
+        rows = rows[np.searchsorted(others, rows) > np.searchsorted(others, oldest)]
+        is_other = self._corpus.selection(others)
+        found = [rows[self._is_scored[rows]]]
+        for block, index in self._blocks(rows[~self._is_scored[rows]]):
+            later, earlier = most_similar(self._corpus, index, block, self._reach)
+            found.append(np.unique(later[is_other[earlier]]))
+            self._score_block(found[-1], index)
+        return np.sort(np.concatenate(found))
+
+    def _score(self, rows: Ints) -> None:
+        for block, index in self._blocks(rows[~self._is_scored[rows]]):
+            self._score_block(block, index)
+
+    def _blocks(self, rows: Ints) -> Iterator[tuple[Ints, WordIndex]]:
+        """The rows in runs that are close in time, each with an index that serves it."""
+        while len(rows):
+            gaps = np.flatnonzero(np.diff(self._corpus.times[rows]) > 3 * NEWS_LIFE) + 1
+            length = min([*gaps[:1], np.searchsorted(rows, rows[0] + _BLOCK_ROWS)])
+            block, rows = rows[:length], rows[length:]
+            if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
+                # A little more, since the articles that these repeat are asked about next.
+                first = self._oldest_needed(self._oldest_candidate(block[0]))
+                self._index = None  # two at once would double the memory
+                self._index = WordIndex(self._corpus, first, block[-1])
+            yield block, self._index
+
+    def _oldest_candidate(self, row: int) -> int:
+        return int(self._corpus.first_within(self._reach, np.array([row]))[0])
+
+    def _oldest_needed(self, row: int) -> int:
+        """The oldest row whose words are read to score this one: its candidates must be compared with their own."""
+        oldest = self._oldest_candidate(row)
+        return oldest if self._is_compared[oldest:row].all() else self._oldest_candidate(oldest)
+
+    def _score_block(self, rows: Ints, index: WordIndex) -> None:
+        neighbours = self._neighbours
+        self._compare(rows, index)
+        later, columns = neighbours.promising(rows)
+        partners = np.unique(neighbours.partners(later))
+        self._compare(partners[partners >= 0], index)
+        for part in batches(len(later), MOST_PAIRS):
+            cells = later[part], columns[part]
+            scores = np.minimum(self._model.in_context.scores(neighbours.features(*cells)), _ALMOST_CERTAIN)
+            scores[neighbours.follow_a_conflict(*cells)] = -CERTAIN
+            self._scores[cells] = np.where(neighbours.is_copy(*cells), CERTAIN, scores)
+        self._is_scored[rows] = True
+
+    def _compare(self, rows: Ints, index: WordIndex) -> None:
+        """Score these rows with their candidates, each pair alone."""
+        rows = rows[~self._is_compared[rows]]
+        self._is_compared[rows] = True
+        for pairs in candidate_pairs(self._corpus, index, rows, self._reach):
+            found, is_copy, is_barred = examine(pairs)
+            self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, is_barred)
+
+
+def candidate_pairs(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int) -> Iterator[Overlap]:
+    """These rows beside their candidates, in batches that keep each row's pairs together."""
+    if len(rows):
+        later, earlier = most_similar(corpus, index, rows, seconds)
+        cuts = np.searchsorted(later, later[MOST_PAIRS::MOST_PAIRS])
+        for these, those in zip(np.split(earlier, cuts), np.split(later, cuts), strict=True):
+            if len(these):
+                yield Overlap(corpus, these, those, index)
+
+
+def examine(pairs: Overlap) -> tuple[dict[str, Floats], Flags, Flags]:
+    """The features of pairs, which are copies whatever they score, and which must stay apart whatever they score."""
+    is_barred = in_conflict(pairs)
+    is_copy = same_text(pairs) & ~is_barred | same_headline(pairs.corpus, pairs.earlier.rows, pairs.later.rows)
+    return features(pairs) | {"conflict": is_barred * 1.0}, is_copy, is_barred & ~is_copy
