@@ -3,6 +3,7 @@
 import contextlib
 import ssl
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -14,10 +15,12 @@ from reader.web.proxies import Proxies, parse_proxy
 from reader.web.sockets import Sockets
 from reader.web.streams import Exchange, PrivateAddressError, current_exchange
 
-MOST_IDLE = 32
+MOST_IDLE_ORIGINS = 24
+MOST_IDLE_PER_ORIGIN = 4
 IDLE_SECONDS = 30.0
 
 Reply = tuple[httpx2.Response, Iterator[bytes]]  # the status and headers, and the body as it is sent
+_Route = tuple[str, str, bytes]  # the proxy, the scheme, and the host with its port
 
 
 class Connections:
@@ -25,7 +28,9 @@ class Connections:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._pools: dict[tuple[str, str], httpcore2.ConnectionPool] = {}
+        # One for each origin, since a pool inspects all its connections at every request. The last used is the last.
+        self._pools: dict[_Route, httpcore2.ConnectionPool] = {}
+        self._users: Counter[_Route] = Counter()
 
     def close(self) -> None:
         with self._lock:
@@ -42,7 +47,10 @@ class Connections:
             exchange.public_only = False  # the proxy itself may well be on the local network
         token = current_exchange.set(exchange)
         try:
-            with contextlib.closing(_response(self._pool(proxy, request.url.scheme), request, exchange)) as response:
+            with (
+                self._pool((proxy, request.url.scheme, request.url.netloc)) as pool,
+                contextlib.closing(_response(pool, request, exchange)) as response,
+            ):
                 if proxy:
                     exchange.reached_private = looks_private
                 yield (
@@ -60,19 +68,31 @@ class Connections:
     def _tls_context(self) -> ssl.SSLContext:
         return httpcore2.default_ssl_context()
 
-    def _pool(self, proxy: str, scheme: str) -> httpcore2.ConnectionPool:
-        """Plain http has a pool of its own, which spares it the time that the certificates take to load."""
+    @contextlib.contextmanager
+    def _pool(self, route: _Route) -> Iterator[httpcore2.ConnectionPool]:
         with self._lock:
-            if (proxy, scheme) not in self._pools:
-                self._pools[proxy, scheme] = httpcore2.ConnectionPool(
-                    ssl_context=self._tls_context if scheme == "https" else None,
-                    proxy=parse_proxy(proxy) if proxy else None,
-                    max_connections=None,
-                    max_keepalive_connections=MOST_IDLE,
-                    keepalive_expiry=IDLE_SECONDS,
-                    network_backend=Sockets(),
-                )
-            return self._pools[proxy, scheme]
+            pool = self._pools[route] = self._pools.pop(route, None) or self._new_pool(*route[:2])
+            self._users[route] += 1
+        try:
+            yield pool
+        finally:
+            with self._lock:
+                self._users[route] -= 1
+                self._pools[route] = self._pools.pop(route)
+                if not self._users[route]:
+                    del self._users[route]
+                if len(self._pools) - len(self._users) > MOST_IDLE_ORIGINS:
+                    self._pools.pop(next(idle for idle in self._pools if idle not in self._users)).close()
+
+    def _new_pool(self, proxy: str, scheme: str) -> httpcore2.ConnectionPool:
+        return httpcore2.ConnectionPool(
+            ssl_context=self._tls_context if scheme == "https" else None,  # certificates take long to load
+            proxy=parse_proxy(proxy) if proxy else None,
+            max_connections=None,
+            max_keepalive_connections=MOST_IDLE_PER_ORIGIN,
+            keepalive_expiry=IDLE_SECONDS,
+            network_backend=Sockets(),
+        )
 
 
 def _response(pool: httpcore2.ConnectionPool, request: httpx2.Request, exchange: Exchange) -> httpcore2.Response:

@@ -22,6 +22,7 @@ from reader.web.streams import Exchange, PrivateAddressError, TcpStream, current
 
 HEAD_START_SECONDS = 0.2  # before the next address of a host is tried as well, as in RFC 8305
 _CANCEL_CHECK_SECONDS = 0.25
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)  # these need no file descriptor of their own
 _CONNECTING = (0, errno.EINPROGRESS, errno.EWOULDBLOCK)
 
 
@@ -70,7 +71,7 @@ def _look_up(host: str, port: int, exchange: Exchange) -> list[_Address]:
 def _first_to_connect(addresses: list[_Address], exchange: Exchange) -> socket.socket:
     untried, failure = addresses[::-1], OSError("the host has no address")
     give_up = time.monotonic() + exchange.patience()
-    with selectors.DefaultSelector() as attempts, contextlib.ExitStack() as opened:
+    with _Selector() as attempts, contextlib.ExitStack() as opened:
         while (untried or attempts.get_map()) and not exchange.cutoff.is_cut:
             if time.monotonic() > give_up:
                 raise TimeoutError

@@ -16,7 +16,7 @@ from reader.web.addresses import absolute, host_of
 from reader.web.client import Web
 from reader.web.cutoff import Cutoff
 
-CONNECTIONS = 40
+CONNECTIONS = 100
 CONNECTIONS_PER_HOST = 4
 PATIENCE_SECONDS = 5.0
 MOST_UNTAKEN = 64  # outcomes; downloads wait when the taker is this far behind
@@ -45,6 +45,10 @@ class Poller:
         self._queues: dict[str, deque[tuple[Feed, PollState]]] = {}
         for feed, state in feeds:
             self._queues.setdefault(absolute(feed.url) and host_of(feed.url), deque()).append((feed, state))
+        # A host stands here once for each further connection that it may have now. All get one before any gets two.
+        self._openings = deque(
+            host for nth in range(CONNECTIONS_PER_HOST) for host, queue in self._queues.items() if len(queue) > nth
+        )
         self._threads = ThreadPoolExecutor(CONNECTIONS, "poller")
         self._downloads: dict[int, _Download] = {}
         self._ready: list[Attempt] = []
@@ -57,10 +61,8 @@ class Poller:
         self._has_outcome = threading.Condition(self._lock)
 
     def __enter__(self) -> Self:
-        # Every host gets its first connection before any gets a second.
-        sizes = {host: len(queue) for host, queue in self._queues.items()}
-        for host in [host for nth in range(CONNECTIONS_PER_HOST) for host, size in sizes.items() if size > nth]:
-            self._threads.submit(self._poll_next, host)
+        for _ in range(len(self._openings)):
+            self._threads.submit(self._poll_next)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -103,10 +105,10 @@ class Poller:
             self._late.update(feed.id for feed, _ in self._queues[host])
         return self._late
 
-    def _poll_next(self, host: str) -> None:
+    def _poll_next(self) -> None:
         with self._lock:
             self._has_room.wait_for(lambda: self._cancelled or len(self._ready) < MOST_UNTAKEN)
-            if self._cancelled or not self._queues[host]:
+            if self._cancelled or not self._queues[host := self._openings.popleft()]:
                 return
             feed, state = self._queues[host].popleft()
             download = self._downloads[feed.id] = _Download(host, time.monotonic(), Cutoff())
@@ -124,7 +126,8 @@ class Poller:
                 if _is_overdue(download):
                     self._late.add(feed_id)
                 if self._queues[download.host] and not self._cancelled:
-                    self._threads.submit(self._poll_next, download.host)
+                    self._openings.appendleft(download.host)
+                    self._threads.submit(self._poll_next)
 
 
 def _is_overdue(download: _Download) -> bool:
