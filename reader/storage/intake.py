@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from peewee import SQL, fn
+from peewee import SQL, Field, fn
 
 from reader.content import edits
 from reader.model.articles import SNIPPET_LENGTH
@@ -18,7 +18,7 @@ from reader.storage.models.polling import FingerprintRow
 from reader.storage.queries import among, column, insert_rows, next_id, tuples, unindexed, update_rows
 
 _ARTICLE = [ArticleRow.id, ArticleRow.feed_id, ArticleRow.time, ArticleRow.content_hash]
-_HEADLINE = [
+_HEADLINE: "list[Field[Any]]" = [
     HeadlineRow.article_id,
     HeadlineRow.own_link,
     HeadlineRow.title,
@@ -28,7 +28,14 @@ _HEADLINE = [
     HeadlineRow.image,
     HeadlineRow.duration,
 ]
-_BODY = [BodyRow.article_id, BodyRow.categories, BodyRow.enclosures, BodyRow.text, BodyRow.html, BodyRow.comments]
+_BODY: "list[Field[Any]]" = [
+    BodyRow.article_id,
+    BodyRow.categories,
+    BodyRow.enclosures,
+    BodyRow.text,
+    BodyRow.html,
+    BodyRow.comments,
+]
 _MARKS = [getattr(FingerprintRow, name) for name in Fingerprint._fields]
 
 
@@ -179,7 +186,7 @@ def _note_shared_links(ids: Collection[int]) -> None:
 def _stored_versions(ids: Collection[int]) -> dict[int, _Version]:
     if not ids:
         return {}
-    rows = (
+    rows: Iterable[Any] = (
         HeadlineRow.select(*_HEADLINE, *_BODY[1:])
         .join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
         .where(among(HeadlineRow.article_id, ids))

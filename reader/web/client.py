@@ -6,12 +6,12 @@ import io
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from importlib.metadata import version
 from typing import IO, NamedTuple, Self
 from urllib.parse import urlsplit
 
 import httpx2
 
+from reader import __version__
 from reader.codes import web as codes
 from reader.messages import Message, WinnowError
 from reader.web import limits, private
@@ -32,7 +32,7 @@ from reader.web.streams import Exchange
 
 __all__ = ["PAGE_TYPES", "Answer", "LoginRequiredError", "Request", "StatusError", "UnreachableError", "Web"]
 
-USER_AGENT = f"Winnow/{version('winnow-reader')} (desktop feed reader)"
+USER_AGENT = f"Winnow/{__version__} (desktop feed reader)"
 FEED_TYPES = "application/atom+xml, application/rss+xml, application/feed+json, application/xml;q=0.9, */*;q=0.8"
 PAGE_TYPES = "text/html, application/xhtml+xml, */*;q=0.8"
 

@@ -61,7 +61,7 @@ def test_relative_addresses_become_absolute(fetch, stand, server):
         <content type="html" xml:base="pictures/">&lt;img src="1.png"></content></entry></feed>"""
     )
     assert (based.url, plain.url) == ("https://site.example/a/post", server.url("/plain"))
-    assert stand.library.articles.detail(based.id).html == '<img src="https://site.example/a/pictures/1.png">'
+    assert stand.library.details.of(based.id).content.html == '<img src="https://site.example/a/pictures/1.png">'
 
 
 TAGS = "Use <b> & <script> tags"
