@@ -119,7 +119,7 @@ def _rescued(markup: str, names: Set[str]) -> str:
 @cache
 def _cleaner(with_places: bool) -> nh3.Cleaner:
     blocks = (*_BLOCKS.split(), *_PLAIN_BLOCKS.split())
-    spans = {span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")}
+    spans: dict[str, set[str]] = {span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")}
     return nh3.Cleaner(
         tags={*_INLINE.split(), *blocks, *formulas.ELEMENTS},
         clean_content_tags=set(_WITHOUT_CONTENT.split()),
@@ -131,7 +131,7 @@ def _cleaner(with_places: bool) -> nh3.Cleaner:
             **dict.fromkeys(formulas.ELEMENTS, formulas.ATTRIBUTES),
         },
         tag_attribute_values={
-            tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}} | (spans if tag in ("td", "th") else {})
+            tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}, **(spans if tag in ("td", "th") else {})}
             for tag in (*blocks, "span")
         },
         url_schemes={"http", "https", "data", *APPLICATION_SCHEMES},

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
-from ui.style.pictures import Animation, decode, decode_cover, file_extension, is_dark_on_transparent
+from ui.style.pictures import Animation, decode, decode_cover, file_extension, is_dark_on_transparent, own_width
 
 pytestmark = pytest.mark.usefixtures("qapp")
 FORMATS = ["png", "jpeg", "gif", "webp", "avif", "bmp"]
@@ -30,6 +30,7 @@ def test_the_usual_formats_are_read(kind):
     assert image.size().toTuple() == (32, 16)
     assert image.pixelColor(2, 8).red() > 200 and image.pixelColor(29, 8).blue() > 200
     assert file_extension(saved(halves(), kind)) == "." + kind.replace("jpeg", "jpg")
+    assert (own_width(saved(halves(), kind)), own_width(b"no picture")) == (64, 0)
 
 
 def test_a_thumbnail_is_cut_from_the_middle():

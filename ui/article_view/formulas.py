@@ -52,7 +52,8 @@ def draw(mathml: str, font: QFont, colour: str, width: int, ratio: float) -> QIm
 def _ziamath() -> ModuleType:
     warnings.filterwarnings("ignore", category=DeprecationWarning, module="zia(math|font)")  # on finding its fonts
     import ziamath
+    from ziamath.config import config
 
-    ziamath.config.svg2 = False  # Qt does not read the symbol element
+    config.svg2 = False  # Qt does not read the symbol element
     module: ModuleType = ziamath
     return module

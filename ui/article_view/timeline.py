@@ -132,7 +132,7 @@ class Timeline(QFrame):
         self.setLayout(column(self._edge, self._head, (self.list, 1), spacing=0, margin=(0, 0, 0, 4)))
         self.hide()
         self.list.chosen.connect(self._choose)
-        self.list.separation_requested.connect(self._separate)
+        self.list.separation_requested.connect(state.open_story.separation_requested)
         state.articles_changed.connect(self._load)
         state.marked.connect(self._take_marks)
 
@@ -203,10 +203,6 @@ class Timeline(QFrame):
         else:
             self.mark_shown(entry.article.id)
             self.article_chosen.emit(entry.article)
-
-    def _separate(self, article: Article) -> None:
-        done = trn("Took {n} article out of its story", "Took {n} articles out of their stories", 1)
-        self._state.write(partial(self._state.library.stories.separate, [article.id]), undo=done)
 
     def _toggle_list(self) -> None:
         self.list.setVisible(self.list.isHidden())

@@ -51,6 +51,14 @@ def decode_cover(data: bytes, width: int, height: int, ratio: float) -> QImage:
     return with_backdrop(image) if is_dark_on_transparent(image) else image
 
 
+def own_width(data: bytes) -> int:
+    """A picture's width in pixels, from its header. 0 if it is unreadable; a drawing is sharp at any width."""
+    if _is_svg(data):
+        return MAX_PIXELS
+    picture = _opened(data)
+    return picture.width if picture else 0
+
+
 def file_extension(data: bytes) -> str:
     """The extension under which these bytes should be saved."""
     if _is_svg(data):
