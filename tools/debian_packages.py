@@ -7,6 +7,7 @@ WINNOW_TEST_PROGRAMS names another folder.
 """
 
 import argparse
+import getpass
 import os
 import shutil
 import subprocess
@@ -69,7 +70,7 @@ def fetch(name: str) -> None:
 
 def _download(package: Package, work: Path) -> list[Path]:
     """Run apt with lists and a state of its own, in which nothing counts as installed."""
-    (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {_mirror()} {package.release} main\n")
+    (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirror()} {package.release} main\n")
     (work / "status").touch()
     for part in ("lists", "archives"):
         (work / part / "partial").mkdir(parents=True)
@@ -81,6 +82,7 @@ def _download(package: Package, work: Path) -> list[Path]:
         "Dir::Cache": work,
         "Acquire::Languages": "none",
         "Debug::NoLocking": "true",
+        "APT::Sandbox::User": getpass.getuser(),  # apt's own user cannot enter the cache folder
     }
     apt = ["apt-get", "-qq", *(f"-o{option}={value}" for option, value in options.items())]
     subprocess.run([*apt, "update", "--error-on=any"], check=True)
@@ -89,7 +91,8 @@ def _download(package: Package, work: Path) -> list[Path]:
     return sorted((work / "archives").glob("*.deb"))
 
 
-def _mirror() -> str:
+def mirror() -> str:
+    """The address of the Debian mirror that apt uses."""
     query = ["apt-get", "indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
     addresses = subprocess.check_output(query, text=True).split()
     return next(address for address in addresses if "security" not in address)

@@ -4,34 +4,33 @@ from reader.messages import Message
 from reader.model.accounts import Account, ServerKind
 from reader.storage.models.accounts import AccountRow
 from reader.storage.models.catalog import FolderRow
+from reader.storage.queries import among
 
 
 def load() -> dict[int, Account]:
     """The accounts whose folders are in the tree, in its order."""
-    rows = (
-        AccountRow.select(AccountRow, FolderRow.name)
-        .join(FolderRow, on=FolderRow.id == AccountRow.folder_id)
-        .where(FolderRow.removed.is_null())
-        .order_by(FolderRow.position)
+    if not (rows := {row.folder_id: row for row in AccountRow.select()}):
+        return {}
+    folders = FolderRow.select().where(among(FolderRow.id, rows) & FolderRow.removed.is_null())
+    return {rows[each.id].id: _account(rows[each.id], each.name) for each in folders.order_by(FolderRow.position)}
+
+
+def _account(row: AccountRow, name: str) -> Account:
+    return Account(
+        id=row.id,
+        folder_id=row.folder_id,
+        name=name,
+        url=row.url,
+        username=row.username,
+        kind=ServerKind(row.kind),
+        password_file=row.password_file,
+        password_key=row.password_key,
+        marks_hidden_read=row.marks_hidden_read,
+        error=Message.from_json(row.error) if row.error else None,
+        last_sync=row.last_sync,
+        last_attempt=row.last_attempt,
+        paused_until=row.paused_until,
     )
-    return {
-        row.id: Account(
-            id=row.id,
-            folder_id=row.folder_id,
-            name=row.name,
-            url=row.url,
-            username=row.username,
-            kind=ServerKind(row.kind),
-            password_file=row.password_file,
-            password_key=row.password_key,
-            marks_hidden_read=row.marks_hidden_read,
-            error=Message.from_json(row.error) if row.error else None,
-            last_sync=row.last_sync,
-            last_attempt=row.last_attempt,
-            paused_until=row.paused_until,
-        )
-        for row in rows.namedtuples()
-    }
 
 
 def add(account: Account) -> int:

@@ -102,7 +102,7 @@ def _recognise(
     for each in arrivals:
         if each.link.feed_id in candidates:
             by_link[each.link].append(each)
-    found = {}
+    found: dict[str, HeldArticle] = {}
     for link, members in by_link.items():
         theirs, ours = {each.item.remote_id: each.entry.marks for each in members}, candidates[link.feed_id]
         pairs = recognise(theirs, {id: article.marks for id, article in ours.items()}, link.id in just_linked)
