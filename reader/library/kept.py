@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from threading import Event
 
 from reader.library.adding import by_address
 from reader.library.recognising import recognise
@@ -13,7 +14,8 @@ from reader.model.changes import Imported
 from reader.model.fetching import Entry, Item
 from reader.model.kept import KeptArticle
 from reader.model.subscriptions import Feed, Outline, Subscription
-from reader.storage import article_state, catalog, details, intake, kept, search, tags
+from reader.pipeline.indexing import index_waiting
+from reader.storage import article_state, catalog, details, intake, kept, tags
 from reader.storage.kept import Headline
 from reader.storage.models.catalog import PAST_UNDO
 from reader.web.addresses import address_key
@@ -50,10 +52,7 @@ class Kept(Service):
             for batch in _batches(by_feed):
                 with self._db.writing():
                     _store(batch, self._clock(), counted)
-        is_behind = True
-        while is_behind:
-            with self._db.writing():
-                is_behind = search.catch_up()
+        index_waiting(self._db, Event())
         return Imported(len(counted.added), len(counted.found - counted.added))
 
     def _folder_names(self, outlines: Sequence[Outline]) -> dict[str, set[str]]:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from queue import SimpleQueue
 from threading import Event
 from typing import NamedTuple
@@ -12,10 +13,13 @@ from reader.accounts.protocol import Backend
 from reader.model.automation import DuplicateFilter
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
-from reader.storage import catalog, intake, search
+from reader.pipeline.indexing import index_waiting, indexing_meanwhile
+from reader.storage import catalog, intake
 from reader.storage.database import Database
 
 PATIENCE_SECONDS = 5.0  # for an account that has not said a word yet
+# While feeds keep arriving, judging rests this many times as long as it last took: large batches cost far less.
+REST_FACTOR = 4
 _CHECK_SECONDS = 0.02
 
 
@@ -33,6 +37,9 @@ class _Pull:
         self.awaited = set(backend.feed_ids)
         self.awaited_until = time.monotonic() + PATIENCE_SECONDS
 
+    def still_awaited(self) -> set[int]:
+        return self.awaited if time.monotonic() < self.awaited_until else set()
+
     def stored(self, feed_ids: Collection[int], awaited: Collection[int] = ()) -> None:
         self.messages.put(_Stored(set(feed_ids), set(awaited)))
 
@@ -49,6 +56,7 @@ class Refresh:
         self._unjudged: set[int] = set()  # feeds
         self._catalog = Catalog()
         self._compared: set[int] = set()
+        self._rests_until = 0.0
 
     def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
         """Also finishes whatever an interrupted refresh left."""
@@ -56,11 +64,12 @@ class Refresh:
         pulls = [_Pull(backend) for backend in backends]
         if pulls:
             self._pull_all(pulls, cancelled)
-        self._judge(None)
+        with indexing_meanwhile(self._db, cancelled):
+            self._judge(None)
         for pull in pulls:
             pull.backend.push(cancelled)
             self._take_messages(pull)
-        self._index(cancelled)
+        index_waiting(self._db, cancelled)
         return self._so_far
 
     def _correct_future_times(self) -> None:
@@ -81,9 +90,8 @@ class Refresh:
                     running = _still_running(running)
                     for pull in pulls:
                         self._take_messages(pull)
-                    if running and (ready := self._ready(pulls)):
-                        self._judge(ready)
-                        self._unjudged -= ready
+                    if running:
+                        self._judge_ready({id for pull in pulls for id in pull.still_awaited()}, cancelled)
             finally:
                 stop.set()
 
@@ -103,16 +111,23 @@ class Refresh:
                 self._unjudged |= message.feed_ids
                 pull.awaited, pull.awaited_until = message.awaited, math.inf
 
-    def _ready(self, pulls: Sequence[_Pull]) -> set[int]:
+    def _judge_ready(self, awaited: set[int], cancelled: Event) -> None:
+        started = time.monotonic()
+        if (awaited and started < self._rests_until) or not (ready := self._ready(awaited)):
+            return
+        with nullcontext() if awaited else indexing_meanwhile(self._db, cancelled):
+            self._judge(ready)
+        self._unjudged -= ready
+        self._rests_until = time.monotonic() + min(REST_FACTOR * (time.monotonic() - started), PATIENCE_SECONDS)
+
+    def _ready(self, awaited: set[int]) -> set[int]:
         """The feeds to judge now. Those under a duplicate filter go together, whichever download ended first."""
         if not self._unjudged <= self._catalog.feeds.keys():  # an account may add feeds as it pulls
             with self._db.reading():
                 self._catalog = catalog.load()
             self._compared = _under_duplicate_filters(self._catalog)
             self._unjudged &= self._catalog.feeds.keys()
-        awaited = (pull.awaited for pull in pulls if time.monotonic() < pull.awaited_until)
-        must_wait = any(not feed_ids.isdisjoint(self._compared) for feed_ids in awaited)
-        return self._unjudged - self._compared if must_wait else set(self._unjudged)
+        return set(self._unjudged) if awaited.isdisjoint(self._compared) else self._unjudged - self._compared
 
     def _judge(self, feed_ids: set[int] | None) -> None:
         with self._db.reading():
@@ -121,14 +136,6 @@ class Refresh:
             from reader.pipeline.arrivals import judge_arrivals  # NumPy takes as long to load as an idle refresh runs
 
             self._add(judge_arrivals(self._db, feed_ids, self._clock()))
-
-    def _index(self, cancelled: Event) -> None:
-        """Indexing follows the showing. A search finds the articles meanwhile, only more slowly."""
-        with self._db.reading():
-            is_behind = search.is_behind()
-        while is_behind and not cancelled.is_set():
-            with self._db.writing():
-                is_behind = search.catch_up()
 
     def _add(self, progress: Refreshed) -> None:
         self._so_far += progress

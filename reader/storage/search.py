@@ -1,13 +1,14 @@
 """The full-text index of titles, authors, feed texts and fetched full texts.
 
-New articles are shown before they are indexed: `catch_up` indexes them later, in the order of their ids. Until then a
-search looks at them through a temporary index of its own connection, so it never misses one.
+New articles are shown first and indexed later, in batches and in the order of their ids. Until then a search looks at
+them through a temporary index of its own connection, so it never misses one.
 
 The index keeps no text, so removing an entry takes the words that were put in.
 """
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from peewee import SQL, ColumnBase, Node, fn
 
@@ -20,10 +21,23 @@ __all__ = ["has_terms", "match_expression"]
 
 IdRange = tuple[int, int]  # the lowest and the highest
 _BATCH = 5000  # articles indexed in one transaction, which other writers wait for
+_BATCH_CHARACTERS = 8_000_000
 
 _TEMPORARY_INDEX = """CREATE VIRTUAL TABLE IF NOT EXISTS temp.recent_search USING fts5(
     title, author, text, content = '', columnsize = 0,
     tokenize = "unicode61 remove_diacritics 0 categories 'L* N* Mn Mc'")"""
+
+
+class _Row(NamedTuple):
+    id: int
+    title: str
+    author: str
+    text: str
+
+
+class Batch(NamedTuple):
+    after: int  # the last id that was indexed when it was read
+    rows: list[_Row]
 
 
 def matches(query: str, ids: IdRange | None = None) -> Node:
@@ -39,15 +53,28 @@ def matches(query: str, ids: IdRange | None = None) -> Node:
     return SQL(f"({sql})", parameters)
 
 
-def is_behind() -> bool:
-    return _newest_id() > _indexed_through()
+def backlog() -> int:
+    """About how many articles wait to be indexed."""
+    return max(_newest_id() - _indexed_through(), 0)
 
 
-def catch_up() -> bool:
-    """Index a batch of the articles that wait. True if more remain."""
-    indexed, newest = _indexed_through(), _newest_id()
-    _index_through(min(newest, indexed + _BATCH))
-    return newest > indexed + _BATCH
+def next_batch() -> Batch:
+    """The first of the articles that wait, in the form in which they are indexed. It needs no write lock."""
+    batch, size = Batch(_indexed_through(), []), 0
+    with closing(_rows(BodyRow.article_id > batch.after)) as rows:
+        for row in rows:
+            batch.rows.append(row)
+            size += len(row.text)
+            if len(batch.rows) == _BATCH or size > _BATCH_CHARACTERS:
+                break
+    return batch
+
+
+def add_batch(batch: Batch) -> None:
+    """Does nothing if the index has moved on meanwhile, as it does before any of these articles is changed."""
+    if batch.rows and batch.after == _indexed_through():
+        _insert("search", batch.rows)
+        SearchProgressRow.update(indexed_through=batch.rows[-1].id).execute()
 
 
 @contextmanager
@@ -100,22 +127,22 @@ def _index_temporarily(indexed: int, newest: int) -> None:
 
 
 def _write(table: str, which: ColumnBase, command: str | None = None) -> None:
+    _insert(table, _rows(which), command)
+
+
+def _rows(which: ColumnBase) -> Generator[_Row, None, None]:
     articles = (
         BodyRow.select(BodyRow.article_id, HeadlineRow.title, HeadlineRow.author, BodyRow.text, BodyRow.full_text)
         .join(HeadlineRow, on=HeadlineRow.article_id == BodyRow.article_id)
         .where(which)
         .order_by(BodyRow.article_id)
     )
-    execute_many(
-        f"INSERT INTO {table} ({table}, rowid, title, author, text) VALUES (?, ?, ?, ?, ?)",
-        (
-            (
-                command,
-                id,
-                indexed_form(title),
-                f"{indexed_form(author)} {EVERY_ARTICLE}",
-                indexed_form(f"{text} {full_text}" if full_text else text),
-            )
-            for id, title, author, text, full_text in tuples(articles)
-        ),
-    )
+    with closing(tuples(articles)) as found:
+        for id, title, author, text, full_text in found:
+            whole_text = f"{text} {full_text}" if full_text else text
+            yield _Row(id, indexed_form(title), f"{indexed_form(author)} {EVERY_ARTICLE}", indexed_form(whole_text))
+
+
+def _insert(table: str, rows: Iterable[_Row], command: str | None = None) -> None:
+    sql = f"INSERT INTO {table} ({table}, rowid, title, author, text) VALUES (?, ?, ?, ?, ?)"
+    execute_many(sql, ((command, *row) for row in rows))

@@ -9,6 +9,7 @@ import pytest
 
 from reader.library import Library
 from reader.model.articles import Query
+from reader.pipeline import refresh
 from reader.storage import details, search
 from reader.storage.models.articles import ArticleRow
 from reader.storage.search_terms import EVERY_ARTICLE, plain_form
@@ -69,8 +70,6 @@ def test_readings_do_not_split_words_and_titles_of_pictures_count(stand, text, q
 
 
 def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, library, monkeypatch):
-    catch_up = search.catch_up
-
     def arrive(title):
         stand.publish(title.replace(" ", ""), item(title))
         stand.refresh()
@@ -81,7 +80,7 @@ def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, li
             return sorted(row.id for row in ArticleRow.select().where(ArticleRow.id.in_(search.matches(query))))
 
     arrive("Ferry news")
-    monkeypatch.setattr(search, "catch_up", lambda: False)  # as if each refresh were killed before indexing
+    monkeypatch.setattr(refresh, "index_waiting", lambda *_: None)  # as if each refresh were killed before indexing
     second = arrive("Ferry fares")
     assert found("ferry") == [1, second]
     third = arrive("Ferry strike")
@@ -91,7 +90,9 @@ def test_a_search_finds_each_article_once_whether_or_not_it_is_indexed(stand, li
     assert (found("ferry"), found("harbour fares")) == ([1, second, third], [second])
     with library._db.writing():
         details.set_full_text(second, "<p>Quay</p>", "Quay")
-        assert search.is_behind() and not catch_up() and not search.is_behind()
+        assert search.backlog() == 1
+        search.add_batch(search.next_batch())
+        assert search.backlog() == 0
     assert (found("ferry"), found("harbour"), found("quay")) == ([1, second, third], [], [second])
 
 
