@@ -12,7 +12,7 @@ from reader.automation.stories.vocabulary import USUAL_REPEAT_CHANCE, Floats, lo
 
 _TITLE_WEIGHT = 1.35
 _TITLE_AND_TEXT_WEIGHT = 1.65
-_HALVING_PLACE = 60  # a word this far into the text weighs half
+_HALVING_PLACE = 150  # a word this far into the text weighs half
 # The day's big event makes its own words common, so their share here counts only in part.
 _LOCAL_SHARE_WEIGHT = 0.2
 _FEED_TABLE_BITS = 22

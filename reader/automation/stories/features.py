@@ -14,7 +14,7 @@ Features = dict[str, NDArray[np.generic]]
 _SIEVE_BITS = 23
 
 
-def features(profiles: Profiles, small: Ints, large: Ints) -> Features:
+def features(profiles: Profiles, small: Ints, large: Ints, news_shares: Floats) -> Features:
     """A column for each feature, with a value for each pair of a story and one that is at least as large."""
     shared = _SharedWords(profiles, small, large)
     found = _likeness(profiles, shared) | _circumstances(profiles, small, large)
@@ -24,6 +24,7 @@ def features(profiles: Profiles, small: Ints, large: Ints) -> Features:
         ("large", large, shared.in_large, shared.in_small),
     ):
         one_side = _coverage(profiles, shared, stories, own, other) | _character(profiles, stories)
+        one_side["news share"] = profiles.mean(news_shares)[stories]
         found |= {f"{name} ({side})": values for name, values in one_side.items()}
     return found
 

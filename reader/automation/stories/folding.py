@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
-from reader.automation.stories.arrays import distinct
+from reader.automation.stories.arrays import distinct, sums
 from reader.automation.stories.corpus import Corpus
 from reader.automation.stories.features import Features, are_same, features
 from reader.automation.stories.neighbours import find_neighbours
@@ -20,12 +20,14 @@ from reader.automation.stories.vocabulary import Floats
 from reader.model.stories import LONGEST, REACH
 from reader.model.subscriptions import HOUR
 
-LEAST_SCORE = 0.9  # log-odds
+LEAST_SCORE = 0.7  # log-odds
 # The first rounds ask for more, so that doubtful pairs are judged on fuller stories.
 _MARGINS = (2.0, 1.0, 0.4, 0, 0, 0, 0, 0, 0, 0)
 # A wrong join misplaces every article of the smaller story, and a right one saves one row whatever its size.
-_SIZE_CAUTION = 0.5
+_SIZE_CAUTION = 0.8
 _SAME_HEADLINE_WITHIN = 12 * HOUR
+# Two articles of one feed fold on their own only if this much of the feed is news that others report too.
+_LEAST_NEWS_SHARE = 0.08
 _MOST_PAIRS = 20_000  # scored at a time, which bounds the memory
 _REFUSED = -np.inf
 
@@ -80,9 +82,18 @@ class Folding:
         wanted, places = distinct(np.concatenate([small, large]))
         profiles = Profiles(self._corpus, self.stories, wanted)
         small, large = places[: len(small)], places[len(small) :]
-        scores = self._scorer(features(profiles, small, large) | {"likeness": likeness})
+        news_shares = self._news_shares()
+        is_news = profiles.mean(news_shares) >= _LEAST_NEWS_SHARE
+        scores = self._scorer(features(profiles, small, large, news_shares) | {"likeness": likeness})
         scores -= _SIZE_CAUTION * np.log(profiles.sizes[small], dtype=np.float32)
-        return np.where(_are_of_a_series(profiles, small, large), _REFUSED, scores)
+        return np.where(_are_of_a_series(profiles, small, large, is_news), _REFUSED, scores)
+
+    def _news_shares(self) -> Floats:
+        """For each row, about what share of its feed's articles are in a story with another publisher."""
+        corpus = self._corpus
+        is_shared = sums(self.stories, corpus.publishers != corpus.publishers[self.stories], len(corpus)) > 0
+        shares = (np.bincount(corpus.feeds, is_shared[self.stories]) - 1) / (np.bincount(corpus.feeds) + 5)
+        return shares.astype(np.float32)[corpus.feeds]
 
     def _join_copies(self) -> None:
         """The same page, or the same headline within hours, in another feed needs no model."""
@@ -151,8 +162,8 @@ def _final(target: Ints, story: int) -> int:
     return story
 
 
-def _are_of_a_series(profiles: Profiles, small: Ints, large: Ints) -> Flags:
+def _are_of_a_series(profiles: Profiles, small: Ints, large: Ints, is_news: Flags) -> Flags:
     """Threads, chapters and daily videos resemble each other by their template, not by an event."""
     numbers = profiles.instalment
     are_other_instalments = (numbers[small] != numbers[large]) & (numbers[small] != 0) & (numbers[large] != 0)
-    return np.asarray(are_other_instalments | are_same(profiles.only_feed, small, large))
+    return np.asarray(are_other_instalments | (are_same(profiles.only_feed, small, large) & ~is_news[small]))

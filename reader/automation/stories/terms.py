@@ -29,9 +29,11 @@ _PLACE_SHIFT = 4
 _STEM_LENGTH = 6
 _MOST_CHARACTERS = 400
 _MOST_TITLE_WORDS = 40
-_MOST_TEXT_WORDS = 55
+_MOST_TEXT_WORDS = 60
+_MOST_PATH_WORDS = 30
 _FEWEST_HEADLINE_WORDS = 5
 _ADDRESS = re.compile(r"https?://\S+")
+_PATH_WORD = re.compile(r"(?<![^\W_])(?!html?\b)[^\W\d_]{3,}(?![^\W_])")
 _SERIAL_NUMBER = re.compile(r"(?:#|\bNo\. ?|\bS\d+ ?E)(\d+)")
 
 
@@ -66,8 +68,9 @@ _FORMS = re.compile(
 
 def terms_of(articles: Sequence[Content]) -> list[bytes]:
     titles = [words_of(article.title[:_MOST_CHARACTERS])[:_MOST_TITLE_WORDS] for article in articles]
-    texts = [words_of(_ADDRESS.sub("", article.text[:_MOST_CHARACTERS]))[:_MOST_TEXT_WORDS] for article in articles]
-    headers = np.array([_header(article, words) for article, words in zip(articles, titles, strict=True)], "<u4")
+    addresses = [page_address(article.url or article.link) for article in articles]
+    texts = list(map(_text_words, articles, addresses))
+    headers = np.array(list(map(_header, articles, titles, addresses)), "<u4")
     rows, terms = _distinct(np.concatenate([_placed(titles, IN_TITLE, 0), _placed(texts, IN_TEXT, _MOST_TITLE_WORDS)]))
     packed, bounds = terms.astype("<u4").tobytes(), 4 * np.searchsorted(rows, np.arange(len(articles) + 1))
     spans = pairwise(bounds.tolist())
@@ -91,9 +94,15 @@ def text_places(terms: Ints) -> Ints:
     return np.maximum(places - _MOST_TITLE_WORDS, 0)
 
 
-def _header(article: Content, words: list[str]) -> tuple[int, ...]:
-    title, url, link, _ = article
-    address = page_address(url or link)
+def _text_words(article: Content, address: str) -> list[str]:
+    """The text's first words, then those of the address, which often holds a plainer headline."""
+    path = address.partition("/")[2].partition("?")[0][:_MOST_CHARACTERS]
+    text = words_of(_ADDRESS.sub("", article.text))[:_MOST_TEXT_WORDS]
+    return text + _PATH_WORD.findall(path.lower())[:_MOST_PATH_WORDS]
+
+
+def _header(article: Content, words: list[str], address: str) -> tuple[int, ...]:
+    title, url, _, _ = article
     headline = " ".join(words) if len(words) >= _FEWEST_HEADLINE_WORDS else ""
     texts = publisher_at(address), url and address, headline, _instalment(title, words)
     form = _FORMS.search(title[:_MOST_CHARACTERS].lower())

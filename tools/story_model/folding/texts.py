@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from reader.automation.stories.terms import terms_of
-from reader.model.features import Content
+from reader.model.features import TEXT_LENGTH, Content
 from tests.benchmarks.streams import Row
 
 _TAG = re.compile(r"<[^>]*(>|$)")
@@ -16,4 +16,4 @@ def plain(markup: str) -> str:
 
 
 def terms_of_rows(rows: Sequence[Row]) -> list[bytes]:
-    return terms_of([Content(plain(row.title), row.url, row.url, plain(row.summary)) for row in rows])
+    return terms_of([Content(plain(row.title), row.url, row.url, plain(row.summary)[:TEXT_LENGTH]) for row in rows])
