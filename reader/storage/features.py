@@ -8,9 +8,10 @@ from peewee import JOIN, Case, fn
 from reader.model.features import TEXT_LENGTH, Content, Feature
 from reader.storage.models.articles import ArticleRow, BodyRow, HeadlineRow
 from reader.storage.models.automation import FeatureRow
-from reader.storage.queries import among, column, insert_rows, tuples
+from reader.storage.queries import Fields, among, column, insert_rows, tuples
 
 OWN_URL = Case(None, [(HeadlineRow.own_link, HeadlineRow.url)], "")
+_FIELDS: Fields = [FeatureRow.article_id, FeatureRow.name, FeatureRow.version, FeatureRow.content_hash, FeatureRow.data]
 _BATCH = 2000  # contents held in memory at once
 
 
@@ -36,11 +37,10 @@ class Features:
 
     def save(self) -> None:
         """Store what was made, except for articles that have been edited or purged since."""
-        fields = [FeatureRow.article_id, FeatureRow.name, FeatureRow.version, FeatureRow.content_hash, FeatureRow.data]
         for feature, made in self._made.items():
             present = ArticleRow.select(ArticleRow.id, ArticleRow.content_hash).where(among(ArticleRow.id, made))
             current = [id for id, content_hash in tuples(present) if made[id][0] == content_hash]
-            insert_rows(fields, ((id, feature.name, feature.version, *made[id]) for id in current), "REPLACE")
+            insert_rows(_FIELDS, ((id, feature.name, feature.version, *made[id]) for id in current), "REPLACE")
         self._made.clear()
 
 

@@ -7,9 +7,8 @@ from peewee import SQL, fn
 from reader.model.articles import Article
 from reader.storage.models.articles import HIDDEN, VISIBLE, ArticleRow, HeadlineRow, TaggingRow
 from reader.storage.models.automation import HiddenRow
-from reader.storage.models.base import current_database
 from reader.storage.models.catalog import FeedRow, TagRow
-from reader.storage.queries import among
+from reader.storage.queries import among, tuples
 
 _TAGS = (
     TaggingRow.select(fn.group_concat(TagRow.name, "\n"))
@@ -47,7 +46,7 @@ def by_ids(ids: Collection[int]) -> dict[int, Article]:
         return {}
     found = {}
     query = _ARTICLES.where(among(ArticleRow.id, ids) & (VISIBLE | HIDDEN))
-    for values in current_database.get().execute(query):  # peewee's own rows would take three times as long
+    for values in tuples(query):
         row = dict(zip(_COLUMNS, values, strict=True))
         row["read"], row["starred"], row["hidden"] = bool(row["read"]), bool(row["starred"]), bool(row["hidden"])
         row["tags"] = tuple(sorted(row["tags"].split("\n"))) if row["tags"] else ()

@@ -4,11 +4,13 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeAlias
 
 from peewee import SQL, ColumnBase, Expression, Field, Node, NodeList, Select, fn
 
 from reader.storage.models.base import Row, current_database
+
+Fields: TypeAlias = "Sequence[Field[Any]]"  # columns of one table
 
 _LARGE_CACHE_KB = 64_000
 
@@ -36,7 +38,7 @@ def column(query: Select, wanted: Node) -> list[Any]:
     return columns(query, wanted)[0]
 
 
-def insert_rows(fields: "Sequence[Field[Any]]", rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:
+def insert_rows(fields: Fields, rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:
     """Insert into the fields' table with one prepared statement, three times as fast as `insert_many`."""
     names = ", ".join(f'"{field.column_name}"' for field in fields)
     table, places = fields[0].model._meta.table_name, ", ".join("?" * len(fields))
@@ -44,7 +46,7 @@ def insert_rows(fields: "Sequence[Field[Any]]", rows: Iterable[Sequence[object]]
     execute_many(sql, rows)
 
 
-def update_rows(fields: "Sequence[Field[Any]]", rows: Iterable[Sequence[object]]) -> None:
+def update_rows(fields: Fields, rows: Iterable[Sequence[object]]) -> None:
     """Update the fields' table with one prepared statement. The first field is its key."""
     key, *others = (f'"{field.column_name}" = ?{number}' for number, field in enumerate(fields, 1))
     execute_many(f'UPDATE "{fields[0].model._meta.table_name}" SET {", ".join(others)} WHERE {key}', rows)

@@ -6,9 +6,15 @@ from reader.messages import Message
 from reader.storage.article_state import stored_reason
 from reader.storage.models.articles import ArticleRow
 from reader.storage.models.automation import RuleMatchRow
-from reader.storage.queries import among, column, insert_rows, tuples
+from reader.storage.queries import Fields, among, column, insert_rows, tuples
 
-_FIELDS = [RuleMatchRow.article_id, RuleMatchRow.rule_id, RuleMatchRow.reason, RuleMatchRow.at, RuleMatchRow.time]
+_FIELDS: Fields = [
+    RuleMatchRow.article_id,
+    RuleMatchRow.rule_id,
+    RuleMatchRow.reason,
+    RuleMatchRow.at,
+    RuleMatchRow.time,
+]
 
 
 def not_yet_matched(rule_id: int, ids: Collection[int]) -> list[int]:

@@ -27,6 +27,8 @@ def publish(stand, title=TITLE, text=TEXT, extra=""):
         "<p>[deleted]</p> submitted by <a href='https://forum.example/u'>someone</a> [link] [comments]",
         "[ Removed by moderator ]",
         "This post has been deleted.",
+        "[smazáno]",
+        "<p>undefined</p>",
         '<img src="https://news.example/logo.png">',
     ],
 )
@@ -37,13 +39,15 @@ def test_no_edit_empties_an_article(stand, text):
     assert stand.titles(search="nine") == [TITLE]
 
 
-@pytest.mark.parametrize("title", [None, "[removed]", "[deleted by user]"])
+@pytest.mark.parametrize("title", [None, "[removed]", "[deleted by user]", "[entfernt]", "-"])
 def test_no_edit_empties_a_title(stand, title):
     publish(stand)
     assert publish(stand, title=title).article.title == TITLE
 
 
-@pytest.mark.parametrize("text", ["It took ten years.", "Removed from office, the mayor missed it."])
+@pytest.mark.parametrize(
+    "text", ["It took ten years.", "Removed from office, the mayor missed it.", "[Update] It is open."]
+)
 def test_a_correction_replaces_the_text(stand, text):
     publish(stand)
     after = publish(stand, "Bridge open", text)

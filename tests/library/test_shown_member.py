@@ -212,5 +212,7 @@ def test_the_command_line(library, stand, filter):
     assert stand.hidden() == {}
     assert winnow("duplicate", b, "--of", a).returncode == 0
     assert stand.hidden() == {B: A}
-    refused = winnow("duplicate", b, "--of", 2**70)
+    assert "You marked it as a duplicate" in winnow("log").stdout
+    assert [group["filter"] for group in json.loads(winnow("log", "--json").stdout)] == [None]
+    refused = winnow("duplicate", b, "--of", 99)
     assert (refused.returncode, refused.stderr.count("\n"), "no article" in refused.stderr) == (1, 1, True)

@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from reader import __version__
 from tests.support import program
 from tests.support.server import item, rss
 from ui.cli.main import main
@@ -40,6 +41,11 @@ def feeds(server):
 
 def titles(winnow, *options):
     return [article["title"] for article in winnow("articles", *options, "--json")]
+
+
+def test_the_version_is_printed_without_making_a_library(winnow, tmp_path):
+    assert winnow("--version") == f"Winnow {__version__}\n"
+    assert not (tmp_path / "data").exists()
 
 
 def test_articles_with_their_content(winnow, server):
@@ -120,6 +126,7 @@ def test_from_subscribing_to_the_log(winnow, feeds, tmp_path):
     assert "Same title" in winnow("log") and "folder:A" in winnow("filter", "list")
     winnow("log", "--csv", tmp_path / "log.csv")
     assert "Bridge opens" in (tmp_path / "log.csv").read_text(encoding="utf-8")
+    assert "Bridge opens" in winnow("log", "--csv", "-")
     assert winnow("filter", "list", "--json")[0]["removed_today"] == 1
 
     winnow("mark", "read", 1, 2)

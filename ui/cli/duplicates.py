@@ -4,17 +4,16 @@ from argparse import Namespace
 
 from reader.library import Library
 from reader.messages import tr
-from ui.cli.arguments import Commands
+from ui.cli.arguments import Commands, id_number
 from ui.text import labels
 
 
 def declare(commands: Commands) -> None:
-    parser = commands.add(
-        "duplicate", duplicate, tr("say that an article is a duplicate, is none, or is the one to show")
-    )
-    parser.add_argument("id", type=int, metavar="ID")
+    purpose = tr("say that an article is a duplicate, is none, or is the one to show")
+    parser = commands.add("duplicate", duplicate, purpose)
+    parser.add_argument("id", type=id_number, metavar="ID")
     word = parser.add_mutually_exclusive_group(required=True)
-    word.add_argument("--of", type=int, metavar="ID", help=tr("hide it behind this article"))
+    word.add_argument("--of", type=id_number, metavar="ID", help=tr("hide it behind this article"))
     word.add_argument(
         "--not", dest="is_none", action="store_true", help=tr("show it, and never filter it as one again")
     )

@@ -9,6 +9,7 @@ from reader.library.log import LogQuery
 from reader.library.sources import AUTOMATION_FORMS, automation_source
 from reader.messages import Message, WinnowError, tr
 from reader.model.automation import (
+    BY_USER,
     PERIODS,
     Condition,
     ContentFilter,
@@ -20,8 +21,7 @@ from reader.model.automation import (
 )
 from ui.cli.arguments import Commands, id_number, text
 from ui.cli.articles import article_line, article_record
-from ui.cli.output import Record, line, print_records
-from ui.desktop.files import write_file
+from ui.cli.output import Record, line, print_records, write_output
 from ui.text import labels
 
 
@@ -85,13 +85,13 @@ def log(library: Library, options: Namespace) -> None:
     if options.filter is not None and options.filter not in catalog.filters:
         raise WinnowError(Message("There is no filter {id}.", id=options.filter))
     query = LogQuery(None if options.filter is None else [options.filter])
+    names = {id: labels.name_of(catalog, filter) for id, filter in catalog.filters.items()}
     if options.csv:
-        names = {id: labels.name_of(catalog, filter) for id, filter in catalog.filters.items()}
-        write_file(options.csv, library.log.as_csv(query, names))
+        write_output(options.csv, library.log.as_csv(query, names))
         return
     records = (
         {
-            "filter": group.filter_id,
+            "filter": None if group.filter_id == BY_USER else group.filter_id,
             "original": group.original and article_record(group.original),
             "duplicates": [article_record(entry.article) | {"reason": str(entry.reason)} for entry in group.entries],
         }
@@ -99,8 +99,7 @@ def log(library: Library, options: Namespace) -> None:
     )
 
     def as_text(record: Record) -> str:
-        name = labels.name_of(catalog, catalog.filters[record["filter"]])
-        head = article_line(record["original"]) if record["original"] else line(name)
+        head = article_line(record["original"]) if record["original"] else line(names[record["filter"]])
         return "\n  ".join([head, *(f"{article_line(c)}\t{line(c['reason'])}" for c in record["duplicates"])])
 
     print_records(options, records, as_text)

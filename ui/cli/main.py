@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from reader import __version__
 from reader.library import Library, default_directory
 from reader.messages import LANGUAGES, Message, WinnowError, set_language, tr
 from reader.workers import collect_garbage_rarely, serve_if_worker
@@ -23,6 +24,7 @@ def _parser() -> Parser:
     parser = Parser(prog="winnow", description=tr("A feed reader that shows each story once."))
     parser.add_argument("--data-dir", type=_folder_name, metavar="DIR", help=tr("the folder that holds all state"))
     parser.add_argument("--demo", action="store_true", help=tr("open sample feeds in a temporary library"))
+    parser.add_argument("--version", action="store_true", help=tr("print the version"))
     commands = Commands(parser)
     for subject in SUBJECTS:
         subject.declare(commands)
@@ -60,6 +62,9 @@ def _data_folder(named: Path | None) -> Path:
 
 
 def _run(options: argparse.Namespace) -> int:
+    if options.version:
+        print("Winnow", __version__)
+        return 0
     directory = _data_folder(options.data_dir)
     if options.demo and ("handler" in options or "folder_handler" in options):
         raise WinnowError(Message("--demo opens the window and takes no command."))

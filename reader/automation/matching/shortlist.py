@@ -63,7 +63,7 @@ class _Search:
         in_reach = (self._key_times >= times.min() - self._period) & (self._key_times <= times.max() + self._period)
         pairs, firsts, seconds, few_rows = (column[in_reach] for column in self._keys)
 
-        listed = (titles.lengths == 1) | (titles.lengths >= self._long)
+        listed: Flags = (titles.lengths == 1) | (titles.lengths >= self._long)
         for rows, held in _pairs_held(titles, _table(_WORD_BITS, firsts, seconds), _table(_PAIR_BITS, pairs)):
             starts = np.searchsorted(pairs, held)
             counts = np.searchsorted(pairs, held, "right") - starts
