@@ -57,8 +57,9 @@ def test_translations_keep_their_placeholders_and_have_three_plural_forms():
     for entry in CZECH:
         forms = list(entry.msgstr_plural.values()) or [entry.msgstr]
         assert len(forms) == (3 if entry.msgid_plural else 1)
-        for form in forms:
-            assert set(re.findall(r"{\w+}", form)) == set(re.findall(r"{\w+}", entry.msgid)), form
+        english = [set(re.findall(r"{\w+}", text)) for text in (entry.msgid, entry.msgid_plural or entry.msgid)]
+        for form, wanted in zip(forms, (*english, english[1]), strict=False):
+            assert set(re.findall(r"{\w+}", form)) == wanted, form
 
 
 def test_no_literal_text_is_shown():

@@ -56,7 +56,7 @@ def _reading(window: MainWindow) -> Stops:
     for layout in ("compact", "cards"):
         window.commands[layout].trigger()
         yield layout, window
-    window.state.preferences.lists = {}
+    window.commands["roomy"].trigger()
     size = window.size()
     window.resize(900, 600)
     yield "narrow", window

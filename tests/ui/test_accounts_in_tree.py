@@ -28,10 +28,14 @@ def remote_feed(user):
 def test_an_account_stands_under_its_own_heading_and_tells_its_failure(launch, library, account):
     with library._db.writing():
         accounts.record_failure(account.id, Message("A name cannot be empty."), 0)
-    tree = launch().window.tree
+    user = launch()
+    tree = user.window.tree
     rows = ["-" * row.depth + row.text for row in tree.delegate.rows[6:]]
     assert rows == ["Accounts", "Home", "-News", "--remote", "On this computer", "local"]
     assert tree.describe(account.source) == "Home\nA name cannot be empty."
+    assert user.window.status.cannot_sync.text().strip() == "“Home” cannot sync"
+    user.click(user.window.status.cannot_sync)
+    assert user.dialog().windowTitle() == "Properties – Home"
 
 
 def test_what_the_server_cannot_do_is_disabled_with_the_reason(launch, stand, account):
@@ -47,7 +51,11 @@ def test_what_the_server_cannot_do_is_disabled_with_the_reason(launch, stand, ac
     user.click_source(remote_feed(user))
     user.press("Ctrl+I")
     settings = user.dialog().settings
-    assert [each.isEnabled() for each in (settings.title, settings.address, settings.password)] == [True, False, False]
+    assert (settings.title.isEnabled(), settings.address.isEnabled(), settings.password.isVisible()) == (
+        True,
+        False,
+        False,
+    )
     folders = map(settings.folder.model().item, range(settings.folder.count()))
     assert [item.text() for item in folders if item.isEnabled()] == ["Home / News"]
 

@@ -51,8 +51,8 @@ def test_import_refresh_filter_in_feed_properties_and_open_the_log(launch, serve
     user.click(tab.switch)
     user.click(tab.editor.methods[Method.SIMILAR])
     user.wait(lambda: tab.editor.preview.summary.text() == "Saving will hide 1 article.")
-    user.wait(lambda: tab.editor.counts[Method.URL].text() == "hides 0")
-    assert (tab.editor.counts[Method.SIMILAR].text(), user.titles()) == ("hides 1", [COPY, ORIGINAL])
+    user.wait(lambda: tab.editor.methods[Method.URL].count == "hides 0")
+    assert (tab.editor.methods[Method.SIMILAR].count, user.titles()) == ("hides 1", [COPY, ORIGINAL])
     user.confirm(dialog)
     assert [(row.title, row.article.copies) for row in user.list.articles.rows] == [(ORIGINAL, 1)]
 
@@ -217,7 +217,11 @@ def test_statistics_name_the_feed_that_repeats_another(launch, filtered):
 
 @pytest.mark.parametrize(
     ("title", "other", "marked"),
-    [("Big red BUS, now", "big bus", ["red", "now"]), ("a a b c", "a", ["a b c"]), ("央行降息", "央行加息", ["降"])],
+    [
+        ("Big red BUS, now", "big bus", ["red", "now"]),
+        ("a a ‘b’ c", "a", ["a ‘b’ c"]),
+        ("央行降息", "央行加息", ["降"]),
+    ],
 )
 def test_differing_words(title, other, marked):
     assert [title[start:end] for start, end in differing(title, [other])] == marked

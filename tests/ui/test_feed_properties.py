@@ -1,9 +1,9 @@
 """Feed Properties, the main way to a duplicate filter."""
 
 import pytest
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QApplication, QScrollArea
 
-from reader.model.automation import DuplicateFilter, Method, Precision
+from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method, Precision
 from reader.model.subscriptions import NEWSFEED, Rank
 from tests.support.user import post
 from ui.automation.log_window import LogWindow
@@ -60,6 +60,10 @@ def test_a_feed_counts_and_logs_its_own_articles_that_another_filter_hides(launc
     dialog, tab = automation_of(user, stand.source("blog"))
     user.wait(lambda: tab.hidden.total.text() == "1 article is hidden from blog")
     assert (tab.hidden.today.text(), tab.hidden.view_log.text().strip()) == ("Removed today: 1", "View log")
+    assert (tab.scope.text().split(" already")[0], tab.edit_covering.isVisible()) == ("“Duplicates in Newsfeed”", True)
+    user.wait(lambda: tab.editor.preview.summary.text() == "This filter finds nothing more to hide.")
+    assert [line.article.feed_title for line in tab.editor.preview.list.log.lines] == ["wire", "blog"]
+    assert tab.others.counts[0].text() == "1"  # of the filter's two
     user.click(tab.hidden.view_log)
     log = dialog.findChild(LogWindow)
     user.wait(lambda: [line.article.feed_title for line in log.list.log.lines] == ["wire", "blog"])
@@ -76,6 +80,16 @@ def test_a_feed_that_no_filter_covers_offers_one_for_all_feeds(launch, feeds, st
     user.click(tab.across)
     user.confirm(user.dialog())
     assert (tab.hidden.total.text(), tab.across.isVisible()) == ("1 article is hidden from blog", False)
+
+
+def test_the_preview_follows_a_change_to_another_filter(launch, feeds, library):
+    library.automation.save_filter(ContentFilter(conditions=Group((Condition(value="budget"),))))
+    user = launch()
+    _, tab = automation_of(user, NEWSFEED)
+    user.wait(lambda: tab.editor.methods[Method.STORY].count == "hides 1")
+    user.click(tab.others.menus[0])
+    user.choose(QApplication.activePopupWidget(), "Delete")
+    user.wait(lambda: tab.editor.methods[Method.STORY].count == "hides 2")
 
 
 @pytest.mark.parametrize("language", ["en", "cs"])

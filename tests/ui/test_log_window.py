@@ -48,6 +48,17 @@ def test_not_a_duplicate_from_the_context_menu_can_be_undone(user, stand):
     assert len(stand.articles()) == 1
 
 
+def test_preferring_a_feed_from_the_log_shows_its_copy(user, stand):
+    log = user.window.log
+    user.click_row(log.list, 1)
+    user.choose(log.ranks, "Prefer blog")
+    user.settle()
+    assert (lines(log), [a.feed_title for a in stand.articles()]) == ([("blog", True), ("stub", False)], ["blog"])
+    log.ranks.popup(log.geometry().center())
+    assert [action.text() for action in log.ranks.actions() if action.isChecked()] == ["Prefer blog"]
+    log.ranks.close()
+
+
 def test_the_highlighting_is_explained_and_a_group_takes_two_lines(user):
     log = user.window.log
     assert "Words that the other title lacks" in [each.text() for each in log.findChildren(QLabel) if each.isVisible()]

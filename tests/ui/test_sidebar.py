@@ -49,7 +49,7 @@ def test_typing_narrows_the_tree_even_inside_collapsed_folders(user, typed, foun
     user.menu("View", "Collapse all folders")
     user.press("Ctrl+K")
     user.type(user.window.focusWidget(), typed)
-    assert listed(user) == found
+    assert (listed(user), user.window.sidebar.nothing_found.isVisible()) == (found, not found)
     user.press("Esc")
     assert listed(user) == ["Feeds", "Wild", "Český rozhlas"]
 

@@ -3,34 +3,28 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QListWidget, QListWidgetItem, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QListWidget, QListWidgetItem, QWidget
 
 from reader.messages import tr, trn
 from reader.model.automation import PERIODS, DuplicateFilter, Method, Precision
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from ui.automation.log_list import legend
+from ui.automation.method_card import MethodCard
 from ui.automation.preview import PreviewPane, preview_key
 from ui.dialogs.prompts import Dialog
 from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
 from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.widgets import button, check_box, form, heading, label, named, search_box
-from ui.text.labels import duration_label, method_label, precision_label
+from ui.text.labels import duration_label, precision_label
 
 OPTIONS_WIDTH = 360
+METHODS = Method.STORY, Method.SIMILAR, Method.TITLE, Method.URL
 
 
 def suggested_filter(source: Source = NEWSFEED) -> DuplicateFilter:
     """What a new duplicate filter starts as in the window."""
     return DuplicateFilter(source=source, method=Method.STORY, precision=Precision.STRICT)
-
-
-def _explanations() -> dict[Method, str]:
-    return {
-        Method.STORY: tr("The same page or the same news, even reworded."),
-        Method.SIMILAR: tr("The titles share most of their words."),
-        Method.TITLE: tr("The title is identical, letter for letter."),
-        Method.URL: tr("The address is identical."),
-    }
 
 
 class DuplicateEditor(QWidget):
@@ -40,8 +34,7 @@ class DuplicateEditor(QWidget):
         super().__init__()
         self._state = state
         self._filter = filter
-        self.methods = {method: QRadioButton(method_label(method)) for method in _explanations()}
-        self.counts = {method: label(role="small") for method in self.methods}
+        self.methods = {method: MethodCard(method) for method in METHODS}
         self.precision = Segments({each: precision_label(each) for each in Precision}, filter.precision)
         self.precision.setToolTip(tr("Strict hides only sure matches. Loose hides more, with more mistakes."))
         periods = {seconds: duration_label(seconds) for seconds in PERIODS.values()}
@@ -51,15 +44,11 @@ class DuplicateEditor(QWidget):
         self.older = check_box(tr("Also check older articles"), not filter.id)
         self.older.setToolTip(tr("Otherwise, saving checks only the articles within the comparison period."))
         self.exceptions = button("", self._choose_exceptions, "link")
-        self.preview = PreviewPane(state, self.older)
+        self.preview = PreviewPane(state, self.older, legend())
 
         group = QButtonGroup(self)
-        blocks = []
-        for method, explanation in _explanations().items():
-            group.addButton(self.methods[method])
-            self.methods[method].setAccessibleDescription(explanation)
-            line = row(label(explanation, "small"), margin=(24, 0, 0, 0))
-            blocks.append(column(row(self.methods[method], STRETCH, self.counts[method]), line, spacing=0))
+        for card in self.methods.values():
+            group.addButton(card)
         self.methods[filter.method].setChecked(True)
         self._fields = form(
             (tr("Precision"), self.precision),
@@ -68,7 +57,8 @@ class DuplicateEditor(QWidget):
         )
         self._fields.setVerticalSpacing(6)
         advanced = column(heading(tr("Advanced options")), self._fields, self.ignore_tracking, spacing=6)
-        options = boxed(column(*blocks, 6, advanced, STRETCH, spacing=9, margin=(0, 2, 0, 0)))
+        cards = [(card, 3) for card in self.methods.values()]
+        options = boxed(column(*cards, 12, advanced, STRETCH, spacing=0))
         options.setFixedWidth(max(OPTIONS_WIDTH, options.minimumSizeHint().width()))
         self.setLayout(row(options, (self.preview, 1), spacing=22))
 
@@ -81,7 +71,7 @@ class DuplicateEditor(QWidget):
         ):
             signal.connect(self._changed)
         self.preview.set_switched_on(filter.enabled)
-        self.preview.learned.connect(self._show_counts)
+        self.preview.known_changed.connect(self._show_counts)
         self._changed()
 
     def value(self) -> DuplicateFilter:
@@ -104,15 +94,15 @@ class DuplicateEditor(QWidget):
         self._fields.setRowVisible(2, filter.source.kind is not SourceKind.FEED)
         excepted = len(filter.except_feeds & self._state.catalog.feeds.keys())
         self.exceptions.setText(trn("{n} feed", "{n} feeds", excepted) if excepted else tr("Choose…"))
-        others = [replace(filter, method=method) for method in Method if method is not filter.method]
+        others = [replace(filter, method=method) for method in METHODS if method is not filter.method]
         self.preview.preview([filter, *others], self.older.isChecked())
         self._show_counts()
         self.edited.emit()
 
     def _show_counts(self) -> None:
-        for method, count in self.counts.items():
+        for method, card in self.methods.items():
             known = self.preview.known.get(preview_key(replace(self.value(), method=method)))
-            count.setText(tr("hides {n}", n=known.hidden_after) if known else "…")
+            card.show_count(known.hidden_after if known else None)
 
     def _choose_exceptions(self) -> None:
         feeds = sorted(self._state.catalog.feeds_in(self._filter.source), key=lambda feed: feed.title.casefold())

@@ -21,7 +21,7 @@ from ui.style.layout import STRETCH, Member, boxed, column, row
 from ui.style.widgets import check_box, heading, label, line_edit, rule, scrolling
 from ui.text.labels import source_label
 
-WIDTH, HEIGHT = 1040, 600
+WIDTH, HEIGHT = 1100, 600
 
 
 def _source_choice(catalog: Catalog, current: Source) -> Choice[Source]:

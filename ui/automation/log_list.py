@@ -23,7 +23,6 @@ from ui.text import dates
 INDENT, GAP, GROUP_PADDING = 22, 14, 3
 COLUMN_SHARES = (0.17, 0.12, 0.23)  # the most of a row that the feed, the time and the reason take
 LINES_MEASURED = 300
-WIDE_ROW = 680  # pixels from which a row also has room for the time and the reason
 
 
 class Line(NamedTuple):
@@ -59,14 +58,16 @@ def differing(title: str, others: Sequence[str]) -> list[tuple[int, int]]:
     for other in others[:20]:
         available |= Counter(words(other))
     stretches: list[tuple[int, int]] = []
+    previous_end = -1
     for start, end in word_spans(title) if others else ():
         parts = Counter(words(title[start:end]))
         if parts <= available:
             available -= parts
-        elif stretches and not title[stretches[-1][1] : start].strip():
+        elif stretches and stretches[-1][1] == previous_end:
             stretches[-1] = stretches[-1][0], end
         else:
             stretches.append((start, end))
+        previous_end = end
     return stretches
 
 
@@ -94,8 +95,9 @@ def _cells(line: Line) -> tuple[str, str, str]:
 
 
 class LineDelegate(QStyledItemDelegate):
-    def __init__(self, model: LineModel) -> None:
+    def __init__(self, model: LineModel, details_from: int) -> None:
         super().__init__(model)
+        self._details_from = details_from
         self._model = model
         self._strong, self._normal = font(1, QFont.Weight.DemiBold), font()
         self._small, self._caption = font(0.9), font(0.82, QFont.Weight.DemiBold)
@@ -131,7 +133,7 @@ class LineDelegate(QStyledItemDelegate):
     def _columns(self, line: Line, width: int) -> list[tuple[str, int]]:
         """What stands to the right of the title, each with its width."""
         widths = (min(needed, int(width * share)) for needed, share in zip(self._widths, COLUMN_SHARES, strict=True))
-        return list(zip(_cells(line), widths, strict=True))[: 1 if width < WIDE_ROW else None]
+        return list(zip(_cells(line), widths, strict=True))[: 1 if width < self._details_from else None]
 
     def _paint_title(self, painter: QPainter, place: QRect, line: Line) -> None:
         title, title_font = line.article.title, self._strong if line.is_original else self._normal
@@ -164,10 +166,11 @@ def legend() -> QWidget:
 
 
 class LogList(QTableView):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, details_from: int) -> None:
+        """Rows also give the time and the reason when they are at least `details_from` pixels wide."""
         super().__init__()
         self.log = LineModel(self)
-        self._delegate = LineDelegate(self.log)
+        self._delegate = LineDelegate(self.log, details_from)
         self.setModel(self.log)
         self.setItemDelegate(self._delegate)
         self.setAccessibleName(name)

@@ -14,6 +14,7 @@ from reader.messages import tr, trn
 from reader.model.articles import LogGroup
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
+from reader.model.subscriptions import Rank
 from ui.article_list.typed_search import as_typed
 from ui.article_view.links import open_link
 from ui.article_view.pane import ArticlePane
@@ -23,7 +24,7 @@ from ui.state.timers import after
 from ui.style.controls import Choice, ElidedLabel, Segments
 from ui.style.empty_state import EmptyState
 from ui.style.layout import boxed, column, row, splitter
-from ui.style.widgets import button, icon_button, rule, search_box
+from ui.style.widgets import button, icon_button, rule, search_box, without_mnemonic
 from ui.text.labels import name_of, source_label
 from ui.window.actions import Actions
 from ui.window.transfers import export_file
@@ -36,10 +37,15 @@ def _names(catalog: Catalog, rules: bool) -> dict[int, str]:
     return {id: name_of(catalog, each) for id, each in (catalog.rules if rules else catalog.filters).items()}
 
 
+def _within_source(catalog: Catalog, query: LogQuery, source: str) -> str:
+    names = [name for id, name in _names(catalog, query.rules).items() if id in (query.ids or ())]
+    return f"{', '.join(names)} · {source}" if names else tr("Hidden from {source}", source=source)
+
+
 def _choices(catalog: Catalog, asked: LogQuery) -> dict[LogQuery | None, str]:
     choices: dict[LogQuery | None, str] = {LogQuery(): tr("All filters")}
     if asked.source:
-        choices[asked] = tr("Hidden from {source}", source=source_label(catalog, asked.source))
+        choices[asked] = _within_source(catalog, asked, source_label(catalog, asked.source))
     choices |= {LogQuery((id,)): name for id, name in _names(catalog, rules=False).items()}
     if asked.ids and len(asked.ids) > 1:
         choices[asked] = trn("{n} filter", "{n} filters", len(asked.ids))
@@ -61,7 +67,7 @@ class LogWindow(QDialog):
         self.search = search_box(tr("Search the log"))
         self.export = icon_button("download", tr("Export as CSV…"), self._export)
         self.legend = legend()
-        self.list = LogList(tr("Log"))
+        self.list = LogList(tr("Log"), details_from=600)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.empty = EmptyState.over(self.list)
         self.count = ElidedLabel(colour="muted")
@@ -69,6 +75,10 @@ class LogWindow(QDialog):
         self.show_instead = button(tr("Show this one instead"), self._show_instead, icon="arrow-up-down")
         self.release = button(tr("Not a duplicate"), self._release, icon="split")
         self.unmute = button(tr("Unmute story"), self._unmute, icon="bell")
+        self.rank = button(tr("Rank this feed"), icon="rss")
+        self.rank.setToolTip(tr("Of the same news, a preferred feed’s article is the one shown."))
+        self.ranks = QMenu(self)
+        self.rank.setMenu(self.ranks)
         self._corrections = self.show_instead, self.release, self.unmute
         self.article = ArticlePane(state)
         hint = tr("Pick an original or a duplicate to read it here.")
@@ -78,12 +88,12 @@ class LogWindow(QDialog):
 
     def _lay_out(self) -> None:
         head = row((self.which, 1), self.today, (self.search, 1), self.export, margin=(16, 12, 12, 10))
-        foot = row((self.count, 1), self.undo, *self._corrections, margin=(16, 8, 12, 8))
+        foot = row((self.count, 1), self.undo, self.rank, *self._corrections, margin=(16, 8, 12, 8))
         panes = splitter(
             boxed(column(head, self.legend, rule(), (self.list, 1), rule(), foot, spacing=0)), self.article
         )
-        size = QSize(1360, 720).boundedTo(self.screen().availableSize() - QSize(16, 48))
-        panes.setSizes([size.width() * 7 // 10, size.width() * 3 // 10])
+        size = QSize(1480, 760).boundedTo(self.screen().availableSize() - QSize(16, 48))
+        panes.setSizes([size.width() * 72 // 100, size.width() * 28 // 100])
         self.setLayout(column(panes))
         self.setWindowTitle(tr("Log"))
         self.resize(size)
@@ -92,6 +102,7 @@ class LogWindow(QDialog):
         typing = after(self, 60, self._load_afresh)
         self.search.textChanged.connect(lambda: typing.start())
         self.which.currentIndexChanged.connect(self._load_afresh)
+        self.ranks.aboutToShow.connect(self._list_ranks)
         self.today.changed.connect(self._load_afresh)
         self.list.selectionModel().currentChanged.connect(self._show_current)
         self.list.doubleClicked.connect(lambda index: open_link(self.list.log.lines[index.row()].article.url))
@@ -133,7 +144,7 @@ class LogWindow(QDialog):
         query = self._query()
         for control in (self.today, self.search, self.export):
             control.setEnabled(query is not MUTED_STORIES)
-        for part in (self.legend, self.show_instead, self.release):
+        for part in (self.legend, self.rank, self.show_instead, self.release):
             part.setVisible(query is not MUTED_STORIES and not query.rules)
         self.unmute.setVisible(query is MUTED_STORIES)
         self._limit = PAGE
@@ -174,6 +185,25 @@ class LogWindow(QDialog):
         self.release.setAccessibleName(self.release.text().strip())
         self.show_instead.setEnabled(is_hidden and is_copy)
         self.unmute.setEnabled(bool(line))
+        self.rank.setEnabled(line is not None and line.article.feed_id in self._state.catalog.feeds)
+
+    def _list_ranks(self) -> None:
+        self.ranks.clear()
+        self._add_ranks(self.ranks)
+
+    def _add_ranks(self, menu: QMenu) -> None:
+        line = self.list.current()
+        if feed := self._state.catalog.feeds.get(line.article.feed_id) if line else None:
+            name = without_mnemonic(menu.fontMetrics().elidedText(feed.title, Qt.TextElideMode.ElideRight, 260))
+            for rank, text in (
+                (Rank.PREFER, tr("Prefer {feed}", feed=name)),
+                (Rank.NORMAL, tr("Treat {feed} like any other", feed=name)),
+                (Rank.AVOID, tr("Avoid {feed}", feed=name)),
+            ):
+                configure = partial(self._state.library.subscriptions.configure, [feed.id], {"rank": rank})
+                action = menu.addAction(text, partial(self._state.command, configure))
+                action.setCheckable(True)
+                action.setChecked(rank is feed.rank)
 
     def _show_menu(self, position: QPoint) -> None:
         if line := self.list.current():
@@ -183,6 +213,9 @@ class LogWindow(QDialog):
                 if each.isVisible() and each.isEnabled():
                     menu.addAction(each.text().strip(), each.click)
             menu.addAction(tr("Open in browser"), partial(open_link, line.article.url))
+            if self.rank.isVisible():
+                menu.addSeparator()
+                self._add_ranks(menu)
             menu.popup(self.list.viewport().mapToGlobal(position))
 
     def _release(self) -> None:

@@ -9,8 +9,9 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QWidget
 
 from reader.messages import WinnowError, tr, trn
-from reader.model.articles import Preview
+from reader.model.articles import LogGroup, Preview
 from reader.model.automation import Filter, Rule
+from reader.model.changes import Change, Changed
 from ui.automation.log_list import Line, LogList, lines_of
 from ui.state.app_state import AppState
 from ui.state.timers import after
@@ -39,28 +40,35 @@ def _effect(preview: Preview, is_switched_on: bool) -> str:
     return " ".join(sentence for count, sentence in ((hide, hides), (release, comes_back)) if count)
 
 
-class PreviewPane(QFrame):
-    learned = Signal()  # `known` has grown
+def _captioned(lines: list[Line], caption: str) -> list[Line]:
+    return [lines[0]._replace(caption=caption), *lines[1:]] if lines else []
 
-    def __init__(self, state: AppState, option: QWidget | None = None) -> None:
-        """`option` stands beside the title."""
+
+class PreviewPane(QFrame):
+    known_changed = Signal()
+
+    def __init__(self, state: AppState, option: QWidget | None = None, legend: QWidget | None = None) -> None:
+        """`option` stands beside the title, and `legend` under the list."""
         super().__init__()
         self._state = state
         self._wanted: list[Filter | Rule] = []
         self._whole_history = False
         self._ticket = 0
         self._is_switched_on = True
+        self._already_hidden: list[Line] = []
         self.known: dict[Filter | Rule, Preview] = {}
         self.setProperty("role", "card")
         self.summary = ElidedLabel(colour="muted")
-        self.list = LogList(tr("Preview"))
+        self.list = LogList(tr("Preview"), details_from=960)
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.empty = EmptyState.over(self.list)
         title = row(heading(tr("Preview")), STRETCH, *([option] if option else []))
         head = column(title, self.summary, spacing=2, margin=(16, 12, 16, 8))
-        self.setLayout(column(head, rule(), (self.list, 1), spacing=0, margin=(0, 0, 0, 6)))
+        foot = (rule(), 6, legend) if legend else (6,)
+        self.setLayout(column(head, rule(), (self.list, 1), *foot, spacing=0))
         self.setMinimumWidth(300)
         self._pause = after(self, EDITING_PAUSE, self._compute)
+        state.changed.connect(self._follow_change)
 
     def preview(self, wanted: Sequence[Filter | Rule], whole_history: bool = False) -> None:
         """The first is shown. The rest are worked out after it, for comparison."""
@@ -78,6 +86,11 @@ class PreviewPane(QFrame):
         self._is_switched_on = on
         self._show()
 
+    def set_already_hidden(self, groups: Sequence[LogGroup]) -> None:
+        """What is listed when this filter has nothing to hide, because others got there first."""
+        self._already_hidden = _captioned(list(lines_of(groups)), tr("Already hidden"))
+        self._show()
+
     def explain(self, problem: WinnowError | str) -> None:
         self._stop()
         self._wanted = []
@@ -88,6 +101,15 @@ class PreviewPane(QFrame):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._stop()
+
+    def _follow_change(self, change: Change) -> None:
+        """Another filter can be edited, or an article released, while this one is open."""
+        if change.changed & Changed.EVERYTHING:
+            self._stop()
+            self.known.clear()
+            self.known_changed.emit()
+            self._show()
+            self._pause.start()
 
     def _stop(self) -> None:
         self._state.tasks.previews.drop(self._ticket)
@@ -101,7 +123,7 @@ class PreviewPane(QFrame):
     def _learn(self, result: tuple[Filter | Rule, Preview]) -> None:
         self.known[result[0]] = result[1]
         self._show()
-        self.learned.emit()
+        self.known_changed.emit()
 
     def _say(self, icon: str, title: str, hint: str) -> None:
         self.summary.setText(title)
@@ -116,6 +138,10 @@ class PreviewPane(QFrame):
             self.summary.setText(tr("Checking your articles…"))
             return
         is_rule = isinstance(self._wanted[0], Rule)
+        if self._already_hidden and not (preview.hide or preview.release):
+            self.summary.setText(tr("This filter finds nothing more to hide."))
+            self.list.show_lines(self._already_hidden, keep_place=True)
+            return
         if not (preview.hide or preview.release):
             hint = tr("New articles are checked on every refresh.")
             self._say(
@@ -124,10 +150,6 @@ class PreviewPane(QFrame):
             return
         matches = trn("{n} existing article matches.", "{n} existing articles match.", preview.hide_count)
         self.summary.setText(matches if is_rule else _effect(preview, self._is_switched_on))
-        released = [
-            Line(article, "" if number else tr("Will come back")) for number, article in enumerate(preview.release)
-        ]
-        hidden = list(lines_of(preview.hide))
-        if released and hidden:
-            hidden[0] = hidden[0]._replace(caption=tr("Will be hidden"))
+        released = _captioned([Line(article) for article in preview.release], tr("Will come back"))
+        hidden = _captioned(list(lines_of(preview.hide)), tr("Will be hidden") if released else "")
         self.list.show_lines(released + hidden if preview.release_count > preview.hide_count else hidden + released)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFrame, QWidget
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
+from reader.model.articles import LogGroup
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
@@ -20,13 +22,16 @@ from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel, IconLabel, Switch
 from ui.style.layout import STRETCH, column, row
 from ui.style.widgets import button, heading, rule
-from ui.text.labels import source_label
+from ui.text.labels import name_of, source_label
 
 OTHERS_IN_VIEW = 2
+HIDDEN_LISTED = 50
 
 
 class HiddenCount(QFrame):
     """How many of one source's articles are hidden, whichever filter hid them, and the way to their log."""
+
+    loaded = Signal(list)  # the LogGroups of the latest
 
     def __init__(self, state: AppState, source: Source) -> None:
         super().__init__()
@@ -47,13 +52,14 @@ class HiddenCount(QFrame):
     def _load(self) -> None:
         log, query = self._state.library.log, self._query
 
-        def count() -> tuple[int, int]:
-            return log.count(query), log.count(replace(query, today=True))
+        def read() -> tuple[int, int, list[LogGroup]]:
+            return log.count(query), log.count(replace(query, today=True)), log.groups(query, HIDDEN_LISTED)
 
-        self._loading = self._state.tasks.reads.run(count, self._show, owner=self, replacing=self._loading)
+        self._loading = self._state.tasks.reads.run(read, self._show, owner=self, replacing=self._loading)
 
-    def _show(self, counts: tuple[int, int]) -> None:
-        total, today = counts
+    def _show(self, found: tuple[int, int, list[LogGroup]]) -> None:
+        total, today, latest = found
+        self.loaded.emit(latest)
         name = source_label(self._state.catalog, self._source)
         some = trn("{n} article is hidden from {source}", "{n} articles are hidden from {source}", total, source=name)
         self.total.setText(some if total else tr("Nothing is hidden from {source}", source=name))
@@ -83,19 +89,21 @@ class AutomationTab(QWidget):
         self.switch = Switch(tr("Remove duplicates"), self._filter.enabled)
         self.editor = DuplicateEditor(state, self._filter)
         self.across = button(tr("Compare all feeds instead…"), lambda: edit(self, state, suggested_filter()), "link")
-        self.others = AutomationTable(state, self._others, tr("Does"), tr("Today"))
+        self.edit_covering = button(tr("Edit that filter…"), self._edit_covering, "link")
+        self.scope = ElidedLabel(colour="muted")
+        self.others = AutomationTable(state, self._others, tr("Does"), tr("Today"), source)
         self.others.empty.say("", "", tr("No other filter or rule works on these articles."))
         self.new = button(tr("New"), role="link", icon="plus")
         self.new.setMenu(new_menu(self, state, source, with_rule=True))
 
-        scope = ElidedLabel(colour="muted")
-        scope.setText(_scope_of(source))
-        own_head = row(self.switch, 2, heading(tr("Remove duplicates"), 1.05), 4, (scope, 1), self.across)
+        title = heading(tr("Remove duplicates"), 1.05)
+        own_head = row(self.switch, 2, title, 4, (self.scope, 1), self.across, self.edit_covering)
         others_head = row(heading(tr("Other filters and rules"), 1.05), STRETCH, self.new)
         others = column(rule(), 4, others_head, self.others, spacing=0)
-        self.setLayout(column(self.hidden, own_head, (self.editor, 1), others, spacing=14, margin=(0, 14, 0, 0)))
+        self.setLayout(column(self.hidden, own_head, (self.editor, 1), others, spacing=12, margin=(0, 12, 0, 0)))
 
         self.switch.toggled.connect(self.editor.preview.set_switched_on)
+        self.hidden.loaded.connect(self.editor.preview.set_already_hidden)
         self.editor.edited.connect(self._switch_new_filter_on)
         state.catalog_changed.connect(self._follow_others)
         self._follow_others()
@@ -117,6 +125,23 @@ class AutomationTab(QWidget):
 
     def _follow_others(self) -> None:
         self.others.fit_height(OTHERS_IN_VIEW)
+        covering = None if self._filter.enabled else self._covering_filter()
+        if covering:
+            name = name_of(self._state.catalog, covering)
+            self.scope.setText(tr("“{name}” already does this here. The switch adds a second filter.", name=name))
+        else:
+            self.scope.setText(_scope_of(self._source))
+        self.edit_covering.setVisible(bool(covering))
         # Most copies come from other feeds, which a feed's own filter never sees.
-        is_covered = any(isinstance(each, DuplicateFilter) for each in self.others.rows)
-        self.across.setVisible(self._source.kind is SourceKind.FEED and not is_covered)
+        self.across.setVisible(self._source.kind is SourceKind.FEED and not self._covering_filter())
+
+    def _covering_filter(self) -> DuplicateFilter | None:
+        """Another duplicate filter that is on and sees every article of this source."""
+        catalog = self._state.catalog
+        around = catalog.enclosing(self._source) if catalog.has(self._source) else []
+        filters = (each for each in self._others(catalog) if isinstance(each, DuplicateFilter))
+        return next((each for each in filters if each.enabled and each.source in around), None)
+
+    def _edit_covering(self) -> None:
+        if covering := self._covering_filter():
+            edit(self, self._state, covering)

@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QToolButton, QWidget
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
 from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
+from reader.model.subscriptions import Source
 from ui.automation.editors import edit
 from ui.state.app_state import AppState
 from ui.style.controls import Switch
@@ -25,12 +27,19 @@ NAME, SOURCE, EFFECT, PERIOD, ON, TODAY, MENU = range(7)
 
 class AutomationTable(QWidget):
     def __init__(
-        self, state: AppState, listed: Callable[[Catalog], Sequence[Filter | Rule]], effect: str, today: str
+        self,
+        state: AppState,
+        listed: Callable[[Catalog], Sequence[Filter | Rule]],
+        effect: str,
+        today: str,
+        source: Source | None = None,
     ) -> None:
-        """`effect` and `today` head two of the columns."""
+        """`effect` and `today` head two of the columns. With a source, counts and logs cover only its articles."""
         super().__init__()
         self._state = state
         self._listed = listed
+        self._source = source
+        self._counting = 0
         self._cells: list[list[str]] = []
         self._today_heading = today
         self.rows: Sequence[Filter | Rule] = []
@@ -51,9 +60,14 @@ class AutomationTable(QWidget):
         """Be as tall as the rows under their headings need; beyond `most_rows`, they scroll."""
         height = self.fontMetrics().height() + 16
         self.table.verticalHeader().setDefaultSectionSize(height)
-        self.setFixedHeight(height * (1 + min(most_rows, max(1, len(self.rows)))))
+        self.table.horizontalHeader().setFixedHeight(height)
+        self.setFixedHeight(height * (1 + min(most_rows, len(self.rows))) + 10 * (not self.rows))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_counts()
 
     def _list(self) -> None:
+        self._state.tasks.reads.drop(self._counting)
         catalog = self._state.catalog
         self.rows = self._listed(catalog)
         cells = [
@@ -95,10 +109,16 @@ class AutomationTable(QWidget):
         self.menus.append(menu)
 
     def _show_counts(self) -> None:
-        for count, each in zip(self.counts, self.rows, strict=True):
-            watcher = self._state.watcher
-            today = watcher.matched_today if isinstance(each, Rule) else watcher.removed_today
-            count.setText(str(today.get(each.id, 0)))
+        log, queries = self._state.library.log, [self._log_query(each, today=True) for each in self.rows]
+
+        def show(numbers: list[int]) -> None:
+            for count, number in zip(self.counts, numbers, strict=True):
+                count.setText(str(number))
+
+        if self.isVisible():
+            self._counting = self._state.tasks.reads.run(
+                lambda: [log.count(query) for query in queries], show, owner=self, replacing=self._counting
+            )
 
     def _show_menu(self, number: int) -> None:
         each, menu = self.rows[number], self._menu
@@ -118,7 +138,10 @@ class AutomationTable(QWidget):
         menu.popup(corner - QPoint(menu.sizeHint().width(), 0))
 
     def _view_log(self, each: Filter | Rule, today: bool) -> None:
-        self._state.log_requested.emit(LogQuery([each.id], isinstance(each, Rule), today))
+        self._state.log_requested.emit(self._log_query(each, today))
+
+    def _log_query(self, each: Filter | Rule, today: bool) -> LogQuery:
+        return LogQuery([each.id], isinstance(each, Rule), today, source=self._source)
 
     def _save(self, each: Filter | Rule) -> None:
         automation = self._state.library.automation

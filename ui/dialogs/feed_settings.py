@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QWidget
 
 from reader.library.account_rules import why_not_edit_address
 from reader.messages import tr
@@ -79,12 +79,13 @@ class FeedSettings(QWidget):
         checking: list[tuple[str, QWidget]] = [(interval.accessibleName(), interval), ("", flags["paused"])]
         if len(self.feeds) == 1:
             login = (tr("User name"), self.username), (tr("Password"), self.password), ("User-Agent", self.user_agent)
-            checking += [*login, ("", self._status(self.feeds[0]))]
+            checking += login
         reasons = [why_not_edit_address(self._state.catalog, feed.id) for feed in self.feeds]
         if all(reasons):
-            for field in (self.address, *(field for _, field in checking if not isinstance(field, QLabel))):
-                field.setEnabled(False)
-            checking.append(("", label(str(reasons[0]), "small", wrap=True)))
+            self.address.setEnabled(False)
+            checking = [("", label(str(reasons[0]), "muted", wrap=True))]
+        if len(self.feeds) == 1:
+            checking.append(("", self._status(self.feeds[0])))
         sections = [reading, section(tr("Checking"), *checking)]
         if len(self.feeds) == 1:
             own = (tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)

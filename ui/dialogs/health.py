@@ -5,14 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
+from reader.library.account_rules import why_not_edit_address
 from reader.messages import tr, trn
 from reader.model.subscriptions import Feed
+from ui.dialogs.feed_settings import FeedSettings
 from ui.dialogs.prompts import Dialog
 from ui.dialogs.properties import PropertiesDialog
 from ui.state.app_state import AppState
 from ui.style.empty_state import EmptyState
 from ui.style.tables import fill_table, table
-from ui.style.widgets import button
+from ui.style.widgets import button, tooltip
 from ui.text import dates
 
 
@@ -66,15 +68,19 @@ class HealthDialog(Dialog):
 
     def _enable(self) -> None:
         selected = self._selected()
-        for each in (self.retry, self.pause, self.remove):
+        for each in (self.retry, self.remove):
             each.setEnabled(bool(selected))
-        self.edit.setEnabled(len(selected) == 1)
+        refusal = next(filter(None, (why_not_edit_address(self._state.catalog, feed.id) for feed in selected)), "")
+        self.pause.setEnabled(bool(selected) and not refusal)
+        self.edit.setEnabled(len(selected) == 1 and not refusal)
+        for each in (self.pause, self.edit):
+            each.setToolTip(tooltip(str(refusal)))
         self.pause.setText(" " + (tr("Resume") if selected and all(feed.paused for feed in selected) else tr("Pause")))
 
     def _edit(self) -> None:
         dialog = PropertiesDialog(self, self._state, [self._selected()[0].source], self._refresh)
         dialog.open()
-        if dialog.settings:
+        if isinstance(dialog.settings, FeedSettings):
             dialog.settings.address.setFocus()
 
     def _pause(self) -> None:

@@ -1,79 +1,21 @@
-"""Preferences, and the list of keys, where each can be changed."""
+"""The Preferences dialog."""
 
-from collections import Counter
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontDatabase, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QTabWidget, QWidget
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from reader.messages import LANGUAGES, tr
 from ui.dialogs.feed_settings import interval_options, retention_options
+from ui.dialogs.keys import KeysTab
 from ui.dialogs.prompts import Dialog, tell
 from ui.state.app_state import AppState
 from ui.style.controls import Choice
-from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import align_labels, button, check_box, label, scrolling, section
+from ui.style.layout import STRETCH, boxed, column
+from ui.style.widgets import align_labels, check_box, label, scrolling, section
 from ui.window.actions import Command
-
-
-def _first(keys: list[QKeySequence]) -> str:
-    return keys[0].toString() if keys else ""
-
-
-def default_key(command: Command) -> str:
-    return _first(command.default_keys())
-
-
-class _KeyEdit(QKeySequenceEdit):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            event.ignore()  # it closes the dialog
-        else:
-            super().keyPressEvent(event)
-
-
-class KeysTab(QWidget):
-    def __init__(self, commands: list[Command], keys: dict[str, str]) -> None:
-        super().__init__()
-        # The single keys for reading come first, and commands without a key last.
-        self._commands = sorted(
-            commands,
-            key=lambda command: (not command.key, "Ctrl" in default_key(command), len(default_key(command)) > 1),
-        )
-        self.edits: dict[str, QKeySequenceEdit] = {}
-        lines = []
-        for command in self._commands:
-            edit = self.edits[command.name] = _KeyEdit(QKeySequence(_first(command.keys(keys))))
-            edit.setMaximumSequenceLength(1)
-            edit.setClearButtonEnabled(True)
-            edit.setAccessibleName(command.text)
-            edit.setFixedWidth(170)
-            cast(QLineEdit, edit.findChild(QLineEdit)).setPlaceholderText(tr("No key"))
-            lines.append(row(label(command.text.rstrip("…")), STRETCH, edit))
-        self.defaults = button(tr("Restore defaults"), self._reset, "link")
-        hint = row(label(tr("Click a key to change it."), "muted"), STRETCH, self.defaults)
-        self.setLayout(
-            column(hint, scrolling(boxed(column(*lines, spacing=4, margin=(0, 0, 8, 0)))), margin=(0, 10, 0, 0))
-        )
-
-    def _reset(self) -> None:
-        for command in self._commands:
-            self.edits[command.name].setKeySequence(QKeySequence(default_key(command)))
-
-    def changed_keys(self) -> dict[str, str]:
-        typed = ((command, self.edits[command.name].keySequence().toString()) for command in self._commands)
-        return {command.name: key for command, key in typed if key != default_key(command)}
-
-    def clash(self) -> str:
-        keys = {command.text: self.edits[command.name].keySequence().toString() for command in self._commands}
-        for key, uses in Counter(filter(None, keys.values())).items():
-            if uses > 1:
-                names = ", ".join(text for text, its_key in keys.items() if its_key == key)
-                return tr("{key} is given to several commands: {names}.", key=key, names=names)
-        return ""
 
 
 def _font_options() -> dict[str, str]:

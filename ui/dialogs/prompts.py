@@ -63,7 +63,14 @@ class Dialog(QDialog):
         self.error.setVisible(bool(str(error)))
         self.confirm.setEnabled(True)
         self._busy.hide()
-        self.resize(self.width(), max(self.height(), self.minimumSizeHint().height()))
+        self._make_room()
+
+    def _make_room(self) -> None:
+        """Grow until wrapped sentences fit."""
+        if layout := self.layout():
+            layout.activate()
+            needed = max(self.minimumSizeHint().height(), layout.minimumHeightForWidth(self.width()))
+            self.resize(self.width(), max(self.height(), needed))
 
     def carry_out(
         self,

@@ -73,7 +73,7 @@ class PropertiesDialog(Dialog):
             self.tabs.setCurrentIndex(automation)
         title = tr("Feed Properties") if self._source.kind is SourceKind.FEED else tr("Properties")
         self.setWindowTitle(f"{title} – {source_label(state.catalog, self._source)}")
-        self.fill(self.tabs, width=1000, height=700)
+        self.fill(self.tabs, width=1100, height=720)
 
     def submit(self) -> None:
         commands = [command for tab in (self.settings, self.automation) if tab for command in tab.commands()]

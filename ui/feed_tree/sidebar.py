@@ -12,7 +12,7 @@ from ui.feed_tree.rows import BUILT_IN, SOURCE_ICONS
 from ui.feed_tree.view import FeedTree
 from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, boxed, column, row
-from ui.style.widgets import button, heading, icon_button, rule, search_box
+from ui.style.widgets import button, heading, icon_button, label, rule, search_box
 from ui.text.labels import source_label
 from ui.window.actions import Actions, command
 from ui.window.menus import Group
@@ -37,6 +37,9 @@ class Sidebar(QFrame):
         head = row(self._toggle(tr("Hide the sidebar")), 2, heading("Winnow", 1.3), STRETCH, *self._tools(), spacing=2)
         automate = button(tr("Automate"), actions["filters"].trigger, "plain", "zap")
         foot = row((automate, 1), self._settings(), margin=(8, 6, 10, 6))
+        self.nothing_found = label(tr("No feed has this name."), "muted", wrap=True)
+        self.nothing_found.hide()
+        tree.setLayout(column(self.nothing_found, STRETCH, margin=(18, 10, 12, 0)))
         self.setLayout(column(column(head, finding, margin=(9, 10, 10, 8)), tree, rule(), foot, spacing=0))
 
         self.rail_buttons = {Source(kind): self._rail_button(state, Source(kind)) for kind in BUILT_IN}
@@ -56,7 +59,7 @@ class Sidebar(QFrame):
         self.rail = boxed(buttons, QFrame())
         self.rail.setProperty("role", "rail")
 
-        self.find_box.textChanged.connect(tree.narrow_to)
+        self.find_box.textChanged.connect(self._narrow_to)
         self.find_box.returnPressed.connect(self._open_first_match)
         for key, handler in ((Qt.Key.Key_Escape, self._stop_finding), (Qt.Key.Key_Down, self._enter_matches)):
             shortcut = QShortcut(QKeySequence(key), self.find_box, context=Qt.ShortcutContext.WidgetShortcut)
@@ -99,6 +102,10 @@ class Sidebar(QFrame):
         self.rail.setVisible(not is_shown)
         self._actions["sidebar"].setChecked(is_shown)
         self._actions["hide_read_feeds"].setChecked(self._preferences.hide_read_feeds)
+
+    def _narrow_to(self, text: str) -> None:
+        self._tree.narrow_to(text)
+        self.nothing_found.setVisible(not self._tree.first_match())
 
     def _enter_matches(self) -> None:
         if source := self._tree.first_match():

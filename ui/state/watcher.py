@@ -14,8 +14,6 @@ from ui.state.timers import every
 
 POLL_MILLISECONDS = 700
 
-Counts = tuple[dict[Source, int], tuple[dict[int, int], dict[int, int]]]
-
 
 def _shown_in_lists(catalog: Catalog) -> object:
     """The parts of a catalog that decide which articles a list holds and how they are labelled."""
@@ -36,8 +34,6 @@ class LibraryWatcher(QObject):
         self._tasks = tasks
         self.catalog = Catalog()
         self.counts: dict[Source, int] = {}
-        self.removed_today: dict[int, int] = {}  # by filter
-        self.matched_today: dict[int, int] = {}  # by rule
         self.writes_begun = 0  # what was read before the latest began is out of date
         self.writes_pending = 0
         self._version = 0
@@ -105,19 +101,15 @@ class LibraryWatcher(QObject):
         self._read_counts()
 
     def _read_counts(self) -> None:
-        library, catalog, writes = self._library, self.catalog, self.writes_begun
-        was_settled = not self.writes_pending
+        writes, was_settled = self.writes_begun, not self.writes_pending
 
-        def read() -> Counts:
-            return library.articles.counts(catalog), library.log.counts_today(catalog)
-
-        def take(counts: Counts) -> None:
+        def take(counts: dict[Source, int]) -> None:
             self._is_reading = False
             if was_settled and writes == self.writes_begun:
-                self.counts, (self.removed_today, self.matched_today) = counts
+                self.counts = counts
                 self.counts_changed.emit()
                 self.follow_change(Changed.NOTHING)
             else:  # a write overtook them
                 self.follow_change(Changed.READ)
 
-        self._tasks.reads.run(read, take, failed=self._fail)
+        self._tasks.reads.run(partial(self._library.articles.counts, self.catalog), take, failed=self._fail)

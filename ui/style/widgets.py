@@ -174,7 +174,8 @@ def section(title: str, *fields: tuple[str, QWidget]) -> QHBoxLayout:
 
 def align_labels(widget: QWidget) -> None:
     """Give all the forms in a widget one column of labels."""
-    role, forms = QFormLayout.ItemRole.LabelRole, widget.findChildren(QFormLayout)
+    role = QFormLayout.ItemRole.LabelRole
+    forms: list[QFormLayout] = list(widget.findChildren(QFormLayout))
     labels = [item.widget() for each in forms for n in range(each.rowCount()) if (item := each.itemAt(n, role))]
     widest = max(each.sizeHint().width() for each in labels if each)
     for each in filter(None, labels):

@@ -49,6 +49,8 @@ def source_label(catalog: Catalog, source: Source) -> str:
             return catalog.monitors[source.id].name
         case SourceKind.TAG:
             return catalog.tags[source.id].name
+        case SourceKind.ACCOUNT:
+            return catalog.accounts[source.id].name
         case SourceKind.TODAY:
             return tr("Today")
         case SourceKind.UNREAD:

@@ -114,14 +114,6 @@ class Actions:
         menu.insertAction(end, action)
         self._update_enabled(declared.name)
 
-    def bind(self, **handlers: Callable[[], object]) -> None:
-        """Connect commands of the table in `undeclared.py`."""
-        from ui.window.undeclared import COMMANDS
-
-        for name, declared in COMMANDS.items():
-            if name in handlers:
-                self.add(declared, handlers[name])
-
     def lend(self, window: QWidget, **handlers: Callable[[], object]) -> None:
         """Give these commands' keys a meaning in another window."""
         for name, handler in handlers.items():

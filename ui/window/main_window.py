@@ -88,6 +88,7 @@ class MainWindow(QMainWindow):
         self.tree.chosen.connect(self._show_reader)
         self.middle.monitor_requested.connect(self._add_monitor)
         self._tree_commands.account_removal_requested.connect(self._account_commands.remove)
+        self.status.account_requested.connect(self._show_properties)
         self.refresher.finished.connect(self._refreshed)
         state.catalog_changed.connect(self._follow_catalog)
         state.log_requested.connect(self._show_log)
@@ -182,6 +183,10 @@ class MainWindow(QMainWindow):
         else:
             window = self.log = self.log or LogWindow(self, self.state, self.commands)
         window.show_log(query)
+
+    def _show_properties(self, source: Source) -> None:
+        self.tree.select(source)
+        self.commands["properties"].trigger()
 
     def _add_monitor(self, name: str, query: str) -> None:
         def show(id: int) -> None:

@@ -1,10 +1,9 @@
 """The commands that concern the program as a whole, and the dialogs that report its failures."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from reader import __version__
 from reader.messages import WinnowError, tr
 from reader.model.failures import DamagedLibraryError
 from ui.desktop import launcher
@@ -66,7 +65,7 @@ class ProgramCommands(QObject):
 
     @command("about", Group.HELP, lambda: tr("About Winnow"))
     def _show_about(self) -> None:
-        tell(self._window, f"Winnow {version('winnow-reader')}", [tr("A feed reader that shows each story once.")])
+        tell(self._window, f"Winnow {__version__}", [tr("A feed reader that shows each story once.")])
 
     def _report(self, error: WinnowError) -> None:
         """A failure that keeps coming back shows one dialog at a time."""

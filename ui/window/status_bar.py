@@ -1,16 +1,18 @@
 """The foot of the window: a refresh's progress and result, and what can be undone."""
 
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStatusBar
 
 from reader.library.log import LogQuery
 from reader.messages import tr, trn
+from reader.model.accounts import Account
 from reader.model.changes import Refreshed
 from ui.state.app_state import AppState
 from ui.state.refreshing import Refresher
 from ui.state.timers import after
 from ui.style.controls import ElidedLabel
 from ui.style.layout import boxed, row
-from ui.style.widgets import button, icon_button, label, progress_bar
+from ui.style.widgets import button, icon_button, label, progress_bar, tooltip, without_mnemonic
 from ui.text.labels import refresh_summary
 from ui.window.actions import Actions
 
@@ -18,6 +20,8 @@ MESSAGE_MILLISECONDS = 12_000
 
 
 class StatusBar(QStatusBar):
+    account_requested = Signal(object)  # the Source of an account that cannot sync
+
     def __init__(self, state: AppState, actions: Actions, refresher: Refresher) -> None:
         super().__init__()
         self._state = state
@@ -31,19 +35,20 @@ class StatusBar(QStatusBar):
         self.message = ElidedLabel(colour="muted")
         self.undo = button(tr("Undo"), state.undo_stack.undo, "link", "undo-2")
         self.failing = button("", actions["health"].trigger, "plain", "triangle-alert")
-        content = boxed(
-            row(self.progress, self.summary, self.undo, (self.message, 1), self.failing, margin=(6, 0, 6, 0))
-        )
+        self.cannot_sync = button("", self._request_account, "plain", "cloud-off")
+        failures = self.cannot_sync, self.failing
+        content = boxed(row(self.progress, self.summary, self.undo, (self.message, 1), *failures, margin=(6, 0, 6, 0)))
         content.setFixedHeight(max(28, self.summary.sizeHint().height()))
         self.addWidget(content, 1)
         self.setSizeGripEnabled(False)
-        for each in (self.progress, self.summary, self.undo, self.failing):
+        for each in (self.progress, self.summary, self.undo, self.cannot_sync, self.failing):
             each.hide()
         self._fading = after(self, MESSAGE_MILLISECONDS, lambda: self._say("", False))
         refresher.progressed.connect(self._show_progress)
         refresher.finished.connect(self._show_result)
         state.announced.connect(self._say)
         state.catalog_changed.connect(self._count_failing)
+        state.catalog_changed.connect(self._show_sync_failure)
         actions.enable(False, "cancel_refresh")
 
     def _show_progress(self, so_far: Refreshed) -> None:
@@ -74,3 +79,19 @@ class StatusBar(QStatusBar):
         self.failing.setText(" " + trn("{n} feed is failing", "{n} feeds are failing", failing))
         self.failing.setAccessibleName(self.failing.text())
         self.failing.setVisible(failing > 0)
+
+    def _failing_account(self) -> Account | None:
+        return next((account for account in self._state.catalog.accounts.values() if account.error), None)
+
+    def _show_sync_failure(self) -> None:
+        if account := self._failing_account():
+            name = self.fontMetrics().elidedText(account.name, Qt.TextElideMode.ElideRight, 160)
+            text = tr("“{name}” cannot sync", name=name)
+            self.cannot_sync.setText(" " + without_mnemonic(text))
+            self.cannot_sync.setAccessibleName(text)
+            self.cannot_sync.setToolTip(tooltip(str(account.error)))
+        self.cannot_sync.setVisible(account is not None)
+
+    def _request_account(self) -> None:
+        if account := self._failing_account():
+            self.account_requested.emit(account.source)
