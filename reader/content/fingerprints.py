@@ -1,4 +1,4 @@
-"""The marks by which an entry is recognised, and whether its link names one article."""
+"""The hashes by which an entry is recognised, and whether its link names one article."""
 
 import re
 from collections.abc import Sequence, Set
@@ -20,55 +20,55 @@ _TOKEN = re.compile(
 _PICTURE = re.compile(r'<img src="([^"]*)')
 
 
-def _mark(text: str) -> int:
+def _hash(text: str) -> int:
     return int.from_bytes(sha256(text.encode()).digest()[:8], signed=True) if text else 0
 
 
-def link_mark(url: str) -> int:
+def link_hash(url: str) -> int:
     """Blind to what changes while the page stays: scheme, "www.", a final slash, campaign and session parameters."""
     place = url.partition("://")[2].removeprefix("www.")
-    return _mark((_PER_VISIT.sub("", place) if "=" in place else place).rstrip("/"))
+    return _hash((_PER_VISIT.sub("", place) if "=" in place else place).rstrip("/"))
 
 
-def marks_of(guid: str, item: Item, homes: Set[int]) -> Fingerprint:
-    """`homes` has the link marks of the feed and its site, which say nothing about an entry."""
-    link = link_mark(item.url)
+def fingerprint_of(guid: str, item: Item, homes: Set[int]) -> Fingerprint:
+    """`homes` has the link hashes of the feed and its site, which say nothing about an entry."""
+    link = link_hash(item.url)
     # Without hosts, so that the content stays the same when a site moves.
     content = _ORIGIN.sub("", item.html + "".join(f'="{enclosure.url}"' for enclosure in item.enclosures))
     return Fingerprint(
-        guid=0 if guid.lower() in _PLACEHOLDERS else _mark(guid),
+        guid=0 if guid.lower() in _PLACEHOLDERS else _hash(guid),
         link=0 if link in homes and (item.title or content) else link,
-        title=_mark(item.title),
+        title=_hash(item.title),
         date=item.published or 0,
-        content=_mark(content),
-        path=path_mark(item.url),
-        words=words_mark(item),
+        content=_hash(content),
+        path=path_hash(item.url),
+        words=words_hash(item),
     )
 
 
-def path_mark(url: str) -> int:
+def path_hash(url: str) -> int:
     """Blind to the host, and to whatever looks like a session token."""
     path = "/" + url.partition("://")[2].partition("/")[2]
-    return _mark((_TOKEN.sub("", path) if "=" in path or "(" in path else path).rstrip("/"))
+    return _hash((_TOKEN.sub("", path) if "=" in path or "(" in path else path).rstrip("/"))
 
 
-def words_mark(item: Item) -> int:
+def words_hash(item: Item) -> int:
     """Of the text without its addresses and mentions of its own site, and of the names of its pictures and files."""
     site, text = item.url.partition("://")[2].partition("/")[0].removeprefix("www.").lower(), item.text.lower()
     if "://" in text or (site and site in text):
         text = " ".join(word for word in text.split() if "://" not in word and not (site and site in word))
     files = [*_PICTURE.findall(item.html), *(enclosure.url for enclosure in item.enclosures)]
-    return _mark(text + "".join(_TOKEN.sub("", file.replace("&amp;", "&")).rpartition("/")[2] for file in files))
+    return _hash(text + "".join(_TOKEN.sub("", file.replace("&amp;", "&")).rpartition("/")[2] for file in files))
 
 
-def entries_of(marked: Sequence[tuple[Fingerprint, Item | None]], homes: Set[int]) -> tuple[Entry, ...]:
+def entries_of(hashed: Sequence[tuple[Fingerprint, Item | None]], homes: Set[int]) -> tuple[Entry, ...]:
     """The entries of one fetch, less those with nothing to show."""
     titles: dict[int, set[int]] = {}
-    for marks, _ in marked:
-        titles.setdefault(marks.link, set()).add(marks.title)
+    for hashes, _ in hashed:
+        titles.setdefault(hashes.link, set()).add(hashes.title)
     shared = {0, *homes, *(link for link, found in titles.items() if len(found) >= TITLES_OF_A_SHARED_LINK)}
     return tuple(
-        Entry(marks, item, marks.link not in shared)
-        for marks, item in marked
-        if marks.title or marks.link or marks.content
+        Entry(hashes, item, hashes.link not in shared)
+        for hashes, item in hashed
+        if hashes.title or hashes.link or hashes.content
     )

@@ -148,10 +148,12 @@ def _add(new: ByFeed, now: int) -> dict[int, KeptArticle]:
 
 
 def _entries(feed: Feed, articles: Sequence[KeptArticle]) -> tuple[Entry, ...]:
-    from reader.content.fingerprints import entries_of, link_mark, marks_of
+    from reader.content.fingerprints import entries_of, fingerprint_of, link_hash
 
-    homes = {link_mark(feed.url), link_mark(feed.site_url)}
-    return entries_of([(marks_of(article.guid, article.item, homes), article.item) for article in articles], homes)
+    homes = {link_hash(feed.url), link_hash(feed.site_url)}
+    return entries_of(
+        [(fingerprint_of(article.guid, article.item, homes), article.item) for article in articles], homes
+    )
 
 
 def _mark(articles: dict[int, KeptArticle], now: int) -> None:

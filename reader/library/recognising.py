@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
-from reader.content.fingerprints import link_mark
+from reader.content.fingerprints import link_hash
 from reader.storage.kept import Headline
 
 
@@ -30,7 +30,7 @@ def recognise(imported: Sequence[Headline], held: Mapping[int, Headline], site_u
     """For the position of each imported article that is already there, its id. No id is given twice."""
     if not held:
         return {}
-    home = link_mark(site_url)
+    home = link_hash(site_url)
     ours = {id: _marks(headline, home) for id, headline in held.items()}
     theirs = [_marks(headline, home) for headline in imported]
     found: dict[int, int] = {}
@@ -42,12 +42,12 @@ def recognise(imported: Sequence[Headline], held: Mapping[int, Headline], site_u
             key = key_of(ours[id])
             if names in _ALIKE or (all(key) and sharing[key] == 1):
                 waiting.setdefault(key, []).append(id)
-        for position, marks in enumerate(theirs):
-            if position not in found and (ids := waiting.get(key_of(marks))):
+        for position, hashes in enumerate(theirs):
+            if position not in found and (ids := waiting.get(key_of(hashes))):
                 found[position] = ids.pop()
     return found
 
 
 def _marks(headline: Headline, home: int) -> _Marks:
-    link = link_mark(headline.url)
+    link = link_hash(headline.url)
     return _Marks(0 if link == home else link, headline.title, headline.time, headline.snippet)

@@ -47,7 +47,7 @@ class Fingerprint(NamedTuple):
 
 
 class Entry(NamedTuple):
-    marks: Fingerprint
+    fingerprint: Fingerprint
     item: Item | None  # None when the last fetch had the same bytes, so that it was not parsed again
     own_link: bool = True  # False when its link names no one article
 
@@ -67,11 +67,11 @@ class ParsedFeed:
         remaining = dict(enumerate(self.entries))
         positions: dict[Fingerprint, list[int]] = {}
         for position, entry in enumerate(self.entries if self.packed else ()):
-            positions.setdefault(entry.marks, []).append(position)
+            positions.setdefault(entry.fingerprint, []).append(position)
         for packed in reversed(self.packed):
             items = pickle.loads(zlib.decompress(packed))
             yield {
-                at: remaining.pop(at)._replace(item=item) for marks, item in items for at in positions.pop(marks, ())
+                at: remaining.pop(at)._replace(item=item) for hashes, item in items for at in positions.pop(hashes, ())
             }
         yield remaining
 

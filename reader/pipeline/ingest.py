@@ -23,13 +23,13 @@ def store_entries(feeds: Mapping[int, ParsedFeed], now: int) -> None:
 
 
 def _identified(feed_id: int, parsed: ParsedFeed, was_fetched_before: bool) -> Identified:
-    marks = [entry.marks for entry in parsed.entries]
+    hashes = [entry.fingerprint for entry in parsed.entries]
     if not was_fetched_before:
-        return identify(marks, {}, set())
+        return identify(hashes, {}, set())
     listed = polling.listed(feed_id)
-    held = intake.held(feed_id, marks, listed)
-    identified = identify(marks, held, listed)
-    changed = {id: marks[position] for position, id in identified.known.items() if marks[position] != held[id]}
+    held = intake.held(feed_id, hashes, listed)
+    identified = identify(hashes, held, listed)
+    changed = {id: hashes[position] for position, id in identified.known.items() if hashes[position] != held[id]}
     intake.set_fingerprints((feed_id, id, new) for id, new in changed.items())
     return identified
 

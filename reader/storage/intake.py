@@ -36,7 +36,7 @@ _BODY: "list[Field[Any]]" = [
     BodyRow.html,
     BodyRow.comments,
 ]
-_MARKS = [getattr(FingerprintRow, name) for name in Fingerprint._fields]
+_HASHES = [getattr(FingerprintRow, name) for name in Fingerprint._fields]
 
 
 class _Version(NamedTuple):
@@ -62,12 +62,12 @@ class _Version(NamedTuple):
 
 
 def held(feed_id: int, fetched: Sequence[Fingerprint], listed: Collection[int] = ()) -> dict[int, Fingerprint]:
-    """A feed's articles and tombstones that share a mark with a fetch, or are among the `listed` ids."""
+    """A feed's articles and tombstones that share a hash with a fetch, or are among the `listed` ids."""
     alike = among(unindexed(FingerprintRow.article_id), listed)
     for name in ("guid", "link", "title", "content"):
-        alike |= among(getattr(FingerprintRow, name), {getattr(marks, name) for marks in fetched} - {0})
-    rows = FingerprintRow.select(FingerprintRow.article_id, *_MARKS).where((FingerprintRow.feed_id == feed_id) & alike)
-    return {id: Fingerprint(*marks) for id, *marks in tuples(rows)}
+        alike |= among(getattr(FingerprintRow, name), {getattr(hashes, name) for hashes in fetched} - {0})
+    rows = FingerprintRow.select(FingerprintRow.article_id, *_HASHES).where((FingerprintRow.feed_id == feed_id) & alike)
+    return {id: Fingerprint(*hashes) for id, *hashes in tuples(rows)}
 
 
 def feeds_with_fingerprints(feed_ids: Collection[int]) -> set[int]:
@@ -79,8 +79,8 @@ def feeds_with_fingerprints(feed_ids: Collection[int]) -> set[int]:
 
 def set_fingerprints(fingerprints: Iterable[tuple[int, int, Fingerprint]]) -> None:
     """Store each (feed id, article id, fingerprint)."""
-    rows = ((feed_id, id, *marks) for feed_id, id, marks in fingerprints)
-    insert_rows([FingerprintRow.feed_id, FingerprintRow.article_id, *_MARKS], rows, "REPLACE")
+    rows = ((feed_id, id, *hashes) for feed_id, id, hashes in fingerprints)
+    insert_rows([FingerprintRow.feed_id, FingerprintRow.article_id, *_HASHES], rows, "REPLACE")
 
 
 def add(entries: Sequence[tuple[int, Entry]], now: int) -> list[int]:
@@ -99,7 +99,7 @@ def add(entries: Sequence[tuple[int, Entry]], now: int) -> list[int]:
     )
     insert_rows(_HEADLINE, (version.headline_row(id) for id, version in versions.items()))
     insert_rows(_BODY, (version.body_row(id) for id, version in versions.items()))
-    set_fingerprints((feed_id, id, entry.marks) for id, (feed_id, entry) in zip(ids, entries, strict=True))
+    set_fingerprints((feed_id, id, entry.fingerprint) for id, (feed_id, entry) in zip(ids, entries, strict=True))
     return ids
 
 

@@ -46,7 +46,7 @@ class HeldArticle(NamedTuple):
     is_purged: bool
     read: bool
     starred: bool
-    marks: Fingerprint
+    fingerprint: Fingerprint
 
 
 def _of_account(account_id: int) -> Select:
@@ -145,5 +145,5 @@ def held_like(feed_ids: Collection[int], like: Collection[Fingerprint]) -> list[
         .where(among(FingerprintRow.feed_id, feed_ids))
         .where(among(FingerprintRow.link, links) | among(FingerprintRow.title, titles))
     )
-    first_mark = HeldArticle._fields.index("marks")
-    return [HeldArticle._make((*row[:first_mark], Fingerprint._make(row[first_mark:]))) for row in tuples(rows)]
+    first_hash = HeldArticle._fields.index("fingerprint")
+    return [HeldArticle._make((*row[:first_hash], Fingerprint._make(row[first_hash:]))) for row in tuples(rows)]

@@ -20,8 +20,8 @@ def add_rows(library, rows, feed_of, text_of):
         for row in rows[start : start + BATCH]:
             text = text_of(row)
             item = Item(" ".join(row.title.split()), row.url, row.time, "News Desk", f"<p>{escape(text)}</p>", text)
-            marks = Fingerprint(*(hash((kind, row.number, row.time)) for kind in range(len(Fingerprint._fields))))
-            by_feed[feed_of(row)].insert(0, Entry(marks, item))
+            hashes = Fingerprint(*(hash((kind, row.number, row.time)) for kind in range(len(Fingerprint._fields))))
+            by_feed[feed_of(row)].insert(0, Entry(hashes, item))
         library.fetching.ingest(by_feed)
 
 

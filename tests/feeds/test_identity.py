@@ -12,14 +12,14 @@ class History:
     """What storage does with the answers."""
 
     def __init__(self):
-        self.marks, self.listed = {}, set()
+        self.fingerprints, self.listed = {}, set()
 
     def fetch(self, fetched):
-        new, known = result = identify(fetched, self.marks, self.listed)
+        new, known = result = identify(fetched, self.fingerprints, self.listed)
         assert len(set(known.values())) == len(known)
         assert not known.keys() & set(new)
-        ids = known | {position: len(self.marks) + n for n, position in enumerate(new)}
-        self.marks |= {id: fetched[position] for position, id in ids.items()}
+        ids = known | {position: len(self.fingerprints) + n for n, position in enumerate(new)}
+        self.fingerprints |= {id: fetched[position] for position, id in ids.items()}
         self.listed = set(ids.values())
         return result
 
@@ -27,8 +27,8 @@ class History:
 def post(n, missing="", changed="", shared=""):
     """Marks are named by their first letters. A changed link has a new path, and changed content new words."""
     values = {letter: 0 if letter in missing else 1 if letter in shared else 10 + n for letter in LETTERS}
-    marks = [value + 1000 if value and letter in changed else value for letter, value in values.items()]
-    return Fingerprint(*marks, path=marks[1], words=marks[4])
+    hashes = [value + 1000 if value and letter in changed else value for letter, value in values.items()]
+    return Fingerprint(*hashes, path=hashes[1], words=hashes[4])
 
 
 def is_recognised(changed, missing, neighbours):
@@ -114,7 +114,7 @@ def test_every_distinct_entry_gets_an_article_and_the_same_file_again_adds_nothi
     history = History()
     for fetched in files:
         new, known = history.fetch(fetched)
-        assert {fetched[p]._replace(guid=0) for p in [*new, *known]} == {marks._replace(guid=0) for marks in fetched}
+        assert {fetched[p]._replace(guid=0) for p in [*new, *known]} == {hashes._replace(guid=0) for hashes in fetched}
         assert history.fetch(fetched).new == []
 
 
@@ -136,7 +136,7 @@ def test_a_rolling_feed_gives_each_post_once_whatever_it_does_with_guids_links_a
             for n in range(turn, turn + 5)
         ]
         fetched = [p._replace(**{LETTERS[x]: getattr(p, LETTERS[x]) + 100 * turn for x in rewritten}) for p in posts]
-        titles = {id: marks.title for id, marks in history.marks.items()}
+        titles = {id: hashes.title for id, hashes in history.fingerprints.items()}
         new, known = history.fetch(fetched)
         assert all(titles[id] == fetched[position].title for position, id in known.items())
         assert may_repeat or turn == 0 or new == [4]

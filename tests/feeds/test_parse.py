@@ -196,8 +196,8 @@ files = st.builds(
 def test_the_memo_changes_nothing_but_the_work(earlier, later):
     before = parse_feed(earlier, URL)
     plain, quick = parse_feed(later, URL), parse_feed(later, URL, memo=before.memo)
-    seen = {entry.marks: entry.item for entry in before.entries}
-    assert tuple(entry._replace(item=entry.item or seen[entry.marks]) for entry in quick.entries) == plain.entries
+    seen = {entry.fingerprint: entry.item for entry in before.entries}
+    assert tuple(entry._replace(item=entry.item or seen[entry.fingerprint]) for entry in quick.entries) == plain.entries
 
 
 def test_only_unseen_items_are_parsed():

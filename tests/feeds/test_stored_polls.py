@@ -42,7 +42,7 @@ def test_a_stored_sentence_becomes_a_code_and_can_then_be_reworded(format_1, tmp
 def test_every_migrated_code_exists():
     for module in pkgutil.iter_modules(codes.__path__):
         import_module(f"reader.codes.{module.name}")
-    assert set(import_module("reader.storage.migrations.0002_62_feed_errors")._CODES.values()) <= set(messages._codes)
+    assert set(import_module("reader.storage.migrations.0002_4_message_codes")._CODES.values()) <= set(messages._codes)
 
 
 def test_an_error_is_stored_without_its_wording():
@@ -53,9 +53,9 @@ def test_an_error_is_stored_without_its_wording():
 
 def test_articles_of_format_1_are_recognised_on_a_new_domain(format_1, tmp_path, clock, server):
     with Library(tmp_path, clock) as library:
-        remembered = set(Memo.from_bytes(format_1("SELECT memo FROM listing")[0][0]).marks.values())
+        remembered = set(Memo.from_bytes(format_1("SELECT memo FROM listing")[0][0]).fingerprint.values())
         assert len(remembered) == 4
-        assert remembered <= set(format_1("SELECT guid, link, title, date, content, path, words FROM marks"))
+        assert remembered <= set(format_1("SELECT guid, link, title, date, content, path, words FROM fingerprint"))
         moved = item("Cup final, on two.example", "https://two.example/cup", "new", NOW - 200, "Sport")
         library.subscriptions.set_address(1, server.put("/feed", rss(moved)), "")
         result = Newsstand(library, server).refresh()

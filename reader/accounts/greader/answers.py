@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from reader.content.fingerprints import link_mark, marks_of
+from reader.content.fingerprints import fingerprint_of, link_hash
 from reader.content.formats.items import build_item, whole_number
 from reader.content.formats.titles import one_line, title_from_text
 from reader.model.accounts import RemoteFeed
@@ -109,8 +109,8 @@ def _entry(record: Record, site_url: str, restore_signs: bool) -> Entry:
         categories=(_text(name) for name in record["categories"] if not str(name).startswith("user/")),
         enclosures=_enclosures(record),
     )._replace(published=whole_number(_string(record, "published")) or None)
-    home = link_mark(site_url)
-    fingerprint = marks_of("", item, {home})
+    home = link_hash(site_url)
+    fingerprint = fingerprint_of("", item, {home})
     return Entry(fingerprint, item, fingerprint.link not in (0, home))
 
 

@@ -1,7 +1,7 @@
 """Recognising an article that is held here in an item that the server has given a new id.
 
 That happens when a feed moves to an account or is subscribed to again, and when FreshRSS fetches again what it has
-purged. Items carry no GUID, so two other marks must agree.
+purged. Items carry no GUID, so two other hashes must agree.
 """
 
 from collections import defaultdict
@@ -22,8 +22,8 @@ def recognise(items: Mapping[K, Fingerprint], held: Mapping[int, Fingerprint], j
     pairs: dict[K, int] = {}
     for names in (*_CERTAIN, *(_LIKELY if just_moved else ())):
         taken = set(pairs.values())
-        theirs = _by_key({id: marks for id, marks in items.items() if id not in pairs}, names)
-        ours = _by_key({id: marks for id, marks in held.items() if id not in taken}, names)
+        theirs = _by_key({id: hashes for id, hashes in items.items() if id not in pairs}, names)
+        ours = _by_key({id: hashes for id, hashes in held.items() if id not in taken}, names)
         for key in theirs.keys() & ours.keys():
             if len(theirs[key]) == len(ours[key]) == 1:
                 pairs[theirs[key][0]] = ours[key][0]

@@ -97,9 +97,9 @@ def _is_same_feed(attempt: Attempt) -> bool:
         return True
     if _place(attempt.feed.url) == _place(attempt.redirect):
         return True
-    known = Memo.from_bytes(before.memo).marks.values()
-    links, titles = {marks.link for marks in known} - {0}, {marks.title for marks in known} - {0}
-    return any(entry.marks.link in links or entry.marks.title in titles for entry in parsed.entries)
+    known = Memo.from_bytes(before.memo).fingerprints.values()
+    links, titles = {hashes.link for hashes in known} - {0}, {hashes.title for hashes in known} - {0}
+    return any(entry.fingerprint.link in links or entry.fingerprint.title in titles for entry in parsed.entries)
 
 
 def _place(url: str) -> tuple[str, str, str]:

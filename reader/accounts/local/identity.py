@@ -1,10 +1,10 @@
 """Which entries of a fetch are articles that the feed already has.
 
-No mark can be trusted alone: any of them may be missing, shared by many entries, reused or rewritten. So:
+No hash can be trusted alone: any of them may be missing, shared by many entries, reused or rewritten. So:
 
-1. An entry is the article that it equals in every mark, in all that a careless publisher leaves alone, or in all but
+1. An entry is the article that it equals in every hash, in all that a careless publisher leaves alone, or in all but
    its addresses.
-2. Otherwise the marks vote. One that agrees counts only if it is telling, that is, if no other entry or article has it.
+2. Otherwise the hashes vote. One that agrees counts only if it is telling: if no other entry or article has it.
    One that differs counts against, but hardly if it has changed throughout the feed.
 3. Some changes always mean a new article (`_is_reuse`, `_is_successor`).
 
@@ -39,7 +39,7 @@ class Identified(NamedTuple):
 
 
 def identify(fetched: Sequence[Fingerprint], held: Mapping[int, Fingerprint], listed: Set[int]) -> Identified:
-    """`held` has the articles that share a mark with an entry, and `listed` the ids that the last fetch contained."""
+    """`held` has the articles that share a hash with an entry, and `listed` the ids that the last fetch contained."""
     matching = _Matching(_without_repeats(fetched, held.values()), held, listed)
     matching.pair_equal(KINDS)
     if matching.entries and matching.articles:
@@ -49,12 +49,12 @@ def identify(fetched: Sequence[Fingerprint], held: Mapping[int, Fingerprint], li
 
 def _without_repeats(fetched: Sequence[Fingerprint], held: Iterable[Fingerprint]) -> dict[int, Fingerprint]:
     """The entries by position. Of those that differ at most in their GUIDs, the held one stays, or the first."""
-    held_guids = {marks.guid for marks in held}
+    held_guids = {hashes.guid for hashes in held}
     chosen: dict[Fingerprint, int] = {}
-    for position, marks in enumerate(fetched):
-        needs_guid = sum(map(bool, (marks.link, marks.date, marks.content))) < 2
-        key = marks if needs_guid else marks._replace(guid=0)
-        if key not in chosen or (marks.guid in held_guids and fetched[chosen[key]].guid not in held_guids):
+    for position, hashes in enumerate(fetched):
+        needs_guid = sum(map(bool, (hashes.link, hashes.date, hashes.content))) < 2
+        key = hashes if needs_guid else hashes._replace(guid=0)
+        if key not in chosen or (hashes.guid in held_guids and fetched[chosen[key]].guid not in held_guids):
             chosen[key] = position
     return {position: fetched[position] for position in sorted(chosen.values())}
 
@@ -116,7 +116,7 @@ class _Matching:
     def pair_equal(
         self, kinds: Iterable[int], *, unique: bool = False, needs: Sequence[int] = (), only_listed: bool = False
     ) -> None:
-        """Pair what agrees in these marks. They may have to be `unique` in the fetch, and not lack its `needs`."""
+        """Pair what agrees in these hashes. They may have to be `unique` in the fetch, and not lack its `needs`."""
         if not (self.entries and self.articles):
             return
         key_of = itemgetter(*kinds)
@@ -125,9 +125,9 @@ class _Matching:
         for id in sorted(self.articles, key=lambda id: (id in self._listed, id)):  # the likeliest last
             if id in self._listed or not only_listed:
                 waiting.setdefault(key_of(self.articles[id]), []).append(id)
-        for position, marks in list(self.entries.items()):
-            key = key_of(marks)
-            if waiting.get(key) and counts[key] <= 1 and all(marks[kind] for kind in needs):
+        for position, hashes in list(self.entries.items()):
+            key = key_of(hashes)
+            if waiting.get(key) and counts[key] <= 1 and all(hashes[kind] for kind in needs):
                 self._pair(position, waiting[key].pop())
 
     def _pair(self, position: int, id: int) -> None:
@@ -140,7 +140,7 @@ class _Matching:
         return {TITLE, CONTENT} <= set(both) and all(self._fetched[position][k] != self._held[id][k] for k in both)
 
     def _telling(self, kind: int) -> set[tuple[int, int]]:
-        """The (position, id) pairs that have a value of this mark to themselves."""
+        """The (position, id) pairs that have a value of this hash to themselves."""
         entries, articles = _sole_owners(self._fetched, kind), _sole_owners(self._held, kind)
         return {(position, articles[value]) for value, position in entries.items() if value in articles}
 
@@ -170,5 +170,5 @@ def _is_successor(entry: Fingerprint, article: Fingerprint, changed: Set[int], s
 
 
 def _sole_owners(owners: Mapping[int, Fingerprint], kind: int) -> dict[int, int]:
-    counts = Counter(marks[kind] for marks in owners.values())
-    return {marks[kind]: owner for owner, marks in owners.items() if marks[kind] and counts[marks[kind]] == 1}
+    counts = Counter(hashes[kind] for hashes in owners.values())
+    return {hashes[kind]: owner for owner, hashes in owners.items() if hashes[kind] and counts[hashes[kind]] == 1}

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from reader.content.dates import read_date
 from reader.content.embeds import kind_of_file
-from reader.content.fingerprints import marks_of
+from reader.content.fingerprints import fingerprint_of
 from reader.content.formats.titles import one_line, title_from_text
 from reader.content.lead_picture import lead_picture
 from reader.content.sanitize import sanitize
@@ -66,20 +66,20 @@ def build_item(
 def fingerprint_items(
     items: Iterable[tuple[str, Item]], homes: Set[int]
 ) -> tuple[list[tuple[Fingerprint, Item | None]], tuple[bytes, ...]]:
-    """The marks of each (GUID, item) with the item. Of a very large feed, the items are returned packed instead."""
+    """The hashes of each (GUID, item) with the item. Of a very large feed, the items are returned packed instead."""
     portion: list[tuple[Fingerprint, Item | None]] = []
-    marks_of_packed: list[tuple[Fingerprint, Item | None]] = []
+    of_packed: list[tuple[Fingerprint, Item | None]] = []
     packed, size = [], 0
     for guid, item in items:
-        portion.append((marks_of(guid, item, homes), item))
+        portion.append((fingerprint_of(guid, item, homes), item))
         size += len(item.html) + len(item.text)
         if size > _PORTION_CHARACTERS:
             packed.append(pack(portion))
-            marks_of_packed += [(marks, None) for marks, _ in portion]
+            of_packed += [(hashes, None) for hashes, _ in portion]
             portion, size = [], 0
     if not packed:
         return portion, ()
-    return marks_of_packed + [(marks, None) for marks, _ in portion], (*packed, pack(portion))
+    return of_packed + [(hashes, None) for hashes, _ in portion], (*packed, pack(portion))
 
 
 def _distinct_lines(texts: Iterable[str]) -> tuple[str, ...]:

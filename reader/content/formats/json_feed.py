@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from reader.content.fingerprints import entries_of, link_mark
+from reader.content.fingerprints import entries_of, link_hash
 from reader.content.formats import errors
 from reader.content.formats.items import build_item, fingerprint_items, whole_number
 from reader.content.formats.memo import Memo
@@ -33,15 +33,15 @@ def read(document: bytes, url: str) -> ParsedFeed:
     if len(feed["items"]) > limits.ENTRIES:
         raise errors.too_many_entries()
     site_url = absolute(_string(feed, "home_page_url"), url)
-    homes = {link_mark(site_url), link_mark(url)}
+    homes = {link_hash(site_url), link_hash(url)}
     items = ((_string(entry, "id"), _item(entry, feed, url)) for entry in _records(feed, "items"))
-    marked, packed = fingerprint_items(items, homes)
+    hashed, packed = fingerprint_items(items, homes)
     return ParsedFeed(
         title=title_from_text(_string(feed, "title")),
         site_url=site_url,
         icon_url=absolute(_string(feed, "favicon", "icon"), url),
-        entries=entries_of(marked, homes),
-        memo=Memo(0, {number.to_bytes(4): marks for number, (marks, _) in enumerate(marked)}).to_bytes(),
+        entries=entries_of(hashed, homes),
+        memo=Memo(0, {number.to_bytes(4): hashes for number, (hashes, _) in enumerate(hashed)}).to_bytes(),
         packed=packed,
     )
 

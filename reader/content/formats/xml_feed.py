@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from reader.content.fingerprints import entries_of, link_mark
+from reader.content.fingerprints import entries_of, link_hash
 from reader.content.formats import errors, xml_fields
 from reader.content.formats.drivers import Document, Fields, read_ill_formed, read_well_formed
 from reader.content.formats.items import fingerprint_items
@@ -24,26 +24,26 @@ def read(document: bytes, url: str, stored_memo: bytes) -> ParsedFeed:
 def _read(layout: Layout, url: str, stored_memo: bytes) -> ParsedFeed:
     memo = Memo.from_bytes(stored_memo)
     keys = keys_of(layout.items, url.encode() + layout.opening)
-    unseen = [item for item, key in zip(layout.items, keys, strict=True) if key not in memo.marks]
+    unseen = [item for item, key in zip(layout.items, keys, strict=True) if key not in memo.fingerprints]
     frame = _parse_anyhow(layout.frame, url)
     if layout.is_whole and not (keys or frame.entries or frame.is_atom or b"channel" in layout.frame):
         raise errors.not_a_feed()
     title, site_url, icon_url, ttl = xml_fields.about_feed(frame)
-    home = link_mark(site_url)
-    homes = {home, link_mark(url)}
+    home = link_hash(site_url)
+    homes = {home, link_hash(url)}
 
     entries = chain(_parse_items(layout, unseen, url), frame.entries)
-    marked, packed = fingerprint_items((xml_fields.guid_and_item(fields, frame, url) for fields in entries), homes)
+    hashed, packed = fingerprint_items((xml_fields.guid_and_item(fields, frame, url) for fields in entries), homes)
     # Items in a spelling that the layout does not know, such as <atom:entry>, cannot be matched with their bytes.
-    aligned = len(marked) == len(unseen) and not frame.entries
+    aligned = len(hashed) == len(unseen) and not frame.entries
     if len(unseen) < len(keys) and (home != memo.home or not aligned):
         return _read(layout, url, b"")
     new_memo = b""
     if aligned:
-        fresh = iter(marked)
-        marked = [(memo.marks[key], None) if key in memo.marks else next(fresh) for key in keys]
-        new_memo = Memo(home, {key: marks for key, (marks, _) in zip(keys, marked, strict=True)}).to_bytes()
-    return ParsedFeed(title, site_url, icon_url, entries_of(marked, homes), ttl, new_memo, packed)
+        fresh = iter(hashed)
+        hashed = [(memo.fingerprints[key], None) if key in memo.fingerprints else next(fresh) for key in keys]
+        new_memo = Memo(home, {key: hashes for key, (hashes, _) in zip(keys, hashed, strict=True)}).to_bytes()
+    return ParsedFeed(title, site_url, icon_url, entries_of(hashed, homes), ttl, new_memo, packed)
 
 
 def _parse_items(layout: Layout, items: Sequence[memoryview], url: str) -> Iterator[Fields]:

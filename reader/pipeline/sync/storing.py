@@ -36,7 +36,9 @@ def store_items(
     ]
     if not arrivals:
         return set()
-    held = remote_items.held_like({each.link.feed_id for each in arrivals}, [each.entry.marks for each in arrivals])
+    held = remote_items.held_like(
+        {each.link.feed_id for each in arrivals}, [each.entry.fingerprint for each in arrivals]
+    )
     arrivals = _without_shared_links(arrivals, held)
     stored = {each.remote_id: each for each in held if each.remote_id}
     edited = _apply_edits(arrivals, stored)
@@ -61,15 +63,20 @@ def store_items(
 def _without_shared_links(arrivals: list[_Arrival], held: Sequence[HeldArticle]) -> list[_Arrival]:
     """A link that a feed gives to many titles names no one article, though a sync brings them one at a time."""
     titles = defaultdict(set)
-    for feed_id, marks in [*((a.link.feed_id, a.entry.marks) for a in arrivals), *((h.feed_id, h.marks) for h in held)]:
-        titles[feed_id, marks.link].add(marks.title)
+    for feed_id, hashes in [
+        *((a.link.feed_id, a.entry.fingerprint) for a in arrivals),
+        *((h.feed_id, h.fingerprint) for h in held),
+    ]:
+        titles[feed_id, hashes.link].add(hashes.title)
     shared = {key for key, found in titles.items() if key[1] and len(found) >= TITLES_OF_A_SHARED_LINK}
     if not shared:
         return arrivals
-    intake.update({h.article_id: Entry(h.marks, None, False) for h in held if (h.feed_id, h.marks.link) in shared})
+    intake.update(
+        {h.article_id: Entry(h.fingerprint, None, False) for h in held if (h.feed_id, h.fingerprint.link) in shared}
+    )
     return [
         each._replace(entry=each.entry._replace(own_link=False))
-        if (each.link.feed_id, each.entry.marks.link) in shared
+        if (each.link.feed_id, each.entry.fingerprint.link) in shared
         else each
         for each in arrivals
     ]
@@ -79,7 +86,7 @@ def _apply_edits(arrivals: list[_Arrival], stored: Mapping[str, HeldArticle]) ->
     edited = {}
     for each in arrivals:
         article = stored.get(each.item.remote_id)
-        if article and article.marks._replace(guid=0, date=0) != each.entry.marks._replace(date=0):
+        if article and article.fingerprint._replace(guid=0, date=0) != each.entry.fingerprint._replace(date=0):
             edited[article] = each
             _set_fingerprint(article, each.entry)
     intake.update({article.article_id: each.entry for article, each in edited.items()})
@@ -87,7 +94,9 @@ def _apply_edits(arrivals: list[_Arrival], stored: Mapping[str, HeldArticle]) ->
 
 
 def _set_fingerprint(article: HeldArticle, entry: Entry) -> None:
-    intake.set_fingerprints([(article.feed_id, article.article_id, entry.marks._replace(guid=article.marks.guid))])
+    intake.set_fingerprints(
+        [(article.feed_id, article.article_id, entry.fingerprint._replace(guid=article.fingerprint.guid))]
+    )
 
 
 def _recognise(
@@ -104,8 +113,8 @@ def _recognise(
             by_link[each.link].append(each)
     found: dict[str, HeldArticle] = {}
     for link, members in by_link.items():
-        theirs, ours = {each.item.remote_id: each.entry.marks for each in members}, candidates[link.feed_id]
-        pairs = recognise(theirs, {id: article.marks for id, article in ours.items()}, link.id in just_linked)
+        theirs, ours = {each.item.remote_id: each.entry.fingerprint for each in members}, candidates[link.feed_id]
+        pairs = recognise(theirs, {id: article.fingerprint for id, article in ours.items()}, link.id in just_linked)
         found |= {remote_id: ours[id] for remote_id, id in pairs.items()}
     starred = {each.item.remote_id for each in arrivals if each.item.starred}
     return {id: article for id, article in found.items() if not (article.is_purged and id in starred)}

@@ -59,5 +59,5 @@ class FingerprintRow(Row):
     words = IntegerField(default=0)
 
     class Meta:
-        table_name = "marks"
+        table_name = "fingerprint"
         primary_key = CompositeKey("feed_id", "article_id")

@@ -1,9 +1,38 @@
-"""Format 1 stored a feed's error as an English sentence, and format 2 stores its code."""
+"""Store the reasons of filters and rules, and the errors of feeds, as codes. Format 1 had English sentences."""
 
 import json
 import sqlite3
+from functools import cache
+from typing import Any
 
 _CODES = {
+    "Same URL": "automation.same_url",
+    "Same title": "automation.same_title",
+    "{shared} of {total} words shared": "automation.words_shared",
+    "The same page": "same_story.same_page",
+    "The same headline": "same_story.same_headline",
+    "The same text under another headline": "same_story.same_text",
+    "The same news in other words": "same_story.same_news",
+    "{field} {operator} “{value}”": "automation.condition",
+    "{field} {operator}": "automation.condition_without_value",
+    "{first}; {second}": "automation.both",
+    "Not met: {condition}": "automation.not_met",
+    "Title or content": "automation.title_or_content",
+    "Title": "automation.title",
+    "Content": "automation.content",
+    "Author": "automation.author",
+    "URL": "automation.url",
+    "Category": "automation.category",
+    "Attachment": "automation.attachment",
+    "contains": "automation.contains",
+    "does not contain": "automation.not_contains",
+    "is": "automation.is",
+    "is not": "automation.is_not",
+    "begins with": "automation.begins",
+    "ends with": "automation.ends",
+    "matches expression": "automation.regex",
+    "is present": "automation.present",
+    "is absent": "automation.absent",
     "Only http and https addresses can be fetched.": "web.not_web",
     "The address on {host} is not valid.": "web.bad_address",
     "The server redirects to something that is not a web address.": "web.bad_redirect",
@@ -47,7 +76,12 @@ _CODES = {
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    for id, error in connection.execute("SELECT id, error FROM feed WHERE error IS NOT NULL").fetchall():
-        sentence, arguments = json.loads(error)
-        coded = json.dumps([_CODES.get(sentence, sentence), arguments])
-        connection.execute("UPDATE feed SET error = ? WHERE id = ?", (coded, id))
+    connection.create_function("coded", 1, cache(lambda stored: json.dumps(_coded(*json.loads(stored)))))
+    connection.execute("UPDATE hidden SET reason = coded(reason)")
+    connection.execute("UPDATE rule_match SET reason = coded(reason)")
+    connection.execute("UPDATE feed SET error = coded(error) WHERE error IS NOT NULL")
+
+
+def _coded(sentence: str, values: dict[str, Any]) -> list[Any]:
+    nested = {name: _coded(*value) if isinstance(value, list) else value for name, value in values.items()}
+    return [_CODES.get(sentence, sentence), nested]

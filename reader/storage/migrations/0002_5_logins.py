@@ -1,4 +1,4 @@
-"""Format 1 kept the password of an OPML file's `htmlUrl`, and of an address that served as a title."""
+"""Remove the passwords that format 1 kept in an OPML file's `htmlUrl`, or in an address that served as a title."""
 
 import re
 import sqlite3

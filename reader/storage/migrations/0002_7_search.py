@@ -20,7 +20,7 @@ def migrate(connection: sqlite3.Connection) -> Iterator[float]:
     connection.execute("CREATE TABLE search_progress (indexed_through INTEGER PRIMARY KEY)")
     connection.execute("INSERT INTO search_progress SELECT coalesce(max(article_id), 0) FROM body")
     articles = connection.execute(
-        "SELECT body.article_id, title, author, text, full_html FROM body JOIN article ON article.id = body.article_id"
+        "SELECT article_id, title, author, text, full_html FROM body JOIN headline USING (article_id)"
     )
     [(count,)] = connection.execute("SELECT count(*) FROM article")
     for number, (id, *texts, full_html) in enumerate(articles):

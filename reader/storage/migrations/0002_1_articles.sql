@@ -10,7 +10,8 @@ CREATE TABLE headline (
     image TEXT NOT NULL DEFAULT '',
     duration INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO headline SELECT id, own_link, title, url, author, snippet, image, duration FROM article;
+INSERT INTO headline (article_id, own_link, title, url, author, snippet)
+    SELECT id, own_link, title, url, author, snippet FROM article;
 
 -- state: 0 waits for the judge, 1 visible, 2 has a row in `hidden`, 3 left with its feed, 4 left before it was judged.
 CREATE TABLE new_article (
@@ -28,8 +29,8 @@ CREATE TABLE new_article (
     starred_by INTEGER NOT NULL DEFAULT 0,
     content_hash INTEGER NOT NULL DEFAULT 0
 );
-INSERT INTO new_article (id, feed_id, time, state, read, starred, not_duplicate, restored, purgeable_since)
-    SELECT id, feed_id, time, state, read, starred, not_duplicate, restored, purgeable_since FROM article;
+INSERT INTO new_article (id, feed_id, time, state, read, starred, not_duplicate, restored)
+    SELECT id, feed_id, time, state, read, starred, not_duplicate, restored FROM article;
 
 -- The ids of purged articles stay used.
 DELETE FROM sqlite_sequence WHERE name = 'new_article';
@@ -45,3 +46,17 @@ CREATE INDEX article_starred ON article (time) WHERE starred = 1;
 CREATE INDEX article_not_duplicate ON article (id) WHERE not_duplicate = 1;
 CREATE INDEX article_restored ON article (id) WHERE restored = 1;
 CREATE INDEX article_pending ON article (feed_id) WHERE state = 0;
+
+ALTER TABLE body ADD COLUMN full_text TEXT NOT NULL DEFAULT '';
+ALTER TABLE body ADD COLUMN comments TEXT NOT NULL DEFAULT '';
+
+CREATE TABLE newer_version (
+    article_id INTEGER PRIMARY KEY REFERENCES article ON DELETE CASCADE,
+    text TEXT NOT NULL,
+    html TEXT NOT NULL
+);
+
+CREATE TABLE opened (
+    id INTEGER PRIMARY KEY,
+    article_id INTEGER NOT NULL UNIQUE REFERENCES article ON DELETE CASCADE
+);

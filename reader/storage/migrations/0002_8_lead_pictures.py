@@ -17,7 +17,7 @@ def migrate(connection: sqlite3.Connection) -> None:
         [_NEWEST],
     )
     connection.executemany(
-        "UPDATE article SET image = ? WHERE id = ?",
+        "UPDATE headline SET image = ? WHERE article_id = ?",
         [(_picture(html, enclosures), id) for id, html, enclosures in articles],
     )
 
