@@ -53,7 +53,7 @@ def test_an_error_is_stored_without_its_wording():
 
 def test_articles_of_format_1_are_recognised_on_a_new_domain(format_1, tmp_path, clock, server):
     with Library(tmp_path, clock) as library:
-        remembered = set(Memo.from_bytes(format_1("SELECT memo FROM listing")[0][0]).fingerprint.values())
+        remembered = set(Memo.from_bytes(format_1("SELECT memo FROM listing")[0][0]).fingerprints.values())
         assert len(remembered) == 4
         assert remembered <= set(format_1("SELECT guid, link, title, date, content, path, words FROM fingerprint"))
         moved = item("Cup final, on two.example", "https://two.example/cup", "new", NOW - 200, "Sport")

@@ -1,3 +1,7 @@
+-- `article_state` now keeps `article.state` in step with `hidden`.
+DROP TRIGGER hide;
+DROP TRIGGER release;
+
 -- An article's text moves to a table of its own, so that marking many articles rewrites few pages.
 -- Migrations run with foreign keys off, so other tables go on referring to `article` by its name.
 CREATE TABLE headline (

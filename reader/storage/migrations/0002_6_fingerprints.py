@@ -16,7 +16,7 @@ _LISTED = """
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    connection.execute("ALTER TABLE hashes RENAME TO fingerprint")
+    connection.execute("ALTER TABLE marks RENAME TO fingerprint")
     connection.execute("ALTER TABLE fingerprint ADD COLUMN path INTEGER NOT NULL DEFAULT 0")
     connection.execute("ALTER TABLE fingerprint ADD COLUMN words INTEGER NOT NULL DEFAULT 0")
     for feed_id, article_ids, memo in connection.execute("SELECT feed_id, article_ids, memo FROM listing").fetchall():
