@@ -60,6 +60,11 @@ class Articles(Service):
         with self._db.reading():
             return lists.horizon()
 
+    def arrived_since(self, horizon: Horizon, query: Query) -> list[int]:
+        """The unread articles of a list that were not there yet."""
+        with self._db.reading():
+            return lists.arrived_since(horizon, query, self._today())
+
     def note_opened(self, article_id: int) -> Change:
         """Put an article at the top of Recently read."""
         with self._db.writing():

@@ -64,6 +64,12 @@ def horizon() -> Horizon:
     return Horizon(last_id, frozenset(column(ArticleRow.select().where(PENDING), ArticleRow.id)))
 
 
+def arrived_since(horizon: Horizon, query: Query, today: int) -> list[int]:
+    later = column(ArticleRow.select().where(ArticleRow.id > horizon.last_id), ArticleRow.id)
+    arrived = among(ArticleRow.id, [*later, *horizon.pending]) & listed(replace(query, unread_only=True), today)
+    return column(ArticleRow.select().where(arrived), ArticleRow.id)
+
+
 def count(query: Query, today: int) -> int:
     if query.hidden:  # far fewer rows than the source has
         rows = HiddenRow.select().join(ArticleRow, JOIN.CROSS).where(ArticleRow.id == HiddenRow.article_id)

@@ -152,6 +152,20 @@ def test_rows_neither_move_nor_merge_nor_split_during_a_refresh(user, stand):
     assert rows(user) == ["GCT", "RB", "F", "C"]
 
 
+def test_the_marker_brings_a_story_that_has_gained_articles_to_the_top(user, stand):
+    user.press("J")
+    stand.publish("filler", *(post(f"filler{n}", 31 + n // 5) for n in range(30)))
+    stand.refresh()
+    user.click_source(UNREAD)
+    user.press("J")
+    follow_up(user, stand, "Ace served", of="Tennis final")
+    marker = user.list.arrivals.marker
+    assert (rows(user)[0], marker.isVisible(), marker.text().strip()) == ("C", True, "1 new")
+    user.click(marker)
+    user.settle()
+    assert (rows(user)[0], marker.isVisible(), user.reading()) == ("AT", False, "Cheese prices")
+
+
 def test_the_open_story_gains_an_article_without_reading_it(user, stand):
     user.press("J")
     lead = user.reading()
@@ -249,6 +263,28 @@ def test_top_stories_is_a_front_page_until_one_is_opened(user, stand):
     assert user.list.is_front_page
     user.click_source(NEWSFEED)
     assert user.window.article.isVisible()
+
+
+def test_a_story_opened_from_the_front_page_can_be_expanded(user):
+    user.click_source(TOP)
+    user.list.setFocus()
+    user.press("Down", "Return", "X")
+    assert rows(user)[:4] == ["RBC", " R", " B", " C"]
+
+
+def test_a_top_story_is_read_with_its_articles_from_before_the_last_day(user, stand):
+    publish(stand, "f", "Weather looks fine", 30 * 60)
+    stand.refresh()
+    merge(stand, "Weather looks fine", "Rocket lifts off")
+    user.click_source(TOP)
+    assert rows(user)[0] == "RBC"
+    user.press("J")
+    assert (len(user.state.open_story.story.articles), unread(stand)) == (4, "CT")
+    user.press("Ctrl+Z")
+    assert unread(stand) == "BCCRTW"
+    user.state.open_story.separation_requested.emit(stand.articles()[0])
+    user.settle()
+    assert len(user.state.open_story.story.articles) == 3
 
 
 def test_a_double_click_on_the_front_page_opens_one_story(user, stand, opened_links):

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from reader.model.articles import Query
 from reader.model.automation import DuplicateFilter, Method
-from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from tests.support.user import post
-from ui.article_list.layouts import Cards, Compact, Roomy
+from ui.article_list.cards import Cards
+from ui.article_list.layouts import Compact, Roomy
 from ui.state.preferences import Preferences
 
 DAY = 24 * 60  # minutes
@@ -53,10 +54,29 @@ def test_mark_all_read_spares_what_arrived_unseen(overtaken, stand):
     user.press("Shift+A")
     assert (unread(stand), user.state.counts[NEWSFEED]) == (sorted(f"new{n}" for n in range(180)), 180)
     user.click(marker)
-    assert (user.list.position, marker.isVisible()) == (0, False)
-    assert user.titles()[:180] == [f"new{n}" for n in range(180)]
+    user.press("J")
+    assert (user.list.position, marker.isVisible(), user.reading()) == (0, False, "new0")
+    assert user.titles()[:50] == [f"new{n}" for n in range(50)]
     user.press("Shift+A")
     assert unread(stand) == []
+
+
+def test_with_the_oldest_first_the_marker_leads_to_the_end_that_is_not_loaded(launch, stand):
+    stand.publish("one", *(post(f"old{n}", 300 + n) for n in range(400)))
+    stand.refresh()
+    user = launch()
+    user.menu("View", "Oldest first")
+    user.settle()
+    user.press("J")
+    stand.publish("two", *(post(f"new{n}", n) for n in range(20)))
+    stand.refresh()
+    user.settle()
+    user.press("Shift+A")
+    marker = user.list.arrivals.marker
+    assert (len(unread(stand)), marker.isVisible(), marker.text().strip()) == (20, True, "20 new")
+    user.click(marker)
+    user.settle()
+    assert (user.titles()[user.list.rows_in_view().start], marker.isVisible()) == ("new19", False)
 
 
 def test_mark_above_spares_them_too_and_scrolling_up_counts_them_down(overtaken, stand):
@@ -252,6 +272,24 @@ def test_no_picture_is_loaded_or_given_room_without_remote_images(gallery, launc
     user.state.preferences.remote_images = True
     user.wait(lambda: is_red(user, 0))
     assert user.list.rect_of(0).height() > height
+
+
+def test_a_story_passes_over_a_missing_or_tiny_picture(launch, stand, server, library):
+    def pictured(title, minutes_ago, size, colour):
+        picture = io.BytesIO()
+        Image.new("RGB", size, colour).save(picture, "PNG")
+        return post(title, minutes_ago, f'<img src="{server.put(f"/{title}.png", picture.getvalue())}">')
+
+    stand.publish("one", pictured("Sharp", 1, (900, 500), "#ff0000"))
+    stand.publish("two", pictured("Tiny", 2, (140, 80), "#0000ff"))
+    preferred = stand.publish("three", post("Missing", 3, f'<img src="{server.url("/missing.png")}">'))
+    stand.refresh()
+    library.subscriptions.configure([preferred.id], {"rank": Rank.PREFER})
+    library.stories.merge([article.id for article in stand.articles()])
+    user = launch()
+    user.click_source(Source(SourceKind.TOP))
+    assert user.titles() == ["Missing"]
+    user.wait(lambda: is_red(user, 0))
 
 
 def test_a_row_without_a_snippet_is_shorter(launch, stand):

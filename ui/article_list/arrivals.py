@@ -62,18 +62,16 @@ class Arrivals:
         self._in_view, passed = in_view, range(min(before.start, in_view.start), max(before.stop, in_view.stop))
         for number in [number for number in self._unseen if number in passed]:
             self._seen.update(article.id for article in self._unseen.pop(number))
-        above = sum(len(articles) for number, articles in self._unseen.items() if number < in_view.start)
-        below = sum(map(len, self._unseen.values())) - above
-        points_down = self._model.query.oldest_first and below > 0
-        count = below if points_down else above
-        if self._model.listing.is_ranked:
-            count, points_down = self._for_front_page, False
+        listing, first = self._model.listing, self.first_unseen()
+        count = sum(map(len, self._unseen.values())) + self._model.unloaded_arrivals
+        count = self._for_front_page if listing.is_ranked else count
+        points_down = listing.is_oldest_first and (first is None or first >= in_view.stop)
         self.marker.setVisible(count > 0)
         if count:
             self._show(captions.new_count(count), points_down)
 
-    def first_below(self) -> int | None:
-        return min((number for number in self._unseen if number >= self._view.rows_in_view().stop), default=None)
+    def first_unseen(self) -> int | None:
+        return min(self._unseen, default=None)
 
     def _show(self, text: str, points_down: bool) -> None:
         marker, view = self.marker, self._view.viewport()

@@ -76,8 +76,11 @@ class Canvas:
     def icon(self, left: int, line: QRect, name: str, colour: str, size: int = 13) -> None:
         paint_icon(self.painter, square(left, line, size), name, colour)
 
+    def dot(self, left: int, line: QRect, colour: str, size: int = 8) -> None:
+        paint_rounded(self.painter, square(left, line, size), colour, size // 2)
+
     def unread_dot(self, left: int, line: QRect, size: int = 8) -> None:
-        paint_rounded(self.painter, square(left, line, size), self.theme.accent, size // 2)
+        self.dot(left, line, self.theme.accent, size)
 
     def favicon(self, line: QRect, article: Article) -> None:
         self._favicons.paint(self.painter, square(line.left(), line, FAVICON), article.feed_id, article.feed_title)
@@ -148,10 +151,9 @@ class Canvas:
 
     def expander(self, line: QRect, row: Row) -> None:
         """The short form of `coverage`."""
-        fill = (
-            self.theme.border if self._pointed and self._pointed.rect.contains(line.right(), line.center().y()) else ""
-        )
-        rect = self.pill(line, str(row.story.size), self.theme.accent, fill or self.theme.pressed, _chevron(row))
+        is_pointed = self._pointed is not None and self._pointed.rect.contains(line.right(), line.center().y())
+        fill = self.theme.border if is_pointed else self.theme.pressed
+        rect = self.pill(line, str(row.story.size), self.theme.accent, fill, _chevron(row))
         self.hotspot(rect.adjusted(-4, -4, 4, 4), Control.EXPAND)
 
     def coverage(self, line: QRect, row: Row) -> None:
@@ -168,13 +170,14 @@ class Canvas:
         used = self.text(line.adjusted(0, 0, -16, 0), text, type, colour)
         self.icon(line.left() + used + 4, line, _chevron(row), colour, 14)
 
-    def picture(self, rect: QRect, article: Article, faded: bool = False) -> None:
+    def picture(self, rect: QRect, row: Row) -> None:
         """A blank of its shape until it has arrived."""
-        image = self._thumbnails.image(article, rect.size(), self.painter.device().devicePixelRatioF())
+        article = self._thumbnails.choose(row, rect.width())
+        image = article and self._thumbnails.image(article, rect.size(), self.painter.device().devicePixelRatioF())
         if image is None:
             paint_rounded(self.painter, rect, self.theme.pressed, RADIUS)
             return
-        self.painter.setOpacity(0.6 if faded else 1)
+        self.painter.setOpacity(0.6 if row.read else 1)
         self.painter.drawImage(rect, image)
         self.painter.setOpacity(1)
 

@@ -35,6 +35,12 @@ def summary(article: Article) -> str:
     return (text.rpartition(" ")[0] or text).rstrip(" ,;:.") + "…" if is_cut else text
 
 
+def latest_or_summary(row: Row) -> str:
+    """What follows a row's headline: a story's latest other headline, or else the article's own beginning."""
+    others = row.other_headlines(1) if row.is_folded else []
+    return others[0].title if others else summary(row.article)
+
+
 def whole_sentences(text: str, fits: Callable[[str], bool]) -> str:
     """As many as fit, as an editor would cut it; all of the text if not even the first does."""
     ends = [match.end() for match in _SENTENCE_END.finditer(text) if match.end() > _SHORTEST_SENTENCE]

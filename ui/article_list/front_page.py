@@ -15,7 +15,9 @@ from ui.article_list.typography import Weight, serif, style
 from ui.style.painting import RIGHT
 from ui.text import dates
 
-WIDEST = 1240
+WIDEST = 1640
+FOUR_COLUMNS_FROM = 1400
+LARGE_FROM = 980
 NARROWEST_COLUMN = 270
 INSET = 16  # between a story and the edge of its highlight
 BRIEF_INSET = 10
@@ -40,12 +42,12 @@ class FrontPage(Layout):
     def place(self, rows: Sequence[Row], width: int) -> list[QRect]:
         page = min(WIDEST, width - 2 * INSET)
         self._page = QRect((width - page) // 2, 0, page, 0)
-        self._columns = max(1, min(3, page // NARROWEST_COLUMN))
+        self._columns = 4 if page >= FOUR_COLUMNS_FROM else max(1, min(3, page // NARROWEST_COLUMN))
         self._bands = []
         top, first = self._masthead_height() + BETWEEN // 2, 0
         while first < len(rows):
             band = len(self._bands)
-            count = self._columns if 0 < band < FIRST_BRIEFS_BAND else min(2, self._columns) if band else 1
+            count = self._stories_in(band)
             each = page // count
             if (band, page) not in self._heights:
                 measured = QRect(0, 0, each, UNLIMITED)
@@ -83,6 +85,16 @@ class FrontPage(Layout):
             for rect in band[1:]:
                 canvas.rule(rect.left(), rect.top() + _inset(number), 1, rect.height() - 2 * _inset(number))
 
+    @property
+    def _is_large(self) -> bool:
+        """A smaller page is set tighter, so that a small window still shows more than the lead."""
+        return self._page.width() >= LARGE_FROM
+
+    def _stories_in(self, band: int) -> int:
+        if band == 0:
+            return 1
+        return 2 if band >= FIRST_BRIEFS_BAND and self._columns == 3 else self._columns
+
     def _masthead_height(self) -> int:
         return 20 + serif(2.5).line + 16
 
@@ -98,29 +110,30 @@ class FrontPage(Layout):
             return self._item(canvas, inside, row)
         if number or self._columns == 1:
             return self._feature(canvas, inside, row)
-        return (self._lead_with_picture if self._has_picture(row) else self._lead_in_words)(canvas, inside, row)
+        has_picture = self._has_picture(row, _lead_picture_width(inside))
+        return (self._lead_with_picture if has_picture else self._lead_in_words)(canvas, inside, row)
 
     def _lead_with_picture(self, canvas: Canvas | None, rect: QRect, row: Row) -> int:
-        width = rect.width() * 52 // 100
+        width, is_large = _lead_picture_width(rect), self._is_large
         text = Column(canvas, rect.adjusted(width + 2 * INSET, 0, 0, 0), row)
         text.coverage()
-        text.headline(2.15 if self._columns == 3 else 1.6, 4, 10)
-        text.snippet(1.04, 3 if self._columns == 3 else 2, 10)
+        text.headline(3.0 if self._columns == 4 else 2.15 if is_large else 1.75, 4, 10)
+        text.snippet(1.18 if self._columns == 4 else 1.04, 3 if is_large else 2, 10)
         text.source(8)
-        for article in row.other_headlines(3 if canvas else self._columns - 1):
+        for article in row.varied_headlines(4 if canvas else 2 if is_large else 1):
             text.other_headline(article, 10)
         picture = Column(canvas, QRect(rect.left(), rect.top(), width, rect.height()), row)
-        picture.picture(rect.height() if canvas else width * 9 // 16)
+        picture.picture(rect.height() if canvas else width // 2)
         return max(text.bottom, picture.bottom)
 
     def _lead_in_words(self, canvas: Canvas | None, rect: QRect, row: Row) -> int:
         """The headline takes the picture's place, with the rest of the coverage in the last column."""
-        others = row.other_headlines(5 if canvas else 3)
+        others = row.varied_headlines(5 if canvas else 3)
         side = (rect.width() + 2 * INSET) // self._columns if others else 0
         text = Column(canvas, rect.adjusted(0, 0, -side, 0), row)
         text.coverage(icons=8)
-        text.headline(3.0 if self._columns == 3 else 1.9, 4, 12)
-        text.snippet(1.18 if self._columns == 3 else 1, 4, 12)
+        text.headline(3.0 if self._is_large else 2.3 if self._columns == 3 else 1.9, 4, 12)
+        text.snippet(1.18 if self._columns >= 3 else 1, 4, 12)
         text.source(10)
         left = rect.right() + 1 - side + 2 * INSET
         beside = Column(canvas, QRect(left, rect.top(), side - 2 * INSET, rect.height()), row)
@@ -132,15 +145,15 @@ class FrontPage(Layout):
 
     def _feature(self, canvas: Canvas | None, rect: QRect, row: Row) -> int:
         """One without a picture fills its column with larger type and more of its coverage."""
-        column, has_picture = Column(canvas, rect, row), self._has_picture(row)
+        column, has_picture = Column(canvas, rect, row), self._has_picture(row, rect.width())
         if has_picture:
-            column.picture(rect.width() // 2)
+            column.picture(rect.width() // 2 if self._is_large else rect.width() * 2 // 5)
         column.coverage(12 if has_picture else 0)
         column.headline(1.34 if has_picture else 1.55, 4, 7)
         if not has_picture:
             column.snippet(0.98, 3, 7)
         column.source(6)
-        for article in row.other_headlines(4 if canvas else 1 if has_picture else 2):
+        for article in row.varied_headlines(4 if canvas else 1 if has_picture else 2):
             column.other_headline(article, 10)
         return column.bottom
 
@@ -148,7 +161,7 @@ class FrontPage(Layout):
         above = Column(canvas, rect, row)
         above.coverage(icons=3)
         rect = rect.adjusted(0, above.bottom - rect.top() + 7, 0, 0)
-        side = serif(1.14).line * 4 if self._has_picture(row) else 0
+        side = serif(1.14).line * 4 if self._has_picture(row, serif(1.14).line * 4) else 0
         picture = Column(canvas, rect.adjusted(rect.width() - side, 0, 0, 0), row)
         if side:
             picture.picture(side)
@@ -164,6 +177,10 @@ class FrontPage(Layout):
         column.headline(1.08, 2)
         column.coverage(4, icons=3)
         return column.bottom
+
+
+def _lead_picture_width(rect: QRect) -> int:
+    return rect.width() // 2 - INSET // 2
 
 
 def _inset(band: int) -> int:

@@ -6,7 +6,8 @@ from reader.model.articles import Article
 from ui.article_list import captions
 from ui.article_list.canvas import Canvas, small
 from ui.article_list.rows import Row
-from ui.article_list.typography import ELLIPSIS, Weight, serif, style, width_of, wrapped
+from ui.article_list.site_names import bare_headline, short_feed_title
+from ui.article_list.typography import ELLIPSIS, Weight, serif, shortened, style, width_of, wrapped
 from ui.style.theme import colours
 from ui.text import dates
 
@@ -22,8 +23,8 @@ class Column:
         self.bottom = rect.top()
 
     def picture(self, height: int, gap: int = 0) -> None:
-        if (rect := self._take(height, gap)) and self._canvas and self._row.pictured:
-            self._canvas.picture(rect, self._row.pictured, self._row.read)
+        if (rect := self._take(height, gap)) and self._canvas:
+            self._canvas.picture(rect, self._row)
 
     def coverage(self, gap: int = 0, icons: int = 5) -> None:
         """Why the story is here: how many publishers cover it."""
@@ -38,8 +39,8 @@ class Column:
                 canvas.text(line, articles, small(), self._theme.muted)
 
     def headline(self, scale: float, most: int, gap: int = 0) -> None:
-        type = serif(scale)
-        lines = wrapped(self._row.title, type, self._rect.width(), min(most, self._room(gap) // type.line))
+        type, title = serif(scale), bare_headline(self._row.article)
+        lines = wrapped(title, type, self._rect.width(), min(most, self._room(gap) // type.line))
         if (rect := self._take(len(lines) * type.line, gap)) and self._canvas:
             self._canvas.lines(rect, lines, type, self._theme.muted if self._row.read else self._theme.text)
 
@@ -55,12 +56,12 @@ class Column:
 
     def source(self, gap: int = 0) -> None:
         if (line := self._take(small().line, gap)) and self._canvas:
-            self._canvas.text(line, _attribution(self._row.article), small(), self._theme.muted)
+            _attribute(self._canvas, line, self._row.article)
 
     def other_headline(self, article: Article, gap: int = 0, ruled: bool = True) -> None:
         """Opens that article when clicked."""
         type, above = serif(1.06, Weight.Normal), 10 if ruled else 0
-        lines = wrapped(article.title, type, self._rect.width(), 2)
+        lines = wrapped(bare_headline(article), type, self._rect.width(), 2)
         rect = self._take(above + len(lines) * type.line + 2 + small().line, gap)
         if rect and (canvas := self._canvas):
             theme = self._theme
@@ -71,7 +72,7 @@ class Column:
                 theme.accent if canvas.hotspot(QRect(rect), article) else theme.muted if article.read else theme.text
             )
             rect.setTop(rect.top() + canvas.lines(rect, lines, type, colour) + 2)
-            canvas.text(rect, _attribution(article), small(), theme.muted)
+            _attribute(canvas, rect, article)
 
     def _room(self, gap: int) -> int:
         return self._rect.bottom() + 1 - self.bottom - gap
@@ -84,5 +85,8 @@ class Column:
         return rect
 
 
-def _attribution(article: Article) -> str:
-    return article.feed_title + captions.SEPARATOR + dates.age(article.time)
+def _attribute(canvas: Canvas, line: QRect, article: Article) -> None:
+    """Where room is short, the feed's name gives way and the age stays."""
+    age = captions.SEPARATOR + dates.age(article.time)
+    name = shortened(short_feed_title(article), small(), line.width() - width_of(age, small()) - 2)
+    canvas.text(line, name + age, small(), canvas.theme.muted)

@@ -23,6 +23,7 @@ class Stretch(NamedTuple):
     stories: list[Story]
     end: Place | None  # None if nothing follows
     horizon: Horizon | None = None  # set if these replace all rows, in the list's own order
+    arrived: frozenset[int] = frozenset()  # unread arrivals, where they may lie beyond the end
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,10 @@ class Listing:
     def is_by_date(self) -> bool:
         """The other lists are short, and are read whole."""
         return not self.is_ranked and self.kind is not SourceKind.RECENT
+
+    @property
+    def is_oldest_first(self) -> bool:
+        return self.query.oldest_first and self.is_by_date
 
     def first(self, library: Library) -> Stretch:
         horizon = library.articles.horizon()
@@ -74,7 +79,10 @@ class Listing:
         kept, new = keep_rows(old.stories, [*fresh.stories, *moved], staying, regrouped, open_id)
         if self.is_ranked:
             return Stretch([*kept, *new], None)
-        return Stretch(with_new(kept, new, horizon, self.query.oldest_first), fresh.end)
+        stories = with_new(kept, new, horizon, self.is_oldest_first)
+        is_end_unloaded = self.is_oldest_first and fresh.end
+        arrived = library.articles.arrived_since(horizon, self.query) if is_end_unloaded else []
+        return Stretch(stories, fresh.end, arrived=frozenset(arrived))
 
     def _page(
         self, library: Library, after: Place | None, limit: int | None = None, until: Place | None = None
@@ -125,7 +133,7 @@ def _regroup(
     while waiting:
         first = min(waiting)
         story = library.stories.of_article(first) or alone(lingering[first])
-        ids = {first} | (waiting & ids_in([story]))
+        ids = {first} | (lingering.keys() & ids_in([story]))
         stories.append(with_members(story, (lingering[id] for id in ids), story.lead.id))
         waiting -= ids
     return stories

@@ -42,7 +42,7 @@ class MarkingMany(QObject):
     def _mark_older(self) -> None:
         """Whole rows, so that the older articles of a newer story stay unread."""
         model, number = self._model, self._list.currentIndex().row()
-        if model.query.oldest_first and model.listing.is_by_date:
+        if model.listing.is_oldest_first:
             self._mark_above()
         elif row := self._list.current_row():
             kept = articles_of(each for each in model.rows[: number + 1] if not each.is_expanded or each is row)

@@ -40,9 +40,11 @@ class ArticleModel(QAbstractListModel):
         self._expanded: set[int] = set()
         self._regrouped: set[int] = set()
         self._unconfirmed: set[int] = set()  # articles whose marks were written since they were read
+        self._arrived: frozenset[int] = frozenset()
         self._commands_made = self._commands_shown = 0
         self._loading = self._rereading = 0
         self._is_stale = False
+        self._postponed: list[Callable[[], object]] = []
         state.marked.connect(self._take_marks)
         state.articles_changed.connect(self._reread)
         state.changed.connect(self._follow_change)
@@ -58,6 +60,10 @@ class ArticleModel(QAbstractListModel):
     @property
     def has_expanded(self) -> bool:
         return len(self.rows) > len(self.stories)
+
+    @property
+    def unloaded_arrivals(self) -> int:
+        return sum(id not in self._numbers for id in self._arrived)
 
     @property
     def is_loading(self) -> bool:
@@ -86,17 +92,25 @@ class ArticleModel(QAbstractListModel):
     def show(self, listing: Listing, then: Callable[[], object] | None = None) -> None:
         def take(stretch: Stretch) -> None:
             self.is_switching = False
-            self._expanded, self._regrouped = set(), set()
+            self._expanded, self._regrouped, self._arrived = set(), set(), frozenset()
             self._reset(Stretch([], None))
             self.switched.emit([story.lead for story in stretch.stories])
             self._reset(stretch)
             self.shown.emit()
-            if then:
-                then()
+            postponed, self._postponed = self._postponed, []
+            for call in postponed:
+                call()
 
-        self.listing, self.is_switching = listing, True
+        self.listing, self.is_switching, self._postponed = listing, True, [then] if then else []
         self._is_stale = not self._state.is_settled
         self._load(partial(listing.first, self._state.library), take)
+
+    def when_shown(self, call: Callable[[], object]) -> None:
+        """A key that is pressed while another list is on its way is meant for that list."""
+        if self.is_switching:
+            self._postponed.append(call)
+        else:
+            call()
 
     def canFetchMore(self, parent: Index = ROOT) -> bool:
         return not (parent.isValid() or self.is_whole or self.is_loading)
@@ -239,8 +253,8 @@ class ArticleModel(QAbstractListModel):
             if writes != state.quick_writes or has_moved_on:
                 state.reload()
                 return
-            self._commands_shown = commands
-            if stretch.stories != self.stories:
+            self._commands_shown, arrived, self._arrived = commands, self._arrived, stretch.arrived
+            if stretch.stories != self.stories or arrived != stretch.arrived:
                 self._reshuffle(stretch)
             self._end, self.horizon = stretch.end, stretch.horizon or self.horizon
             if self._is_stale:

@@ -78,7 +78,7 @@ class Options(QObject):
         listing, actions = self.listing(), self._actions
         for name, is_on, is_enabled in (
             ("unread_only", listing.query.unread_only, self.has_unread_switch),
-            ("oldest_first", listing.query.oldest_first and listing.is_by_date, listing.is_by_date),
+            ("oldest_first", listing.is_oldest_first, listing.is_by_date),
             ("folded", listing.folded, self.can_fold and not listing.is_ranked),
             ("show_hidden", self.shows_hidden, not listing.is_ranked),
             (LAYOUT_COMMANDS[layout], True, True),

@@ -11,6 +11,7 @@ from reader.messages import tr, trn
 from reader.model.articles import Article
 from reader.model.subscriptions import Source, SourceKind
 from ui.article_list import layouts
+from ui.article_list.cards import Cards
 from ui.article_list.front_page import FrontPage
 from ui.article_list.hidden_bar import HiddenBar
 from ui.article_list.options import LAYOUT_COMMANDS, Options
@@ -34,7 +35,7 @@ TYPING_PAUSE = 15
 LAYOUTS: dict[Layout, type[layouts.Layout]] = {
     Layout.LIST: layouts.Roomy,
     Layout.COMPACT: layouts.Compact,
-    Layout.CARDS: layouts.Cards,
+    Layout.CARDS: Cards,
 }
 MARK_MANY = ("mark_above", "mark_older", "mark_day_old", "mark_week_old")
 
@@ -48,6 +49,7 @@ class ListPane(QWidget):
         self._state = state
         self._actions = actions
         self._wants_front_page = True  # until a story of Top stories is opened
+        self._is_fetching = False
         self._first_articles: list[Article] = []
         self.options = Options(state.preferences, actions)
         self.list = ArticleList(state, favicons)
@@ -77,6 +79,11 @@ class ListPane(QWidget):
         self.options.source, self.options.shows_hidden, self._wants_front_page = source, False, True
         self.search.clear()
         self._load(then)
+
+    def set_fetching(self, is_fetching: bool) -> None:
+        if is_fetching != self._is_fetching:
+            self._is_fetching = is_fetching
+            self._describe()
 
     def show_front_page(self) -> None:
         self._wants_front_page = True
@@ -193,6 +200,8 @@ class ListPane(QWidget):
             return "tag", tr("No tagged articles"), tr("Press {key} on an article to tag it.", key=key("tag"))
         if kind is SourceKind.RECENT:
             return "history", tr("Nothing read yet"), tr("The articles that you open are listed here.")
+        if self._is_fetching:
+            return "refresh-cw", tr("Looking for new articles…"), ""
         hint = tr("Press {key} to look for new articles.", key=key("refresh_all"))
         if kind is SourceKind.TOP:
             return "flame", tr("No news in the last 24 hours"), hint

@@ -30,14 +30,15 @@ class Regrouping(QObject):
         self._targets = targets
         actions.register(self)
         state.open_story.separation_requested.connect(self._take_out)
-        for signal in (view.selectionModel().selectionChanged, self._model.reshuffled, self._model.shown):
+        model = self._model
+        for signal in (view.selectionModel().selectionChanged, view.layout_changed, model.reshuffled, model.shown):
             signal.connect(lambda: self.follow_selection())
 
     def follow_selection(self) -> None:
         rows, actions, is_hidden = self._list.selected_rows(), self._actions, self._model.query.hidden
         in_story = any(len(row.story.articles) > 1 for row in rows)
         actions.enable(in_story and not self._list.is_front_page, "expand")
-        actions.enable(in_story, "separate")
+        actions.enable(in_story or bool(rows and self._state.open_story.story), "separate")
         actions.enable(bool(rows) and not is_hidden, "mute", "merge")
         actions.enable(len(rows) == 1 and not is_hidden, "duplicate_of")
         actions.enable(bool(rows) and is_hidden, "not_duplicate")

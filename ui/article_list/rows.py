@@ -1,10 +1,13 @@
 """The rows of a list. Each stands for a story, most of them of one article, or for a member of an expanded story."""
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from reader.model.articles import Article
 from reader.model.stories import Story
+from ui.article_list.site_names import site_of
 
 
 class Row(NamedTuple):
@@ -28,7 +31,8 @@ class Row(NamedTuple):
 
     @property
     def read(self) -> bool:
-        return all(article.read for article in self.articles)
+        """A hidden article counts as read."""
+        return all(article.read or article.hidden for article in self.articles)
 
     @property
     def starred(self) -> bool:
@@ -39,18 +43,27 @@ class Row(NamedTuple):
         return sorted({tag for article in self.articles for tag in article.tags})
 
     @property
-    def pictured(self) -> Article | None:
-        """The article whose picture it shows: its own, or else another of the story's."""
-        return self.article if self.article.image else next((a for a in self.articles if a.image), None)
+    def pictured(self) -> Iterator[Article]:
+        """The articles whose picture it may show: its own, then the oldest first, so that arrivals change nothing."""
+        return (article for article in chain([self.article], reversed(self.articles)) if article.image)
 
     def other_headlines(self, limit: int) -> list[Article]:
         """The latest that differ from the lead's and each other. A story that has returned shows its new ones first."""
         found = {self.article.title.casefold(): self.article}
-        for article in (*self.story.unread, *self.story.articles):
+        for article in chain((each for each in self.story.articles if not each.read), self.story.articles):
             if len(found) > limit:
                 break
             found.setdefault(article.title.casefold(), article)
         return list(found.values())[1:]
+
+    def varied_headlines(self, limit: int) -> list[Article]:
+        """Some of the latest other headlines, from as many different sites as there are."""
+        latest, used = self.other_headlines(4 * limit), Counter([site_of(self.article)])
+        turns = {}
+        for article in latest:
+            turns[article.id] = article.read, used[site_of(article)]
+            used[site_of(article)] += 1
+        return sorted(latest, key=lambda article: turns[article.id])[:limit]
 
     def one_per_feed(self, limit: int) -> list[Article]:
         """An article from each of the first few feeds, the lead's first."""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import NamedTuple
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QTableView
 
@@ -38,6 +38,7 @@ class _Place(NamedTuple):
 
 class ArticleList(LaidOutView):
     opened = Signal(object, object)  # the Row that the user picked, and the Article of it to show
+    layout_changed = Signal()
 
     def __init__(self, state: AppState, favicons: Favicons) -> None:
         thumbnails = Thumbnails(state)
@@ -141,19 +142,23 @@ class ArticleList(LaidOutView):
             self._return_to_place()
             if was_front_page or self.is_front_page:  # places in the one mean nothing in the other
                 self._show_current_from_top()
+            self.layout_changed.emit()
 
     def set_expanded(self, rows: list[Row], expanded: bool) -> None:
         if not self.is_front_page:
             self.articles.set_expanded([row.story for row in rows], expanded)
 
     def show_arrivals(self) -> None:
-        if self.articles.listing.is_ranked:
-            self.articles.show(self.articles.listing, lambda: self.return_to(self.articles.open_id))
-            return
-        below = self.arrivals.first_below() if self.articles.query.oldest_first else None
-        with self._quietly():
-            self.verticalScrollBar().setValue(0 if below is None else self.rect_of(below).top())
-        self.arrivals.see_all()
+        """Putting the list in order brings the stories that have gained articles to the top as well."""
+        model = self.articles
+        if model.listing.is_ranked:
+            model.show(model.listing, lambda: self.return_to(model.open_id))
+        elif model.listing.is_oldest_first:
+            model.load_up_to(
+                len(model.rows) + MOST_SELECTED if model.unloaded_arrivals else 0, self._scroll_to_arrivals
+            )
+        else:
+            model.show(model.listing)
 
     def width_changed(self) -> None:
         self._note_place()
@@ -200,6 +205,10 @@ class ArticleList(LaidOutView):
         if key not in (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta):
             self.show_focus()
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        """The front page shows headlines whole, so a tooltip would only repeat them."""
+        return (event.type() == QEvent.Type.ToolTip and self.is_front_page) or super().viewportEvent(event)
+
     def keyboardSearch(self, search: str) -> None:
         """Letters are commands here, and one that is not must not jump to a headline and mark it read."""
 
@@ -211,6 +220,12 @@ class ArticleList(LaidOutView):
         finally:
             self._is_quiet = was_quiet
 
+    def _scroll_to_arrivals(self) -> None:
+        number = self.arrivals.first_unseen()
+        with self._quietly():
+            self.verticalScrollBar().setValue(self.rect_of(-1 if number is None else number).top())
+        self.arrivals.see_all()
+
     def _show_current_from_top(self) -> None:
         with self._quietly():
             self.hold_at(0)
@@ -219,7 +234,8 @@ class ArticleList(LaidOutView):
 
     def _has_place(self) -> bool:
         has_begun = self.position or self._is_between or self.selectionModel().hasSelection()
-        return bool(self.articles.rows and (has_begun or self.underMouse() or self.articles.has_expanded))
+        is_pointed_at = (self.parentWidget() or self).underMouse()  # the heading too, where Mark all as read is
+        return bool(self.articles.rows and (has_begun or is_pointed_at or self.articles.has_expanded))
 
     def _use_hotspot(self, number: int, target: Control | Article) -> None:
         row = self.articles.rows[number]

@@ -1,15 +1,16 @@
 """Reading: how the tree, the list and the article pane follow each other, and the commands on articles."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from reader.messages import tr
 from reader.model.articles import Article
-from reader.model.stories import Story
 from reader.model.subscriptions import Source, SourceKind
 from ui.article_list.marking_many import MarkingMany
+from ui.article_list.opener import Opener
 from ui.article_list.pane import ListPane
 from ui.article_list.regrouping import Regrouping
 from ui.article_list.rows import Row, articles_of
@@ -45,6 +46,7 @@ class Reading(QObject):
         self._pane = pane
         self._source: Source | None = None
         self._on_arrival: Callable[[], object] | None = self._reopen_last_article
+        self._opener = Opener(state, self._model, pane)
         self._tags = TagPopup(middle, state)
         self._menu = QMenu(middle)
         actions.register(self)
@@ -56,13 +58,12 @@ class Reading(QObject):
         self._list.opened.connect(self._open)
         self._list.doubleClicked.connect(self._open_in_browser)
         self._list.customContextMenuRequested.connect(self._show_menu)
-        self._model.reshuffled.connect(self._follow_open_story)
 
     def _show_source(self, source: Source) -> None:
         if source != self._source or (source.kind is SourceKind.TOP and not self._list.is_front_page):
             self._source, then, self._on_arrival = source, self._on_arrival, None
             self._middle.show_source(source, then)
-            self._show(0, None)
+            self._opener.show(0)
 
     def _other_sources(self) -> list[Source]:
         return [source for source in self._tree.selected() if source != self._source and source.kind in MOVABLE]
@@ -70,45 +71,20 @@ class Reading(QObject):
     def _follow_front_page(self, is_shown: bool) -> None:
         self._pane.setVisible(not is_shown)
         if is_shown:
-            self._show(0, None)
+            self._opener.show(0)
 
     def _reopen_last_article(self) -> None:
         def show() -> None:
             row = self._list.current_row()
-            self._show(article_id, row.story if row and row.is_folded else None)
+            self._opener.show(article_id, row.story if row and row.is_folded else None)
 
         if not self._list.is_front_page:
             article_id = self._state.preferences.article
             self._list.return_to(article_id, then=show)
 
-    def _show(self, article_id: int, story: Story | None, marked: Article | None = None) -> None:
-        self._model.open_id = article_id
-        self._state.open_story.show(story)
-        self._pane.show_article(article_id, marked=marked)
-
     def _open(self, row: Row, article: Article) -> None:
-        """A story's row marks all its articles; a member's row, or a row of an unfolded list, only its own."""
         self._middle.leave_front_page()
-        story, before = row.story if len(row.story.articles) > 1 else None, self._state.open_story.story
-        if story and before and ids_in([story]) == ids_in([before]):
-            story = before  # which still knows what was new
-        self._show(article.id, story, article if article.hidden else article._replace(read=True))
-        if not article.hidden:
-            self._state.marking.open(article, row.articles if row.is_folded else ())
-
-    def _follow_open_story(self) -> None:
-        """It may have gained or lost articles."""
-        number, before = self._model.number_of(self._model.open_id), self._state.open_story.story
-        if number is not None:
-            story = self._model.rows[number].story
-            if len(story.articles) == 1:
-                self._state.open_story.show(None)
-            elif not before or (ids_in([story]), story.size, story.muted) != (
-                ids_in([before]),
-                before.size,
-                before.muted,
-            ):
-                self._state.open_story.show(story)
+        self._opener.open(row, article)
 
     def _targets(self) -> list[Article]:
         """What each selected row shows, unless the pane has gone on to a copy or another article of the story."""
@@ -120,7 +96,7 @@ class Reading(QObject):
         return self._list.selected() or shown
 
     def _belongs_to(self, article: Article, row: Row) -> bool:
-        return article.hidden or article.id in ids_in([row.story])
+        return article.hidden or article.id in ids_in([self._state.open_story.story or row.story])
 
     def _whole_rows(self) -> list[Article]:
         """As `_targets`, but a story's row stands for all its articles."""
@@ -129,17 +105,15 @@ class Reading(QObject):
 
     @command("next", Group.GO_ARTICLE, lambda: tr("Next article"), "J")
     def _next(self) -> None:
-        self._list.step(1)
+        self._model.when_shown(partial(self._list.step, 1))
 
     @command("previous", Group.GO_ARTICLE, lambda: tr("Previous article"), "K")
     def _previous(self) -> None:
-        self._list.step(-1)
+        self._model.when_shown(partial(self._list.step, -1))
 
     @command("next_unread", Group.GO_ARTICLE, lambda: tr("Next unread"), "N")
     def _next_unread(self) -> None:
         """Further down this list, then from its top, then in the next feed that has any."""
-        if self._model.is_switching:
-            return
 
         def found_below(number: int | None) -> None:
             if number is None:
@@ -154,7 +128,7 @@ class Reading(QObject):
             else:
                 self._list.pick(number)
 
-        self._model.find_unread(self._list.next_number(), found_below)
+        self._model.when_shown(lambda: self._model.find_unread(self._list.next_number(), found_below))
 
     def _next_unread_feed(self) -> None:
         feeds = (source for source in self._tree.after_current() if source.kind is SourceKind.FEED)
