@@ -50,6 +50,24 @@ def in_sequence(commands: Sequence[Callable[[], Change]]) -> Change:
     return sum((command() for command in commands), NO_CHANGE)
 
 
+class _UpgradeProgress:
+    """The share of an upgrade that is done: first the migration, then folding the latest articles into stories."""
+
+    _SHARE_OF_MIGRATION = 0.8
+
+    def __init__(self, on_progress: Callable[[float], None] | None) -> None:
+        self._on_progress = on_progress or (lambda _: None)
+        self._has_begun = False
+
+    def migrating(self, share: float) -> None:
+        self._has_begun = True
+        self._on_progress(share * self._SHARE_OF_MIGRATION)
+
+    def finish(self) -> None:
+        if self._has_begun:
+            self._on_progress(1)
+
+
 class Library:
     def __init__(
         self,
@@ -60,7 +78,8 @@ class Library:
         """Open or create the library. `on_progress` hears the share that is done if it has to be upgraded."""
         self.directory = directory.absolute()
         self.clock = clock
-        self._db = open_database(self.directory, clock(), on_progress)
+        upgrade = _UpgradeProgress(on_progress)
+        self._db = open_database(self.directory, clock(), upgrade.migrating)
         context = LibraryContext(self._db, clock)
         self.accounts = Accounts(context)
         self.articles = Articles(context)
@@ -82,6 +101,7 @@ class Library:
         self.undo = Undoing(context, self)
         self.upkeep = Upkeep(context)
         self.stories.catch_up()
+        upgrade.finish()
 
     def catalog(self) -> Catalog:
         with self._db.reading():

@@ -14,7 +14,7 @@ FILE_NAME = "library.db"
 _OWN_ENTRIES = ("library.db*", "backups*", "backups/*", "cache", "window.ini", "winnow.log*")
 
 
-def open_database(directory: Path, now: int, on_progress: Callable[[float], None] | None = None) -> Database:
+def open_database(directory: Path, now: int, on_progress: Callable[[float], None]) -> Database:
     """`on_progress` hears the share that is done, if the library has an older format."""
     path, newest = directory / FILE_NAME, len(schema.migrations())
     with using(directory):
@@ -23,7 +23,7 @@ def open_database(directory: Path, now: int, on_progress: Callable[[float], None
         private_files.make_folder(directory)
         if schema.version_of(path, newest) < newest:
             with job_lock(directory, "judge"):
-                _create_or_migrate(path, now, on_progress or _ignore)
+                _create_or_migrate(path, now, on_progress)
     keep_private(directory)
     return Database(path)
 
@@ -49,9 +49,8 @@ def _create_or_migrate(path: Path, now: int, on_progress: Callable[[float], None
             raise damaged(path) if path.exists() else _missing(path)
         schema.migrate(private_files.make_file(path), version, formats)
     elif version < len(formats):
-        on_progress(0)
-        backups.make(path, f"before-format-{len(formats)}", now)
-        schema.migrate(path, version, formats, on_progress)
+        backing_up = backups.made_meanwhile(path, f"before-format-{len(formats)}", now)
+        schema.migrate(path, version, formats, on_progress, backing_up)
 
 
 def _missing(path: Path) -> DamagedLibraryError:
@@ -62,7 +61,3 @@ def _missing(path: Path) -> DamagedLibraryError:
             folder=str(backups.folder_of(path)),
         )
     )
-
-
-def _ignore(share: float) -> None:
-    pass

@@ -1,9 +1,9 @@
 """Whole copies of the library file, named after the local time at which they were made."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -44,16 +44,25 @@ def listed(library: Path, now: int) -> list[Backup]:
     return sorted(found, key=lambda backup: (backup.time <= now + DAY, backup), reverse=True)
 
 
-def make(library: Path, kind: str, now: int, unless_this_raises: Callable[[], object] = lambda: None) -> Path:
+def make(library: Path, kind: str, now: int) -> None:
     """Copy the library to a backup that is listed first."""
+    with made_meanwhile(library, kind, now):
+        pass
+
+
+@contextmanager
+def made_meanwhile(library: Path, kind: str, now: int) -> Iterator[None]:
+    """Copy the library while the block runs. The copy becomes a backup only if the block succeeds."""
     unfinished = private_files.make_folder(folder_of(library)) / f"unfinished-{kind}"
     try:
         discard(unfinished)
-        copy(library, unfinished, keep_log=False)
-        unless_this_raises()
+        with ThreadPoolExecutor(1) as beside:
+            copied = beside.submit(copy, library, unfinished, keep_log=False)
+            yield
+            copied.result()
         _date_back(library, now)
         latest = max((backup.time for backup in listed(library, now)), default=0)
-        return unfinished.replace(free_name(library, kind, max(now, latest + 1)))
+        unfinished.replace(free_name(library, kind, max(now, latest + 1)))
     finally:
         discard(unfinished)
 
@@ -62,9 +71,8 @@ def make_daily(library: Path, now: int) -> None:
     """Make the day's backup, unless there is one. A damaged library raises before it can push out a good backup."""
     if any(each.kind == DAILY and midnight(now) <= each.time <= now + _AHEAD_SECONDS for each in listed(library, now)):
         return
-    with ThreadPoolExecutor(1) as beside:
-        checked = beside.submit(schema.version_of, library, len(schema.migrations()), thorough=True)
-        make(library, DAILY, now, unless_this_raises=checked.result)
+    with made_meanwhile(library, DAILY, now):
+        schema.version_of(library, len(schema.migrations()), thorough=True)
     for old in [each for each in listed(library, now) if each.kind == DAILY][DAILY_KEPT:]:
         old.path.unlink()
 

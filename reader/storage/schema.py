@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing, nullcontext
 from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
@@ -103,9 +103,16 @@ def version_of(path: Path, newest: int, thorough: bool = False) -> int:
 
 
 def migrate(
-    path: Path, version: int, formats: Sequence[Sequence[Step]], on_progress: Callable[[float], None] = lambda _: None
+    path: Path,
+    version: int,
+    formats: Sequence[Sequence[Step]],
+    on_progress: Callable[[float], None] = lambda _: None,
+    backing_up: AbstractContextManager[None] | None = None,
 ) -> None:
-    """Bring a library from `version` to the last format in one transaction, reporting the share that is done."""
+    """Bring a library from `version` to the last format in one transaction, reporting the share that is done.
+
+    `backing_up` surrounds the steps, during which other connections still see the old format.
+    """
     steps = [step for format in formats[version:] for step in format]
     with explained(path), closing(sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)) as connection:
         connection.executescript(
@@ -113,12 +120,13 @@ def migrate(
             PRAGMA fullfsync = 1; PRAGMA cache_size = -64000; BEGIN IMMEDIATE;"""
         )
         done, whole = 0.0, sum(step.cost() for step in steps) + _COST_OF_COMMIT
-        for step in steps:
+        with backing_up or nullcontext():
+            for step in steps:
+                on_progress(done / whole)
+                for share in step.run(connection):
+                    on_progress((done + share * step.cost()) / whole)
+                done += step.cost()
             on_progress(done / whole)
-            for share in step.run(connection):
-                on_progress((done + share * step.cost()) / whole)
-            done += step.cost()
-        on_progress(done / whole)
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {len(formats)}")
         connection.execute("COMMIT")

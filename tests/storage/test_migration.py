@@ -12,6 +12,7 @@ import pytest
 
 from reader.library import Library
 from reader.library.log import LogQuery
+from reader.messages import WinnowError
 from reader.model.articles import Query
 from reader.storage import schema
 from tests.support.library import NOW, Newsstand
@@ -54,7 +55,7 @@ def test_progress_rises_to_the_end_and_the_result_is_a_new_librarys_schema(tmp_p
     assert rows(old, "PRAGMA foreign_key_check") + rows(old, "PRAGMA integrity_check") == [("ok",)]
 
 
-@pytest.mark.parametrize("moment", [0.0, 0.3, 0.6, 0.9, 0.99])
+@pytest.mark.parametrize("moment", [0.0, 0.3, 0.6, 0.9])
 def test_a_killed_migration_leaves_format_1_and_the_next_start_finishes(tmp_path, clock, moment):
     shares = []
     with Library(format_1(tmp_path / "undisturbed"), clock, shares.append) as library:
@@ -66,6 +67,25 @@ def test_a_killed_migration_leaves_format_1_and_the_next_start_finishes(tmp_path
     assert rows(killed, "SELECT * FROM article") == before
     with Library(killed, clock) as library:
         assert contents(library) == expected
+    [backup] = (killed / "backups").iterdir()
+    assert backup.name.endswith("-before-format-2.db")
+    with closing(sqlite3.connect(backup)) as connection:
+        assert connection.execute("SELECT * FROM article").fetchall() == before
+
+
+def test_a_migration_whose_backup_fails_changes_nothing(tmp_path, clock):
+    (format_1(tmp_path) / "backups").touch()
+    with pytest.raises(WinnowError, match="cannot be used"):
+        Library(tmp_path, clock)
+    assert schema.version_of(tmp_path / "library.db", 2) == 1
+
+
+def test_only_the_end_of_a_very_busy_week_is_left_to_fold(tmp_path):
+    script = """
+        WITH RECURSIVE ids (id) AS (SELECT 100 UNION ALL SELECT id + 1 FROM ids WHERE id < 20000)
+        INSERT INTO article SELECT id, 1, 2000000000, 1, 0, 0, 0, 0, 0, 'News', '', '', '' FROM ids"""
+    schema.migrate(format_1(tmp_path, script) / "library.db", 1, schema.migrations())
+    assert rows(tmp_path, "SELECT folded_through, upgraded_through FROM folding") == [(4000, 20000)]
 
 
 def test_reasons_become_codes_and_read_as_before(tmp_path, clock):
