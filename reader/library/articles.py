@@ -29,6 +29,7 @@ class SetMark(UndoStep):
     mark: Changed  # READ, STARRED or TAGS
     value: bool
     tag: str = ""
+    tag_id: int = 0  # finds the tag if it has been renamed since
 
     def apply(self, library: "Library") -> Change:
         return library.articles.put_mark_back(self)
@@ -92,6 +93,10 @@ class Articles(Service):
         with self._db.writing():
             if not article_state.all_exist(step.ids):
                 raise too_late()
+            if step.tag:
+                step = replace(step, tag=tags.name_of(step.tag_id) or step.tag)
+                if not step.value and not tags.id_of(step.tag):  # it was merged into another
+                    raise too_late()
             return replace(self._set(step), undo=None)
 
     def mark_all_read(self, query: Query, beyond: Place | None = None) -> Change:
@@ -119,6 +124,7 @@ class Articles(Service):
         else:
             done = tags.add(ids, wanted.tag) if wanted.value else tags.remove(ids, wanted.tag, now)
             changed |= Changed.CATALOG  # the tag may be new
+            wanted = replace(wanted, tag_id=tags.id_of(wanted.tag))
         is_many = len(ids) > MOST_MARKED
         return Change(
             released=len(released),

@@ -18,7 +18,7 @@ def open_database(directory: Path, now: int, on_progress: Callable[[float], None
     """`on_progress` hears the share that is done, if the library has an older format."""
     path, newest = directory / FILE_NAME, len(schema.migrations())
     with using(directory):
-        if directory.is_file():
+        if directory.exists() and not directory.is_dir():
             raise WinnowError(Message("{path} is a file; name the folder that holds the library.", path=str(directory)))
         private_files.make_folder(directory)
         if schema.version_of(path, newest) < newest:

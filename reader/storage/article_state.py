@@ -97,6 +97,9 @@ def write_verdicts(verdicts: Mapping[int, Hiding | None], now: int) -> None:
     times = dict(zip(*columns(hideable, ArticleRow.id, ArticleRow.time), strict=True))
     reasons = {id(hiding.reason): hiding.reason for hiding in hidings.values()}  # many share one
     stored = {key: stored_reason(reason) for key, reason in reasons.items()}
+    former = HiddenRow.select().where(among(HiddenRow.article_id, verdicts) & HiddenRow.original_id.is_null(False))
+    # A member that leaves its group may have been all that kept the group, or itself, from retention.
+    postpone_purge(set().union(*columns(former, HiddenRow.article_id, HiddenRow.original_id)), now)
     HiddenRow.delete().where(among(HiddenRow.article_id, verdicts)).execute()
     rows = [
         (h.article_id, h.filter_id or None, h.original_id, stored[id(h.reason)], h.at, h.matched_id, h.is_anchor, time)

@@ -86,6 +86,8 @@ def version_of(path: Path, newest: int, thorough: bool = False) -> int:
     """0 for a new library. Refuses a newer, foreign or damaged file without writing to it."""
     if not path.exists():
         return 0
+    if path.is_dir():
+        raise WinnowError(Message("{path} is not a Winnow library.", path=str(path)))
     with explained(path), closing(read_only(path)) as connection:
         application, version, tables = connection.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"

@@ -14,7 +14,7 @@ _TAGGING = [TaggingRow.article_id, TaggingRow.tag_id]
 
 def add(ids: Collection[int], name: str) -> list[int]:
     """Returns the articles that did not have the tag. Those that were hidden are released."""
-    tag_id = _id_of(name) or TagRow.insert(name=name).execute()
+    tag_id = id_of(name) or TagRow.insert(name=name).execute()
     untagged = ArticleRow.select().where(among(ArticleRow.id, set(ids).difference(_tagged(tag_id, ids))))
     added = column(untagged, ArticleRow.id)
     TaggingRow.insert_from(untagged.select(ArticleRow.id, Value(tag_id)), _TAGGING).execute()
@@ -24,7 +24,7 @@ def add(ids: Collection[int], name: str) -> list[int]:
 
 def remove(ids: Collection[int], name: str, now: int) -> list[int]:
     """Returns the articles that had the tag."""
-    tag_id = _id_of(name)
+    tag_id = id_of(name)
     removed = _tagged(tag_id, ids)
     TaggingRow.delete().where((TaggingRow.tag_id == tag_id) & among(TaggingRow.article_id, removed)).execute()
     article_state.postpone_purge(removed, now)
@@ -33,7 +33,7 @@ def remove(ids: Collection[int], name: str, now: int) -> list[int]:
 
 def rename(tag_id: int, name: str) -> None:
     """Taking another tag's name merges the two."""
-    other_id = _id_of(name)
+    other_id = id_of(name)
     if other_id not in (0, tag_id):
         theirs = TaggingRow.select(TaggingRow.article_id, Value(tag_id)).where(TaggingRow.tag_id == other_id)
         TaggingRow.insert_from(theirs, _TAGGING).on_conflict_ignore().execute()
@@ -49,7 +49,13 @@ def delete(tag_id: int, now: int) -> list[int]:
     return tagged
 
 
-def _id_of(name: str) -> int:
+def name_of(tag_id: int) -> str:
+    """Empty if there is no such tag."""
+    return str(TagRow.select(TagRow.name).where(TagRow.id == tag_id).scalar() or "")
+
+
+def id_of(name: str) -> int:
+    """0 if there is no such tag."""
     return int(TagRow.select(TagRow.id).where(TagRow.name == name).scalar() or 0)
 
 

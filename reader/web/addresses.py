@@ -15,6 +15,7 @@ _OTHER_SCHEME = re.compile(r"(?:mailto|javascript|data):|[a-z][a-z0-9+.-]*:(?!\d
 _HOST = re.compile(r"(?!\.)(?:[\w.%-]|[^\x00-\x7f\s])+|[0-9a-f:.]+:[0-9a-f.]*")
 _CLEAN = re.compile(r"https?://[\w.-]+(?::\d{1,4})?(?:[/?#][!-~]*)?")
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
+_LOGIN_WITH_DELIMITER = re.compile(r"[^/?#:]+:(?!//)[^/?#]*[/?#].*@")
 _USER_INFO = re.compile(r"(?<=//)[^/?#]*@")
 
 
@@ -38,6 +39,8 @@ def normalize_address(pasted: str) -> str:
     else:
         url = "https://" + text.removeprefix("//")
     if not _is_web_address(url):
+        if _LOGIN_WITH_DELIMITER.match(text[scheme.end() :] if scheme else text):
+            raise WinnowError(Message("In an address, write a password’s / as %2F, its ? as %3F and its # as %23."))
         shown = text.rpartition("@")[2][:100]  # what precedes an @ may be a password
         raise WinnowError(Message("“{address}” is not an http or https address.", address=shown))
     return url.replace(" ", "%20")

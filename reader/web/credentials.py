@@ -16,7 +16,12 @@ from reader.codes import passwords as codes
 from reader.messages import WinnowError
 from reader.web.addresses import origin_of
 
-_LOGIN = re.compile(r"""(?<=//)[^\s/]*@|(?<![^\s“„'"=/])[^\s/:@“„'"=]++:[^\s/]*@""")
+_LOGIN = re.compile(
+    r"""(?<=//)[^\s/:\[]*:(?!\d*[/?#])\S*@  # a password may hold a slash, where a port could not stand
+    | (?<=//)[^\s/]*@
+    | (?<![^\s“„'"=/])[^\s/:@“„'"=]++:[^\s/]*@  # without a scheme""",
+    re.VERBOSE,
+)
 
 
 def without_logins(text: str) -> str:

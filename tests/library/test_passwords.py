@@ -1,11 +1,9 @@
 """Passwords of feeds: each has its own keyring entry, and none is written anywhere else."""
 
 import base64
-import gzip
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -15,6 +13,7 @@ from reader.library.subscriptions import login_for
 from reader.messages import WinnowError
 from reader.model.subscriptions import DAY, Source, SourceKind, Subscription
 from reader.web.credentials import get_password, set_password
+from tests.support.formats import format_1
 from tests.support.keyring import FileKeyring
 from tests.support.server import item, rss
 
@@ -126,10 +125,8 @@ def test_no_password_in_an_opml_file_reaches_the_library_or_a_message(library):
 
 
 def test_an_upgrade_removes_the_passwords_that_opml_files_left_in_the_library(tmp_path):
-    released = Path(__file__).parents[1] / "storage" / "formats" / "1.db.gz"
-    (tmp_path / "library.db").write_bytes(gzip.decompress(released.read_bytes()))
-    with closing(sqlite3.connect(tmp_path / "library.db")) as connection, connection:
-        connection.execute("UPDATE feed SET site_url = ?1, custom_title = ?1", ["https://ann:s3cret@a.example/"])
+    address = "'https://ann:s3cret@a.example/'"
+    format_1(tmp_path, f"UPDATE feed SET site_url = {address}, custom_title = {address}")
     with Library(tmp_path) as library:
         assert {(f.site_url, f.title) for f in library.catalog().feeds.values()} == {("https://a.example/",) * 2}
 
@@ -138,9 +135,17 @@ def test_an_upgrade_removes_the_passwords_that_opml_files_left_in_the_library(tm
     ("text", "shown"),
     [
         ("no https://ann:p@ss@a.example/feed.", "no https://a.example/feed."),
+        ("no https://ann:p/s#s@a.example/feed.", "no https://a.example/feed."),
+        ("https://[::1]:80/@ann", "https://[::1]:80/@ann"),
         ("“ann:pw@a.example/feed”", "“a.example/feed”"),
         ("https://a.example:8080/@ann and ann@a.example", "https://a.example:8080/@ann and ann@a.example"),
     ],
 )
 def test_a_sentence_loses_only_its_logins(text, shown):
     assert without_logins(text) == shown
+
+
+@pytest.mark.parametrize("address", ["https://ann:s3/cret@a.example/feed", "ann:s3#cret@a.example", "ann:s3?cret@a.b"])
+def test_a_password_that_breaks_its_address_is_named_as_the_cause(library, address):
+    with pytest.raises(WinnowError, match="write a password’s / as %2F"):
+        library.discovery.discover(address)

@@ -10,6 +10,7 @@ import pytest
 
 from reader.automation.judge import Judge
 from reader.library.log import LogQuery
+from reader.messages import WinnowError
 from reader.model.automation import Condition, DuplicateFilter, Group, Method, Rule
 from reader.model.causes import Cause
 from reader.model.changes import Refreshed
@@ -216,3 +217,16 @@ def test_a_clock_that_is_behind_changes_no_article(stand, clock):
     before, clock.now = stand.articles(), NOW - 365 * DAY
     stand.refresh()
     assert stand.articles() == before
+
+
+def test_undoing_a_tag_follows_its_new_name_and_is_refused_after_a_merge(library, stand, pair):
+    id = stand.articles()[0].id
+    first, second = (library.articles.set_tagged([id], name, True) for name in ("one", "two"))
+    tag_ids = {tag.name: tag.id for tag in library.catalog().tags.values()}
+    library.articles.rename_tag(tag_ids["two"], "renamed")
+    library.undo.apply(second.undo)
+    assert library.articles.by_ids([id])[id].tags == ("one",)
+    library.articles.rename_tag(tag_ids["two"], "one")
+    library.articles.rename_tag(tag_ids["two"], "merged")
+    with pytest.raises(WinnowError, match="no longer"):
+        library.undo.apply(first.undo)

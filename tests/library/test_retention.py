@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from reader.library.log import LogQuery
 from reader.messages import WinnowError
 from reader.model.articles import Query
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method
@@ -137,6 +138,22 @@ class TestWithRetention:
             library.subscriptions.configure([copy.id], {"retention_days": days})
             tidy_after(8)
             assert (len(stand.titles()), len(stand.hidden())) == (left, left)
+
+    @pytest.mark.parametrize("way", ["not a duplicate", "deleting the filter"])
+    def test_breaking_up_a_group_starts_the_week_anew(self, library, stand, tidy_after, way):
+        filter_id = library.automation.save_filter(DuplicateFilter(method=Method.TITLE)).id
+        stand.publish("a", post("Same", 40))
+        library.subscriptions.configure([stand.publish("b", post("Same", 40)).id], {"retention_days": 0})
+        stand.refresh()
+        library.articles.mark_all_read(Query())
+        tidy_after(8)
+        if way == "not a duplicate":
+            change = library.duplicates.not_duplicate(library.log.groups(LogQuery())[0].entries[0].article.id)
+        else:
+            change = library.removal.remove(filters=[filter_id])
+        tidy_after(1)
+        library.undo.apply(change.undo)
+        assert (stand.titles(), stand.hidden()) == (["Same"], {"Same": "Same"})
 
     def test_a_clock_a_year_ahead_deletes_nothing(self, library, stand, tidy_after):
         stand.publish("a", post("read", 1))

@@ -2,8 +2,8 @@
 
 from reader.library import Library
 from reader.model.subscriptions import DAY
-from tests.storage.test_migration import format_1
 from tests.stories.news import CHIP, FERRY, folded
+from tests.support.formats import format_1
 from tests.support.library import NOW, Newsstand
 
 

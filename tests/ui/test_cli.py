@@ -219,6 +219,7 @@ def test_a_mistake_prints_one_sentence(winnow, arguments, cause):
         "articles --source https://ann:s3cret@a.example/",
         "import https://ann:s3cret@a.example/list.opml",
         "feeds https://ann:s3cret@a.example/",
+        "feeds https://ann:s3cret/#1@a.example/",
         "https://ann:s3cret@a.example/",
     ],
 )
@@ -236,6 +237,7 @@ def test_a_mistake_never_repeats_a_password(winnow, arguments):
         ("--data-dir '~nobody2/x' feeds", "no home folder for ~nobody2"),
         ("--data-dir /dev/null/x feeds", "Not a directory"),
         (f"--data-dir {shlex.quote(__file__)} feeds", "is a file"),
+        ("--data-dir /dev/null feeds", "is a file"),
         ("--data-dir '' feeds", "name is empty"),
     ],
 )

@@ -30,7 +30,7 @@ class ArticleRow(Row):
     not_duplicate = BooleanField(default=False)  # the user's word: no duplicate filter hides it
     restored = BooleanField(default=False)  # the user's word: no content filter hides it
     chosen = BooleanField(default=False)  # the user's word: its group shows this one
-    purgeable_since = IntegerField(default=0)  # when it was last read, unstarred, untagged, hidden or unsubscribed
+    purgeable_since = IntegerField(default=0)  # when it was last read, unstarred, untagged, regrouped or unsubscribed
     read_by = IntegerField(default=0)  # the Cause of the last change to `read`
     starred_by = IntegerField(default=0)
     content_hash = IntegerField(default=0)  # of what its features are made from; 0 for content from format 1
