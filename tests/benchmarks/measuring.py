@@ -35,3 +35,10 @@ def report(work, duration, note="", **peers):
     """A ratio above 1 says that Winnow is that many times as fast."""
     against = [f"{name} {shown(theirs)} ({theirs / duration:.1f}x)" for name, theirs in peers.items()]
     print(f"  {work:<58} {shown(duration):>9}  {', '.join([*against, *([note] if note else [])])}", flush=True)
+
+
+def timed(work, call, *arguments):
+    wall, processor = time.perf_counter(), time.process_time()
+    result = call(*arguments)
+    report(work, time.perf_counter() - wall, f"{time.process_time() - processor:.2f} s of processor time")
+    return result
