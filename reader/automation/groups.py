@@ -70,27 +70,41 @@ def showing(id: int, group: Hidings) -> list[Hiding]:
 
 
 def better_members(original_id: int, group: Hidings, members: Mapping[int, Member]) -> list[int]:
-    """The unread copies that their feeds' ranks would show in place of an unread original, the best first.
+    """The unread copies that should be shown in place of an unread original, the best first.
 
-    Among equals the anchor is shown, so a group goes back to it when a feed is no longer preferred.
+    Their feeds' ranks decide. Among equals the anchor is shown, so a group goes back to it when a feed is no longer
+    preferred. In the anchor's account it is the server's first arrival, on which all libraries of that account agree.
     """
     shown = members[original_id]
-    if shown.read or shown.chosen:
+    if shown.chosen:
         return []
     anchor_id = next((id for id, hiding in group.items() if hiding.is_anchor), original_id)
+    anchor = members[anchor_id].on_server
 
-    def standing(id: int) -> tuple[int, bool]:
-        return members[id].rank.order, id != anchor_id
+    def standing(id: int) -> tuple[int, bool, str]:
+        copy = members[id].on_server
+        if anchor and copy and copy.account_id == anchor.account_id:
+            return members[id].rank.order, False, copy.remote_id
+        return members[id].rank.order, id != anchor_id, ""
 
     better = [
         id
         for id in group
         if standing(id) < standing(original_id)
         and not members[id].read
+        and (not shown.read or _may_be_marked_in_favour(shown, members[id]))
         and members[id].in_newsfeed >= shown.in_newsfeed
         and all(link.filter_id != BY_USER for link in path_from(id, group))
     ]
     return sorted(better, key=lambda id: (standing(id), members[id].time, members[id].feed_id, id))
+
+
+def _may_be_marked_in_favour(read: Member, other: Member) -> bool:
+    """Whether a copy may be read only because another library hides it behind the other one."""
+    marked, kept = read.on_server, other.on_server
+    if not marked or not kept or marked.account_id != kept.account_id:
+        return False
+    return not kept.read and kept.remote_id <= marked.newest_when_read
 
 
 def by_filter(hidings: Iterable[Hiding]) -> dict[int, list[Hiding]]:

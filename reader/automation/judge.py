@@ -24,7 +24,8 @@ class Judge:
     def __init__(self, archive: Archive, catalog: Catalog, now: int) -> None:
         self._archive = archive
         self._filters = dict(catalog.filters)
-        self._has_ranks = any(feed.rank is not Rank.NORMAL for feed in catalog.feeds.values())
+        has_ranks = any(feed.rank is not Rank.NORMAL for feed in catalog.feeds.values())
+        self._may_show_later_copies = has_ranks or bool(catalog.accounts)
         self._now = now
         self._exempt: dict[bool, set[int]] = {False: set(), True: set()}  # from duplicate filters, or the other kind
         self._reviewed: set[int] = set()  # originals whose groups are checked although no verdict touches them
@@ -211,7 +212,7 @@ class Judge:
             if not lapsed:
                 break
             self._judge_again(lapsed)
-        if by_rank and (self._has_ranks or any(hiding.is_anchor for hiding in hidings.values())):
+        if by_rank and (self._may_show_later_copies or any(hiding.is_anchor for hiding in hidings.values())):
             self._show_best_ranked(self._touched_groups())
 
     def _touched_groups(self) -> dict[int, Hiding]:

@@ -25,6 +25,8 @@ from reader.web.addresses import host_of, normalize_address, origin_of, split_cr
 if TYPE_CHECKING:
     from reader.web.client import Web
 
+QUIT_SECONDS = 3.0
+
 
 @dataclass(frozen=True, slots=True)
 class ServerLogin:
@@ -127,10 +129,13 @@ class Accounts(Service):
                 send_changes(self._db, account, self._clock, False, Event())
         return Change(changed=Changed.CATALOG)
 
-    def send_within(self, seconds: float) -> None:
-        """Send what the servers take in this time, as before quitting. The rest waits for the next sync."""
+    def send_before_quitting(self, seconds: float = QUIT_SECONDS) -> None:
+        """Send what the servers take in this time. The rest waits for the next sync."""
         known, out_of_time = self._catalog(), Event()
-        waiting = [known.accounts[id] for id, unsent in self.unsent(known).items() if any(unsent)]
+        if not known.accounts:
+            return
+        unsent = self.unsent(known)
+        waiting = [each for id, each in known.accounts.items() if any(unsent[id]) and not each.needs_new_login]
         # Daemons, because nothing can interrupt a name look-up or the keyring.
         threads = [Thread(target=self._send_all, args=(account, out_of_time), daemon=True) for account in waiting]
         deadline = time.monotonic() + seconds

@@ -195,6 +195,15 @@ class Hiding(NamedTuple):
 Decided = dict[int, Hiding | None]  # by article; None for one that is visible
 
 
+class ServerCopy(NamedTuple):
+    """An article as its account's server has it."""
+
+    account_id: int
+    remote_id: str  # these sort in the server's order of arrival
+    read: bool
+    newest_when_read: str  # the server's latest arrival when another client was first seen to have marked it read
+
+
 class Member(NamedTuple):
     """What decides whether a member of a group is the one to show."""
 
@@ -204,6 +213,7 @@ class Member(NamedTuple):
     in_newsfeed: bool
     read: bool
     chosen: bool
+    on_server: ServerCopy | None
 
 
 class Choices(NamedTuple):

@@ -24,7 +24,7 @@ from reader.model.automation import (
 from reader.model.catalog import Catalog
 from reader.model.features import Feature
 from reader.model.subscriptions import Rank, SourceKind
-from reader.storage import hidings, search
+from reader.storage import hidings, remote_items, search
 from reader.storage.features import OWN_URL, Features
 from reader.storage.models.articles import (
     KEPT,
@@ -86,9 +86,12 @@ class StoredArchive:
         ranks = {feed.id: feed.rank for feed in self._catalog.feeds.values()}
         outside = self.feeds_outside_newsfeed()
         wanted = (ArticleRow.id, ArticleRow.time, ArticleRow.feed_id, ArticleRow.read, ArticleRow.chosen)
+        copies = remote_items.server_copies(ids) if self._catalog.accounts else {}
         return {
-            id: Member(time, feed_id, ranks.get(feed_id, Rank.NORMAL), feed_id not in outside, bool(read), bool(chosen))
-            for id, time, feed_id, read, chosen in tuples(_articles(ids).select(*wanted))
+            id: Member(
+                time, feed, ranks.get(feed, Rank.NORMAL), feed not in outside, bool(read), bool(chosen), copies.get(id)
+            )
+            for id, time, feed, read, chosen in tuples(_articles(ids).select(*wanted))
         }
 
     def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterator[TextBatch]:

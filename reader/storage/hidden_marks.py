@@ -29,11 +29,9 @@ class _Duplicate(NamedTuple):
     item_id: int
     article_id: int
     remote_id: str
-    time: int
     rank: str
     is_users_choice: bool
     shown_remote_id: str
-    shown_time: int
     shown_rank: str
     shown_is_unread: bool  # on the server, once the outbox is sent
     shown_marked_by: MarkedBy
@@ -46,14 +44,14 @@ class _Duplicate(NamedTuple):
             return True
         if "" < self.newest_when_shown_was_read < self.remote_id:
             return True  # the shown one was read before this one existed
-        is_later = self.remote_id > self.shown_remote_id and self.time > self.shown_time
+        is_later = self.remote_id > self.shown_remote_id
         return is_later and Rank(self.rank).order >= Rank(self.shown_rank).order  # so every library hides this one
 
     @property
     def is_hidden_only_here(self) -> bool:
-        """Whether it only came later to this library. Another would show it, and mark the copy that is shown here."""
-        is_earlier = self.remote_id < self.shown_remote_id and self.time < self.shown_time
-        return is_earlier and not self.is_users_choice and Rank(self.rank).order <= Rank(self.shown_rank).order
+        """Whether another library would show it, and mark the copy that is shown here."""
+        is_better = (Rank(self.rank).order, self.remote_id) < (Rank(self.shown_rank).order, self.shown_remote_id)
+        return is_better and not self.is_users_choice
 
     @property
     def is_safe(self) -> bool:
@@ -86,12 +84,11 @@ def withdraw(item_ids: Collection[int]) -> None:
     outbox.queue_items(column(still_the_filters, RemoteItemRow.id), Mark.READ, False, MarkedBy.NOBODY)
 
 
-def earlier_than_shown(account: Account) -> list[int]:
-    """Of each unread group, the earliest article that should be shown so that the rest can be marked."""
-    groups = _duplicates(_hidden_items(account).where(~RemoteItemRow.read & FeedRow.in_newsfeed), account)
-    earlier = [each for each in groups if each.shown_is_unread and each.is_hidden_only_here]
-    earlier.sort(key=lambda each: each.time, reverse=True)
-    return list({each.shown_remote_id: each.article_id for each in earlier}.values())
+def hidden_only_here(account: Account) -> list[int]:
+    """The unread articles that cannot be marked because other libraries show them, as after Move to account."""
+    unread = _hidden_items(account).where(~RemoteItemRow.read & ~RemoteItemRow.gone & FeedRow.in_newsfeed)
+    duplicates = _duplicates(unread, account) if account.marks_hidden_read else []
+    return [each.article_id for each in duplicates if each.is_hidden_only_here and not each.is_always_safe]
 
 
 def released(account: Account) -> list[int]:
@@ -141,11 +138,9 @@ def _duplicates(items: Select, account: Account) -> list[_Duplicate]:
             RemoteItemRow.id,
             RemoteItemRow.article_id,
             RemoteItemRow.remote_id,
-            HiddenRow.time,
             FeedRow.rank,
-            HiddenRow.filter_id.is_null() | shown_article.chosen,
+            HiddenRow.filter_id.is_null() | shown_article.chosen | shown_article.starred,
             shown.remote_id,
-            shown_article.time,
             shown_feed.rank,
             (fn.coalesce(queued.value, shown.read) == 0) & ~shown.gone,
             shown.marked_by,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from peewee import JOIN, Select, fn
 
 from reader.model.accounts import ItemIds, Mark
+from reader.model.automation import ServerCopy
 from reader.model.fetching import Fingerprint
 from reader.storage.models.accounts import OutboxRow, RemoteFeedRow, RemoteItemRow
 from reader.storage.models.articles import HIDDEN, ArticleRow
@@ -93,6 +94,17 @@ def among_known(account_id: int, remote_ids: Collection[str]) -> set[str]:
     return set(
         column(_of_account(account_id).where(among(RemoteItemRow.remote_id, remote_ids)), RemoteItemRow.remote_id)
     )
+
+
+def server_copies(article_ids: Collection[int]) -> dict[int, ServerCopy]:
+    """Those of the articles that a server has."""
+    wanted = (RemoteFeedRow.account_id, RemoteItemRow.remote_id, RemoteItemRow.read, RemoteItemRow.newest_when_read)
+    rows = (
+        RemoteItemRow.select(RemoteItemRow.article_id, *wanted)
+        .join(RemoteFeedRow, on=RemoteFeedRow.id == RemoteItemRow.remote_feed_id)
+        .where(among(RemoteItemRow.article_id, article_ids) & ~RemoteItemRow.gone)
+    )
+    return {id: ServerCopy._make(copy) for id, *copy in tuples(rows)}
 
 
 def unstarred_of(link_ids: Collection[int]) -> set[str]:

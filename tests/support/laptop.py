@@ -4,6 +4,7 @@ from reader.library.accounts import ServerLogin
 from reader.library.log import LogQuery
 from reader.model.articles import Query
 from reader.model.automation import DuplicateFilter, Method
+from reader.model.subscriptions import Rank
 from tests.support.miniflux import PASSWORD
 from tests.support.phones import name_in
 
@@ -74,6 +75,9 @@ class Laptop:
         known = self.library.catalog()
         feeds = known.feeds_in(self.account.source)
         return {name_in(feed.url): (feed.title, "/".join(known.path(feed.folder_id)[1:])) for feed in feeds}
+
+    def prefer(self, feed):
+        self.library.subscriptions.configure([self.feed(feed).id], {"rank": Rank.PREFER})
 
     def add_filter(self):
         return self.library.automation.save_filter(DuplicateFilter(method=Method.TITLE), True).id

@@ -3,11 +3,9 @@
 import pytest
 
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group
-from reader.model.subscriptions import Rank
 from tests.support.phones import post
 
 FIRST, COPY = post("first", "News", 60), post("copy", "News", 50)
-BACKDATED_COPY = post("copy", "News", 70)
 
 
 @pytest.fixture
@@ -70,7 +68,7 @@ def test_showing_the_other_copy_swaps_the_marks(phone, laptop, filter_id):
 
 
 def test_a_preferred_feeds_copy_is_the_one_left_unread(phone, laptop, filter_id):
-    laptop.library.subscriptions.configure([laptop.feed("blog").id], {"rank": Rank.PREFER})
+    laptop.prefer("blog")
     laptop.sync()
     assert phone.unread() == laptop.unread() == {"copy"}
 
@@ -84,11 +82,19 @@ def test_one_that_the_phone_makes_unread_is_left_so(phone, laptop, filter_id):
 
 def test_a_later_copy_of_what_the_phone_has_read_is_marked(phone, laptop, filter_id):
     phone.set_read("first")
-    phone.publish("blog", post("later", "News", 40))
+    phone.publish("blog", post("later", "News", 40), post("backdated", "News", 90))
     laptop.sync()
-    phone.publish("blog", post("backdated", "News", 90))
+    assert phone.unread() == laptop.unread() == set()
+
+
+def test_a_preferred_copy_does_not_bring_back_a_story_that_was_read_before_it_came(phone, laptop, filter_id):
+    phone.set_read("first")
+    phone.publish("agency", "other")
     laptop.sync()
-    assert phone.unread() == set()
+    laptop.prefer("agency")
+    phone.publish("agency", post("preferred", "News", 40))
+    laptop.sync()
+    assert phone.unread() == laptop.unread() == {"other"}
 
 
 def test_the_switch(phone, laptop, filter_id):
@@ -132,40 +138,3 @@ def test_a_long_first_sync_leaves_one_copy_of_each_story(phone, laptop):
     laptop.sync()
     assert phone.unread() == laptop.unread()
     assert len(phone.unread()) == 600
-
-
-@pytest.fixture
-def disagreeing(phone, laptop, second_laptop):
-    """The laptop will show the first arrival, and the second laptop, which sees both at once, the older."""
-    phone.publish("paper", FIRST)
-    laptop.add_filter()
-    second_laptop.add_filter()
-    laptop.sync()
-    phone.publish("blog", BACKDATED_COPY)
-
-
-@pytest.mark.parametrize("step", [1, -1])
-def test_two_libraries_that_show_different_copies_leave_one_unread(phone, laptop, second_laptop, disagreeing, step):
-    for each in 2 * [laptop, second_laptop][::step]:
-        each.sync()
-        assert len(phone.unread()) == 1
-    assert laptop.hidden().keys() != second_laptop.hidden().keys()
-
-
-@pytest.mark.parametrize("is_interrupted", [False, True])
-def test_two_libraries_that_mark_at_once_leave_one_unread(
-    phone, laptop, second_laptop, relay, disagreeing, is_interrupted
-):
-    def let_the_other_go_first(call):
-        second_laptop.sync()
-        second_laptop.library.close()
-        return call.forward() if is_interrupted else call.pass_on()
-
-    relay.on("edit-tag", let_the_other_go_first)
-    laptop.try_sync()
-    if is_interrupted:
-        laptop.send()
-    assert phone.unread() == {"copy"}
-    for each in 2 * [laptop, second_laptop]:
-        each.sync()
-        assert phone.unread() == {"copy"}

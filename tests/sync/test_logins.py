@@ -114,6 +114,12 @@ def test_the_command_line(phone, relay, tmp_path, keyring_file, in_file):
     [listed] = json.loads(winnow("account", "list", "--json"))
     assert (listed["name"], listed["user"], listed["feeds"], listed["error"]) == ("Home", phone.username, 1, None)
     winnow("export")
+    winnow("add", phone.serve("local", "c", "d"), "--folder", "Mine")
+    ids = {each["title"]: each["id"] for each in json.loads(winnow("articles", "--json"))}
+    winnow("mark", "read", str(ids["a"]), str(ids["c"]))
+    assert phone.unread() == {"b"}
+    winnow("account", "move", "Home", "newsfeed" if in_file else "folder:Mine")
+    assert (phone.unread(), phone.feeds()["local"]) == ({"b", "d"}, ("local", "Mine"))
     assert keyring_file.exists() != in_file
     token = relay.calls[-1].fields["T"][0]
     kept = b"".join(path.read_bytes() for path in data.rglob("*") if path.is_file()) + "".join(printed).encode()

@@ -129,10 +129,10 @@ def test_sending_before_quitting_gives_up_on_a_silent_server(phone, laptop, rela
     laptop.set_read("a")
     over = threading.Event()
     relay.hook = lambda call: over.wait(60)
-    laptop.library.accounts.send_within(0.2)
+    laptop.library.accounts.send_before_quitting(0.2)
     assert (laptop.queued(), laptop.account.error) == (1, None)
     relay.mend()
-    laptop.library.accounts.send_within(60)
+    laptop.library.accounts.send_before_quitting(60)
     over.set()
     assert phone.unread() == {"b", "c"}
 

@@ -16,7 +16,6 @@ from ui.state.timers import after, every
 GATHER_MILLISECONDS = 1000  # marks made in this time share their requests
 RETRY_MILLISECONDS = 15_000
 UNDO_SECONDS = 10  # unsubscribing deletes a feed's history on the server, so it waits for a second thought
-QUIT_SECONDS = 3.0
 
 
 class Sender(QObject):
@@ -73,4 +72,4 @@ class Sender(QObject):
         self._soon.stop()
         self._retry.stop()
         if self._state.catalog.accounts:  # on the lane of writes, so that it comes after the last mark
-            self._state.tasks.writes.run(partial(self._state.library.accounts.send_within, QUIT_SECONDS))
+            self._state.tasks.writes.run(self._state.library.accounts.send_before_quitting)

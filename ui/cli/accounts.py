@@ -8,9 +8,12 @@ from pathlib import Path
 
 from reader.library import Library
 from reader.library.accounts import ServerLogin, account_named
+from reader.library.sources import named_source
 from reader.messages import Message, WinnowError, tr
+from reader.model.catalog import Catalog
+from reader.model.subscriptions import Source, SourceKind
 from ui.cli.arguments import Commands, text
-from ui.cli.output import Record, line, print_records
+from ui.cli.output import Record, line, print_records, report_refresh
 
 
 def declare(commands: Commands) -> None:
@@ -28,6 +31,9 @@ def declare(commands: Commands) -> None:
     parser.add_argument("name", type=text, metavar="NAME")
     hidden = tr("whether hidden articles are marked read on the server")
     parser.add_argument("--mark-hidden", choices=["on", "off"], required=True, help=hidden)
+    parser = group.add("move", move, tr("move local feeds to an account, with their read and starred marks"))
+    parser.add_argument("name", type=text, metavar="NAME")
+    parser.add_argument("sources", type=text, nargs="+", metavar="SOURCE", help="feed:URL, folder:A/B, newsfeed")
     group.add("list", accounts, tr("list the accounts")).add_json()
     parser = group.add("remove", remove, tr("remove an account, changing nothing on its server"))
     parser.add_argument("name", type=text, metavar="NAME")
@@ -45,6 +51,13 @@ def log_in(library: Library, options: Namespace) -> None:
 def configure(library: Library, options: Namespace) -> None:
     account = account_named(library.catalog(), options.name)
     library.accounts.set_marks_hidden_read(account.id, options.mark_hidden == "on")
+
+
+def move(library: Library, options: Namespace) -> None:
+    catalog = library.catalog()
+    account = account_named(catalog, options.name)
+    library.accounts.move_feeds([each for name in options.sources for each in _movable(catalog, name)], account.id)
+    report_refresh(library.fetching.refresh([], account_ids=[account.id]))
 
 
 def accounts(library: Library, options: Namespace) -> None:
@@ -69,6 +82,17 @@ def accounts(library: Library, options: Namespace) -> None:
 
 def remove(library: Library, options: Namespace) -> None:
     library.accounts.remove(account_named(library.catalog(), options.name).id)
+
+
+def _movable(catalog: Catalog, name: str) -> list[Source]:
+    """The Newsfeed stands for all that is local."""
+    source = named_source(catalog, name)
+    if source.kind is SourceKind.NEWSFEED:
+        in_accounts = {account.source for account in catalog.accounts.values()}
+        return [node.source for node in catalog.children.get(None, ()) if node.source not in in_accounts]
+    if source.kind not in (SourceKind.FEED, SourceKind.FOLDER):
+        raise WinnowError(Message("Only feeds and folders can move to an account."))
+    return [source]
 
 
 def _login(address: str, username: str, file: Path | None) -> ServerLogin:

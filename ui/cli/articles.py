@@ -104,3 +104,4 @@ def mark(library: Library, options: Namespace) -> None:
         library.articles.set_read(options.ids, options.state == "read")
     else:
         library.articles.set_starred(options.ids, options.state == "star")
+    library.accounts.send_before_quitting()

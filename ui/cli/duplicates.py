@@ -30,3 +30,4 @@ def duplicate(library: Library, options: Namespace) -> None:
         change = library.duplicates.duplicate_of(options.id, options.of)
     if summary := labels.effect_summary(change.hidden, change.released):
         print(summary)
+    library.accounts.send_before_quitting()

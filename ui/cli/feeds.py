@@ -48,6 +48,7 @@ def add(library: Library, options: Namespace) -> None:
 
 def remove(library: Library, options: Namespace) -> None:
     library.removal.remove([named_source(library.catalog(), f"feed:{options.url}")])
+    library.accounts.send_before_quitting()
 
 
 def feeds(library: Library, options: Namespace) -> None:

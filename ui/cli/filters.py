@@ -78,6 +78,7 @@ def list_filters(library: Library, options: Namespace) -> None:
 
 def remove_filter(library: Library, options: Namespace) -> None:
     library.removal.remove(filters=[options.id])
+    library.accounts.send_before_quitting()
 
 
 def log(library: Library, options: Namespace) -> None:

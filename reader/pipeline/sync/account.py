@@ -60,8 +60,7 @@ class AccountSync:
         self._refusals = sender.refusals
 
     def _push(self, compared_at: float, api: Api, account: Account) -> None:
-        if account.last_sync is None:
-            self._show_earliest_copies(account)
+        self._show_what_others_show(account)
         with self._db.writing():
             hidden_marks.queue_released(account)
             hidden_marks.queue_hidden(account)
@@ -72,16 +71,15 @@ class AccountSync:
         if self._refusals:
             raise WinnowError(self._refusals[0])
 
-    def _show_earliest_copies(self, account: Account) -> None:
-        """A long first sync shows its newest articles first. Their earlier copies now take their places."""
+    def _show_what_others_show(self, account: Account) -> None:
+        """Judge again the groups that show another copy than the account's other libraries would."""
         with job_lock(self._db.path.parent, "judge"):
             with self._db.reading():
-                if not (earliest := hidden_marks.earlier_than_shown(account)):
+                if not (hidden := hidden_marks.hidden_only_here(account)):
                     return
                 from reader.pipeline.judging import Judging
 
                 judging = Judging(catalog.load(), self._clock())
-                for hiding in hidings.of(earliest):
-                    judging.judge.show_instead(hiding)
+                judging.judge.review(hidings.of(hidden))
             with self._db.writing():
                 judging.commit()

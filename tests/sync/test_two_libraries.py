@@ -1,0 +1,116 @@
+"""Two libraries with the same filter on one account leave one copy of each story unread, and both show that one."""
+
+import os
+import random
+from itertools import count
+
+import pytest
+
+from reader.model.subscriptions import Subscription
+from tests.support.phones import post
+
+SEEDS = range(int(os.environ.get("WINNOW_SYNC_SEEDS", 1)))
+FIRST, BACKDATED_COPY = post("first", "News", 60), post("copy", "News", 70)
+
+
+@pytest.fixture
+def both(phone, laptop, second_laptop):
+    phone.publish("paper", "paper")
+    phone.publish("blog", "blog")
+    phone.set_read("paper", "blog")
+    for each in (laptop, second_laptop):
+        each.add_filter()
+        each.sync()
+    return [laptop, second_laptop]
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_both_show_the_servers_first_arrival_however_often_they_sync(phone, both, step):
+    phone.publish("paper", FIRST)
+    both[0].sync()
+    phone.publish("blog", BACKDATED_COPY)
+    for each in 2 * both[::step]:
+        each.sync()
+        assert phone.unread() == each.unread() == {"first"}
+
+
+def test_a_filter_added_later_shows_the_copy_that_the_other_left_unread(phone, laptop, second_laptop):
+    second_laptop.add_filter()
+    phone.publish("paper", FIRST)
+    phone.publish("blog", BACKDATED_COPY)
+    second_laptop.sync()
+    laptop.sync()
+    laptop.add_filter()
+    assert phone.unread() == laptop.unread() == {"first"}
+
+
+def test_a_preferred_copy_replaces_the_one_that_the_other_marked_in_its_favour(phone, both):
+    phone.publish("paper", FIRST)
+    for each in both:
+        each.prefer("blog")
+        each.sync()
+    phone.publish("blog", post("copy", "News", 50))
+    for each in 2 * both:
+        each.sync()
+        assert phone.unread() == each.unread() == {"copy"}
+
+
+def test_a_group_that_moves_to_the_account_follows_the_servers_order(phone, laptop, second_laptop, library):
+    feeds = [
+        library.subscriptions.add(Subscription(phone.serve(*each))).id for each in [("a", FIRST), ("b", BACKDATED_COPY)]
+    ]
+    for each in (laptop, second_laptop):
+        each.add_filter()
+        each.sync()
+    assert laptop.unread() == {"copy"}
+    library.accounts.move_feeds([library.catalog().feeds[id].source for id in feeds], laptop.account.id)
+    for each in 2 * [laptop, second_laptop]:
+        each.sync()
+        assert phone.unread() == each.unread() == {"first"}
+
+
+@pytest.mark.parametrize("is_interrupted", [False, True])
+def test_two_that_disagree_and_mark_at_once_leave_one_unread(phone, both, relay, is_interrupted):
+    laptop, other = both
+    laptop.prefer("blog")
+    phone.publish("paper", FIRST)
+    phone.publish("blog", BACKDATED_COPY)
+
+    def let_the_other_go_first(call):
+        other.sync()
+        other.library.close()
+        return call.forward() if is_interrupted else call.pass_on()
+
+    relay.on("edit-tag", let_the_other_go_first)
+    laptop.try_sync()
+    if is_interrupted:
+        laptop.send()
+    assert phone.unread() == {"first"}
+    for each in 2 * both:
+        each.sync()
+        assert phone.unread() == {"first"}
+
+
+@pytest.mark.parametrize("has_ranks", [False, True])
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_order_of_arrivals_and_syncs(phone, both, relay, seed, has_ranks):
+    rng, story_of = random.Random(f"{seed} {phone.kind}"), {}
+    for each in both * has_ranks:
+        each.prefer("blog")
+
+    def stories(names):
+        return sorted(story_of[name] for name in names)
+
+    for number in range(25):
+        story_of[f"n{number}"] = story = f"Story {rng.randrange(7)}"
+        phone.publish(rng.choice(["paper", "blog"]), post(f"n{number}", story, rng.randrange(99)))
+        if rng.random() < 0.5:
+            numbers, fatal = count(), rng.randrange(16)
+            relay.on(lambda _, numbers=numbers, fatal=fatal: next(numbers) == fatal, lambda call: call.forward())
+            rng.choice(both).try_sync()
+            relay.mend()
+            assert set(stories(phone.unread())) == set(story_of.values())
+    for each in 2 * both:
+        each.sync()
+    assert stories(phone.unread()) == sorted(set(story_of.values()))
+    assert both[0].unread() == both[1].unread() == phone.unread()
