@@ -36,6 +36,7 @@ _TO_REWRITE = re.compile(
 )
 # HTML ignores the slash, and would take the rest of the article for the element's content.
 _SELF_CLOSED = re.compile(r"<(iframe|script|video|audio)\b([^<>]*)/>", re.I)
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;|nbsp)")  # HTML would find © in "?a=1&copy=2"
 _CHECK_BOX = re.compile(r"""<input\b(?=[^<>]*\btype=["']?checkbox)[^<>]*>""", re.I)  # as in a list of tasks
 # Elements that never close, or close by themselves, do not add depth.
 _NESTING_TAG = re.compile(
@@ -98,8 +99,8 @@ def text_of(cleaned: str) -> str:
 
 
 def _from_plain_text(text: str) -> str:
-    """Character references stay: a text without tags may still have been meant as HTML."""
-    text = text.replace("<", "&lt;")
+    """Whole character references count: a text without tags may still have been meant as HTML."""
+    text = _BARE_AMPERSAND.sub("&amp;", text).replace("<", "&lt;")
     return plain_text.lines_as_html(text) if "\n" in text else text
 
 
@@ -112,14 +113,21 @@ def _rescued(markup: str, names: Set[str]) -> str:
         markup = _CHECK_BOX.sub(lambda box: "☑" if "checked" in box[0].lower() else "☐", markup)
     if "svg" in names:
         markup = pictures.embed_drawings(markup)
+    if "rtc" in names:  # a second reading
+        markup = re.sub(r"(?i)<(/?)rtc\b", r"<\1rt", markup)
+    if "img" in names and " data-" in markup:
+        markup = pictures.name_lazy_sources(markup)
     markup = _flattened(markup, _RAW_DEPTH)
-    return repairs.repaired(markup) if repairs.needs_repair(markup, names) else markup
+    if repairs.needs_repair(markup, names):
+        markup = repairs.repaired(markup)
+    return markup
 
 
 @cache
 def _cleaner(with_places: bool) -> nh3.Cleaner:
     blocks = (*_BLOCKS.split(), *_PLAIN_BLOCKS.split())
-    spans: dict[str, set[str]] = {span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")}
+    of_cells: dict[str, set[str]] = {span: set(map(str, range(2, 31))) for span in ("colspan", "rowspan")}
+    of_cells["align"] = {"right", "center"}
     return nh3.Cleaner(
         tags={*_INLINE.split(), *blocks, *formulas.ELEMENTS},
         clean_content_tags=set(_WITHOUT_CONTENT.split()),
@@ -131,7 +139,7 @@ def _cleaner(with_places: bool) -> nh3.Cleaner:
             **dict.fromkeys(formulas.ELEMENTS, formulas.ATTRIBUTES),
         },
         tag_attribute_values={
-            tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}, **(spans if tag in ("td", "th") else {})}
+            tag: {"dir": {"ltr", "rtl", "auto", "LTR", "RTL"}, **(of_cells if tag in ("td", "th") else {})}
             for tag in (*blocks, "span")
         },
         url_schemes={"http", "https", "data", *APPLICATION_SCHEMES},

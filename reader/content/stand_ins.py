@@ -11,6 +11,7 @@ import re
 from lxml.html import HtmlElement, tostring
 
 from reader.content.cleaning import repairs
+from reader.content.cleaning.elements import replace_with_text
 from reader.content.cleaning.pictures import picture_tag
 from reader.content.embeds import find_embeds
 
@@ -41,7 +42,7 @@ class StandIns:
             if 2 * linked < length < half_of_page:  # neither a menu nor the article itself
                 self._make_picture(section, _markup(section))
         for element in [*page.iter("math", "ruby"), *marks]:
-            repairs.replace_with_text(element, self._word(_markup(element)))
+            replace_with_text(element, self._word(_markup(element)))
         for picture in [each for each in page.iter("img") if not each.get("src", "").startswith("https://stand-in.")]:
             self._make_picture(picture, _with_caption(picture, picture_tag(dict(picture.attrib), url)))
         for player in list(page.iter("iframe", "video", "audio")):
@@ -77,7 +78,7 @@ def _with_caption(picture: HtmlElement, tag: str) -> str:
     if caption is None:
         return tag
     captioned = f"<figure>{tag}{_markup(caption)}</figure>"
-    repairs.replace_with_text(caption, "")
+    replace_with_text(caption, "")
     return captioned
 
 

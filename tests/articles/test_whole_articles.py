@@ -32,6 +32,18 @@ def pictures(markup):
     return re.findall('<img src="([^"]*)"', sanitize(markup, BASE).html)
 
 
+def group(element, *content):
+    return f'<g data-mml-node="{element}">{"".join(content)}</g>'
+
+
+def glyph(element, code):
+    return group(element, f'<use data-c="{code}"></use>')
+
+
+def drawn_by_mathjax(*content):
+    return f'<mjx-container jax="SVG"><svg width="3ex"><g>{group("math", *content)}</g></svg></mjx-container>'
+
+
 def test_plain_text_keeps_its_lines_and_brackets_and_gets_links(stored):
     content = stored("Line one\nWrite to Ann <ann@site.example> if x<y holds\n\nSee https://site.example/a?b=1&c=2.")
     assert content.html == (
@@ -81,6 +93,14 @@ def test_white_space_that_is_marked_as_significant_stays(mark):
         r'<img class="latex" src="https://s0.wp.com/latex.php?latex=x" alt="\frac{1}{2}">',
         r'<img class="quicklatex-auto-format" src="/q.png" alt="\[\frac{1}{2}\]" title="Rendered by QuickLaTeX">',
         r'<span class="math inline">\(\frac{1}{2}\)</span>',
+        r'<span class="math">\frac{1}{2}</span>',
+        r'<span class="katex-eq" data-katex-display="false">\frac{1}{2}</span>',
+        r'<code class="language-math math-inline">\frac{1}{2}</code>',
+        r'<span data-math-style="inline">\frac{1}{2}</span>',
+        r"<d-math>\frac{1}{2}</d-math>",
+        r'<img class="math" src="/_images/math/1.png" alt="\frac{1}{2}">',
+        '<img src="https://latex.codecogs.com/png.latex?%5Cfrac{1}{2}">',
+        drawn_by_mathjax(group("mfrac", glyph("mn", "31"), glyph("mn", "32"), "<rect></rect>")),
         r"$\frac{1}{2}$",
         r"$$\frac{1}{2}$$",
         r"\[\frac{1}{2}\]",
@@ -96,8 +116,52 @@ def test_a_formula_from_any_generator_comes_once_and_can_be_read(written):
     assert article.html.count("<mfrac>") == 1 and "<img" not in article.html
 
 
+def test_a_drawing_by_mathjax_is_read_in_the_right_order():
+    scripts = group("msubsup", glyph("mi", "1D465"), glyph("mn", "32"), glyph("mi", "1D456"))
+    root = group("msqrt", f"<g>{glyph('mn', '37')}</g>", glyph("mo", "221A"))
+    assert sanitize(drawn_by_mathjax(scripts, glyph("mo", "2B"), root), BASE).text == "x_i^2+√7"
+
+
 @pytest.mark.parametrize(
-    "text", ["From $5 to $10 a month", "US$3 or $4.50", "$AAPL and $TSLA", "Rated $$ or $$$", "<code>$a_b$</code>"]
+    ("text", "expected"),
+    [
+        ("def f():\n  a = 1\n  return a", "<p>def f():<br>&nbsp; a = 1<br>&nbsp; return a</p>"),
+        ("Laid out\n      by the\n      feed", "<p>Laid out<br>by the<br>feed</p>"),
+        ("?a=1&copy=2 &copy; us", "?a=1&amp;copy=2 © us"),
+        ("<b>Run</b>\n```sh\nif a\n  b\n```\nDone", "<b>Run</b>\n<pre>if a\n  b\n</pre>Done"),
+        ('<p class="math">Sums are hard</p>', "<p>Sums are hard</p>"),
+        ('<p class="whitespace-pre-wrap">a\nb</p>', "<p>a<br>b</p>"),
+        ('<p style="text-decoration: line-through">old <b>price</b></p>', "<p><s>old <b>price</b></s></p>"),
+    ],
+)
+def test_the_shape_of_a_text_survives(text, expected):
+    assert sanitize(text, BASE).html == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "text"), [("42", "42"), ("Well-thought-out", "Well-thought-out"), ("my-cat-2", ""), ("IMG_0042", "")]
+)
+def test_a_title_counts_unless_it_is_the_name_of_the_file(title, text):
+    assert sanitize(f'<img src="/my-cat-2-300x200.jpg" title="{title}">', BASE).text == text
+
+
+def test_a_counting_picture_is_no_content(stand):
+    content = '<content:encoded><![CDATA[<img src="/c.gif" width="1" height="1">]]></content:encoded>'
+    stand.publish("one", item("Post", BASE, text="The teaser", extra=content))
+    stand.refresh()
+    assert stand.library.details.of(1).content.text == "The teaser"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'cd "$HOME_DIR"; a=$(pwd)',
+        "From $5 to $10 a month",
+        "US$3 or $4.50",
+        "$AAPL and $TSLA",
+        "Rated $$ or $$$",
+        "<code>$a_b$</code>",
+    ],
 )
 def test_money_and_code_are_no_formulas(text):
     assert sanitize(f"<p>{text}</p>", BASE).html == f"<p>{text}</p>"
@@ -124,6 +188,11 @@ def test_a_footnote_link_stays_within_the_article(link):
         f'<img src="{PLACEHOLDER}" class="lazy"><noscript><img src="/real.png"></noscript>',
         '<noscript><img src="/real.png"></noscript><img data-src="/real.png">',
         '<picture><source srcset="/real.png 1000w"><img alt=""></picture>',
+        '<img src="/small.png" srcset="/small.png 75w, /real.png 500w">',
+        f'<img src="{PLACEHOLDER}" data-slider-lazyload="/real.png">',
+        '<img src="/real.png" data-avatar="/other.png">',
+        '<object data="/real.png">No picture</object>',
+        '<picture><source srcset="/real.png 1200w, /small.png 300w"><img src="/small.png"></picture>',
         '<picture><source srcset="/other.webp"><img src="/real.png"></picture>',
         '<amp-img src="/real.png"><noscript><img src="/real.png"></noscript></amp-img>',
         '<img src="/lazy-placeholder.gif" data-original="/real.png" style="display:none">',

@@ -30,7 +30,7 @@ _TEX = (
     rf"\$\$(?P<dollars>(?![\s$]*\$)(?:[^<$]|<br>){{1,{MAX_TEX_LENGTH}}}+)\$\$"
     rf"|\\\[(?P<brackets>(?:(?!\\[][])(?:\\\\|{_TEX_TEXT})){{1,{MAX_TEX_LENGTH}}}+)\\\]"
     rf"|\\\((?P<parentheses>(?:(?!\\[()])(?:\\\\|{_TEX_TEXT})){{1,{MAX_TEX_LENGTH}}}+)\\\)"
-    r"|(?P<environment>\\begin\{(?P<name>(?:equation|align|gather|eqnarray|multline)\*?)\}"
+    r"|(?P<environment>\\begin\{(?P<name>(?:equation|align(?:ed)?|gather|eqnarray|multline|cases|[pbvB]?matrix)\*?)\}"
     rf"(?:(?!\\(?:end|begin)\{{(?P=name)\}}){_TEX_TEXT}){{1,{MAX_TEX_LENGTH}}}+\\end\{{(?P=name)\}})"
     r"|\$(?<![\w\\$]\$)(?P<dollar>[^\s<$](?:[^<$]{0,400}+(?<![\s\\(/-])))\$(?![\w$])"
 )
@@ -42,6 +42,7 @@ _SHORTCODE = re.compile(  # as blog and forum software writes it
 )
 _TEX_SIGNS = re.compile(r"[\\^_{=]")
 _PROSE = re.compile(r"[^\W\d_]{3,}[\s,.]+[^\W\d_]{2,}|^\d[\d.,]*\s*[^\W\d_]{3,}")
+_SHELL = re.compile(r'^\{?[A-Z]{4}|(?<!\\)"')  # from one variable to the next
 _UNSUPPORTED = re.compile(r"\\(?:label\{[^}]*\}|nonumber|notag|begin\{equation\*?\}|end\{equation\*?\})|^latex\s")
 _ALIGNED = re.compile(r"\\(begin|end)\{(?:align|aligned|eqnarray|split|gather|gathered|multline)\*?\}")
 _MACRO = re.compile(r"\\(?:(?:re)?new(?:command|environment)|[egx]?def|let)\b")  # a few can expand without end
@@ -87,8 +88,10 @@ def _source(found: re.Match[str]) -> str:
 
 
 def _is_formula(found: re.Match[str]) -> bool:
-    """Dollar signs also surround prices and stock symbols, and escaped brackets surround remarks."""
+    """Dollar signs also surround prices, stock symbols and variables, and escaped brackets surround remarks."""
     tex = _source(found)
+    if found.lastgroup == "dollar" and _SHELL.search(tex):
+        return False
     if found.lastgroup in ("parentheses", "environment") or "\\" in tex or tex.startswith("latex "):
         return True
     if _PROSE.search(tex):

@@ -5,6 +5,7 @@ import html
 import re
 from collections.abc import Mapping
 
+from reader.content.cleaning import mathjax_drawings
 from reader.content.embeds import is_speck
 from reader.web.addresses import absolute
 
@@ -39,6 +40,8 @@ _TRACKER = re.compile(
     r"feeds\.feedburner\.com/~|feedproxy\.google\.com/~|feedsportal\.com/|(?:pixel|stats)\.(?:wp|wordpress)\.com/"
     r"|google-analytics\.com/|doubleclick\.net/|medium\.com/_/stat|/(?:1x1|spacer|pixel)\.(?:gif|png)"
 )
+_IMG = re.compile(r"<img\b[^<>]*>", re.I)
+_OTHER_LAZY_SOURCE = re.compile(r""" (data-[\w-]*+)(?==["'][^"'\s,]*\.(?:jpe?g|png|gif|webp|avif)[?"'])""", re.I)
 _PLACEHOLDER = re.compile(r"(?:blank|placeholder|lazy|loading|transparent|spacer|grey)[\w-]*\.(?:gif|png|svg)$", re.I)
 _PHOTOGRAPH = re.compile(r"\.(?:jpe?g|png|webp|avif)(?:\?|$)", re.I)
 _HIDDEN = re.compile(r"display: *none|visibility: *hidden|(?<![\w-])(?:width|height): *[01]px", re.I)
@@ -49,7 +52,9 @@ _EMBEDDED_SPECK = re.compile(
     r"[^,]*,(?:R0lGOD[dl]hAQABA|iVBORw0KGgoAAAANSUhEUgAAAAEAAAAB|.{0,20}$|(?:<|%3C)svg(?:(?!<|%3C).)*(?:(?:<|%3C)(?:/|%2F)svg.*)?$)"
 )
 _TITLE = re.compile(r'<img [^>]*?title="([^"]*)"')
-_FILE_NAME = re.compile(r"\S*[_\d]\S*|\S+-\S+-\S+|.*\.(?:jpe?g|png|gif|webp)|screen ?shot.*|(?:image|photo) ?\d*", re.I)
+_FILE_NAME = re.compile(
+    r"\S*_\S*|[a-z]{2,4}-?\d{4,}|.*\.(?:jpe?g|png|gif|webp)|screen ?shot.*|(?:image|photo) ?\d*", re.I
+)
 _DRAWING = re.compile(r"<svg\b[^<>]*>(?:(?!<svg\b).)*?</svg>", re.I | re.S)
 _LARGE_DRAWING = re.compile(r"""<svg[^>]*\swidth=["']?[1-9]\d\d|.*<text\b""", re.I | re.S)
 
@@ -67,7 +72,7 @@ def picture_tag(attributes: Mapping[str, str], base: str) -> str:
     if not url or _is_emoji(alt, url):
         return html.escape(alt, quote=False)
     kept = {"src": url, "alt": alt}
-    if "title" in attributes and not _FILE_NAME.fullmatch(title := " ".join(attributes["title"].split())):
+    if "title" in attributes and not _is_file_name(title := " ".join(attributes["title"].split()), url):
         kept["title"] = title
     kept |= {side: attributes[side] for side in ("width", "height") if _PIXELS.fullmatch(attributes.get(side, ""))}
     return "<img" + "".join(f' {name}="{html.escape(value)}"' for name, value in kept.items() if value) + ">"
@@ -82,11 +87,26 @@ def embed_drawings(markup: str) -> str:
     """Turn each inline SVG diagram into a picture. Icons, which have no text or size of their own, are left out."""
 
     def embedded(drawing: re.Match[str]) -> str:
-        if not _LARGE_DRAWING.match(drawing[0]):
+        if not _LARGE_DRAWING.match(drawing[0]) or mathjax_drawings.NODE in drawing[0]:
             return drawing[0]
         return f'<img src="data:image/svg+xml;base64,{base64.b64encode(drawing[0].encode(errors="replace")).decode()}">'
 
     return _DRAWING.sub(embedded, markup)
+
+
+def name_lazy_sources(markup: str) -> str:
+    """Give a known name to the attribute in which some other script keeps a picture's address."""
+    return _IMG.sub(lambda tag: _OTHER_LAZY_SOURCE.sub(_renamed, tag[0]), markup)
+
+
+def _renamed(attribute: re.Match[str]) -> str:
+    return attribute[0] if attribute[1].lower() in ATTRIBUTES else f" {_LAST_RESORTS[-1]}"
+
+
+def _is_file_name(title: str, url: str) -> bool:
+    """Blog software makes a title of the name under which a picture was uploaded."""
+    is_slug = " " not in title and not title.isalpha() and len(title) > 4
+    return bool(_FILE_NAME.fullmatch(title)) or (is_slug and title.lower() in url.lower())
 
 
 def _is_emoji(alt: str, url: str) -> bool:
@@ -104,7 +124,8 @@ def _address(attributes: Mapping[str, str], base: str) -> str:
         return plain
     sets = (_best_candidate(attributes[name], base) for name in SOURCE_SETS if name in attributes)
     offered, width = next((candidate for candidate in sets if candidate[0]), ("", 0))
-    if offered and (width >= _WIDE_ENOUGH or not plain or (not lazy and "srcset" not in attributes)):
+    is_among = "srcset" in attributes and width and f"{source} " in attributes["srcset"] and not lazy
+    if offered and (width >= _WIDE_ENOUGH or is_among or not plain or (not lazy and "srcset" not in attributes)):
         return offered
     return plain or _first_address(attributes, (*_LAST_RESORTS, "src"), base) or _embedded(source)
 

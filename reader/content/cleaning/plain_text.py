@@ -25,6 +25,7 @@ _SIGN_OF_MARKUP = re.compile(
     re.I,
 )
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n(?:[ \t\r]*\n)*")
+_FENCED_CODE = re.compile(r"^```[\w+-]* *\n((?:(?!```)[^<])*+)``` *$\n*", re.M)  # as Markdown writes it
 _SPACES = re.compile(r"^ +| {2,}", re.M)
 _ADDRESS = re.compile(
     r"<a\b.*?</a>|<code>.*?</code>|<pre\b.*?</pre>|<math\b.*?</math>|<[^>]*>|"
@@ -69,7 +70,8 @@ def _escaped_rest(name: str) -> str:
 def lines_as_html(escaped_text: str) -> str:
     """Paragraphs and line breaks for a text's lines, less the indentation that the feed's layout gave them all."""
     first, _, rest = escaped_text.replace("\r\n", "\n").replace("\r", "\n").strip().partition("\n")
-    if rest.count("\n") and rest[:1] in " \t\n":
+    opens_block = first.rstrip().endswith((":", "{", "(", "["))
+    if rest.count("\n") and rest[:1] in " \t\n" and not opens_block:
         rest = textwrap.dedent(rest)
     paragraphs = _BLANK_LINE.split(f"{first}\n{rest}".rstrip())
     return "".join("<p>" + keep_spaces(paragraph).replace("\n", "<br>") + "</p>" for paragraph in paragraphs)
@@ -84,7 +86,8 @@ def keep_spaces(text: str) -> str:
 
 def separate_paragraphs(cleaned: str) -> str:
     """For text with links or emphasis but no paragraph tags, as blog editors store it."""
-    return _BLANK_LINE.sub("<br><br>", cleaned.strip())
+    parts = _FENCED_CODE.split(cleaned.strip())
+    return "".join(f"<pre>{part}</pre>" if n % 2 else _BLANK_LINE.sub("<br><br>", part) for n, part in enumerate(parts))
 
 
 def has_addresses(text: str) -> bool:

@@ -3,32 +3,38 @@
 These repairs need a parsed tree, which costs more than all the rest of sanitising. Few articles need them.
 """
 
-import json
 import re
 from collections.abc import Iterable, Set
 from typing import TYPE_CHECKING
 
-from reader.content.cleaning.formulas import plain_mathml
+from reader.content.cleaning import formula_markup
+from reader.content.cleaning.elements import replace_with_text
 from reader.content.cleaning.pictures import LAZY_SOURCES, SOURCE_SETS, picture_tag
 from reader.content.cleaning.plain_text import keep_spaces
+from reader.content.embeds import kind_of_file
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
-_NEEDING_REPAIR = frozenset(
-    {"math", "m:math", "mml:math", "mjx-container", "noscript", "amp-img", "amp-anim", "q", "textarea", "xmp"}
-)
-_SIGNS = ("white-space", "xml:space", "latex", "math/tex")
-_KEEPS_LINES = re.compile(r"white-space(?:-collapse)?\s*:\s*(?:pre|break-spaces)", re.I)
-_REPAIRED = re.compile(rf"{_KEEPS_LINES.pattern}|xml:space|math/tex|latex(?:\.php|\.codecogs|-rendered|-auto|[\"'])")
+_NEEDING_REPAIR = formula_markup.TAGS | {"noscript", "picture", "amp-img", "amp-anim", "object", "q", "textarea", "xmp"}
+_SIGNS = (
+    "white-space",
+    "whitespace-",
+    "-mml-",
+    "xml:space",
+    "latex",
+    "math",
+    "katex",
+    "line-through",
+)  # quicker to find than the patterns
+_KEEPS_LINES = re.compile(r"white-space(?:-collapse)?\s*:\s*(?:pre|break-spaces)|\bwhitespace-pre")
+_REPAIRED = re.compile(rf"{_KEEPS_LINES.pattern}|xml:space|line-through|{formula_markup.SIGNS}")
 _UNPARSABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_FORMULA_WRAPPERS = {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_CHTML"}
-_FORMULA_PICTURE = re.compile(r"/latex\.php\?|latex\.codecogs\.com/")
 
 
 def needs_repair(markup: str, names: Set[str]) -> bool:
     """`names` are those of its tags."""
-    if not names.isdisjoint(_NEEDING_REPAIR) or "picture" in names:
+    if not names.isdisjoint(_NEEDING_REPAIR):
         return True
     return "=" in markup and any(sign in markup for sign in _SIGNS) and bool(_REPAIRED.search(markup))
 
@@ -47,69 +53,11 @@ def repaired(markup: str) -> str:
 
 
 def repair(root: "HtmlElement") -> None:
-    _unify_formulas(root)
+    formula_markup.unify(root)
     _reveal_pictures(root)
     _keep_white_space(root)
     _add_quotation_marks(root)
-
-
-def replace_with_text(element: "HtmlElement", text: str) -> None:
-    element.clear(keep_tail=True)
-    element.tag, element.text = "span", text
-
-
-def _classes(element: "HtmlElement") -> list[str]:
-    return str(element.get("class", "")).split()
-
-
-def _delimited(tex: str, is_block: bool) -> str:
-    return rf"\[{{{tex}}}\]" if is_block else rf"\({tex}\)"
-
-
-def _unify_formulas(root: "HtmlElement") -> None:
-    """Generators give a formula up to three times: as MathML, as TeX, and drawn. Keep one of the first two."""
-    from lxml import html
-
-    has_mathml = False
-    for math in [each for each in root.iter() if str(each.tag).rpartition(":")[2] == "math"]:
-        if root not in math.iterancestors() or not len(math):
-            continue
-        wrappers = [
-            each
-            for each in math.iterancestors()
-            if each.tag == "mjx-container" or not _FORMULA_WRAPPERS.isdisjoint(_classes(each))
-        ]
-        is_block = math.get("display") == "block" or any("display" in w.get("class", "").lower() for w in wrappers)
-        whole = wrappers[-1] if wrappers and len(wrappers[-1].findall(".//math")) <= 1 else math
-        plain = html.fragment_fromstring(plain_mathml(math, is_block))
-        plain.tail, has_mathml = whole.tail, True
-        whole.getparent().replace(whole, plain)
-    for element in list(root.iter("script", "img", "span", "div")):
-        if element.tag == "script" and element.get("type", "").startswith("math/tex"):
-            before = element.getprevious()
-            is_repeat = has_mathml and before is not None and before.tag == "math" and not (before.tail or "").strip()
-            tex = re.sub(r"%?\s*<!\[CDATA\[|%?\]\]>", "", element.text or "")
-            replace_with_text(element, "" if is_repeat else _delimited(tex, "display" in element.get("type")))
-        elif "MathJax_Preview" in _classes(element):
-            replace_with_text(element, "")
-        elif element.tag == "img" and element.get("alt") and _is_formula_picture(element):
-            tex = element.get("alt").strip().strip("$")
-            is_delimited = tex.startswith((r"\[", r"\(", r"\begin{equation", r"\begin{align"))
-            replace_with_text(element, tex if is_delimited else _delimited(tex, is_block=False))
-        elif "latex-rendered" in _classes(element) and (tex := _substack_tex(element)):
-            replace_with_text(element, _delimited(tex, is_block=True))
-
-
-def _is_formula_picture(picture: "HtmlElement") -> bool:
-    is_marked = not {"latex", "quicklatex-auto-format"}.isdisjoint(_classes(picture))
-    return is_marked or bool(_FORMULA_PICTURE.search(picture.get("src", "")))
-
-
-def _substack_tex(element: "HtmlElement") -> str:
-    try:
-        return str(json.loads(element.get("data-attrs", ""))["persistentExpression"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return ""
+    _strike_out(root)
 
 
 def _shows_picture(picture: "HtmlElement") -> bool:
@@ -120,6 +68,10 @@ def _reveal_pictures(root: "HtmlElement") -> None:
     for element in root.iter("amp-img", "amp-anim"):
         element.tag = "img"
         element[:] = []
+    for element in root.iter("object"):
+        if element.get("type", "").startswith("image/") or kind_of_file(element.get("data", "")) == "image":
+            element.tag, element.text, element[:] = "img", None, []
+            element.set("src", element.get("data", ""))
     for group in root.iter("picture"):
         sets = [source.get(name) for source in group.iter("source") for name in SOURCE_SETS if source.get(name)]
         picture = group.find(".//img")
@@ -127,6 +79,8 @@ def _reveal_pictures(root: "HtmlElement") -> None:
             group.append(group.makeelement("img", srcset=sets[0]))
         elif sets and not _shows_picture(picture):
             picture.set("data-srcset", sets[0])
+        elif sets and not picture.get("srcset"):  # its own address may be that of the smallest size
+            picture.set("srcset", sets[0])
     for fallback in list(root.iter("noscript")):
         pictures = fallback.findall(".//img")
         for twin in _lazy_twins(fallback, pictures):
@@ -149,11 +103,10 @@ def _keep_white_space(root: "HtmlElement") -> None:
     for element in root.iter("textarea", "xmp"):
         element.tag = "pre"
     for element in list(root.iter()):
-        is_marked = isinstance(element.tag, str) and (
-            _KEEPS_LINES.search(element.get("style", "")) or element.get("xml:space") == "preserve"
-        )
+        style = f"{element.get('style')} {element.get('class')}".lower()
+        is_marked = _KEEPS_LINES.search(style) or element.get("xml:space") == "preserve"
         if is_marked and element.tag != "pre" and next(element.iterancestors("pre"), None) is None:
-            _break_lines(element, with_spaces="pre-line" not in element.get("style", ""))
+            _break_lines(element, with_spaces="pre-line" not in style)
 
 
 def _break_lines(element: "HtmlElement", with_spaces: bool) -> None:
@@ -186,3 +139,12 @@ def _add_quotation_marks(root: "HtmlElement") -> None:
             quotation.text = opening + (quotation.text or "")
             quotation.append(quotation.makeelement("span"))
             quotation[-1].text = closing
+
+
+def _strike_out(root: "HtmlElement") -> None:
+    """Text that a style strikes out would read as if it still held."""
+    for element in root.xpath(".//*[contains(@style, 'line-through')]"):
+        struck = element.makeelement("s")
+        struck.text, element.text = element.text, None
+        struck.extend(list(element))
+        element.append(struck)

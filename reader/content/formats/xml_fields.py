@@ -13,7 +13,8 @@ from reader.model.fetching import Enclosure, Item
 from reader.web.addresses import absolute
 
 _PARAGRAPHS_OR_LINKS = re.compile(r"</(?:p|a|li|div)>", re.I)
-_NOTHING_TO_SHOW = re.compile(r"(?:\s|&nbsp;|</?(?:p|div|span|br)\b[^<>]*>|<!--.*?-->)*+", re.I | re.S)
+_SPECK = r"""<img(?![^<>]*data-)[^<>]*\swidth=["']?[01]\b[^<>]*>"""  # only there to count readers
+_NOTHING_TO_SHOW = re.compile(rf"(?:\s|&nbsp;|</?(?:p|div|span|br)\b[^<>]*>|<!--.*?-->|{_SPECK})*+", re.I | re.S)
 _OPENING_LENGTH = 40
 
 
@@ -141,6 +142,7 @@ def _media(entry: Fields) -> list[Fields]:
     versions: dict[object, list[Fields]] = {}
     for media in _records(entry, "media_content"):
         kind, url = (_string(media, "type") or _string(media, "medium")).partition("/")[0], _string(media, "url")
+        kind = kind or kind_of_file(url)
         # Outside a group, the sizes of a picture may still differ only in the query of its address.
         ungrouped = url.partition("?")[0] if "width" in media and kind_of_file(url) == "image" else url
         versions.setdefault((media["group"], kind) if media.get("group") else ungrouped, []).append(media)
