@@ -8,10 +8,12 @@ from reader.model.features import Feature
 
 
 class Archive(Protocol):
+    """The stored articles, as far as the judge may read them."""
+
     def times(self, ids: Collection[int]) -> dict[int, int]: ...
     def members(self, ids: Collection[int]) -> dict[int, Member]: ...
     def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterable[TextBatch]:
-        """Of these articles, and perhaps of a few others."""
+        """The texts that conditions look at, of these articles and perhaps of a few others."""
 
     def protected(self, as_duplicates: bool) -> set[int]:
         """Articles that no filter of this kind hides: starred, tagged, or released by the user."""

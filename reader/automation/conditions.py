@@ -42,7 +42,7 @@ def _options(memory: int) -> Any:
 
 
 def _minds_accents(condition: Condition) -> bool:
-    """Without its accents, a range such as [á-ž] would be another range."""
+    """Whether a condition is tested on text with its accents. Without them, [á-ž] would be another range."""
     return condition.exact or (
         condition.operator is Operator.REGEX and bool(_RANGE_BEYOND_ASCII.search(condition.value))
     )
@@ -76,7 +76,7 @@ def fault_of(condition: Condition) -> Message | None:
 
 
 def _counts_repeats(condition: Condition) -> bool:
-    """As in `.{50}`, where the work for each character of text can grow with the count."""
+    """Whether an expression counts repeats, as `.{50}` does, so that its work can grow with the count."""
     return condition.operator is Operator.REGEX and bool(re.search(r"{(\d+,)?\d\d+,?}|}\)+{\d", condition.value))
 
 
@@ -140,7 +140,7 @@ class _Scanner:
                 yield self._conditions[index], batch.ids[row]
 
     def _holding_a_value(self, packed: bytes) -> Iterator[tuple[int, bytes]]:
-        """Searching all texts at once for a few plain values is several times as fast as testing each."""
+        """The texts that hold one of a few plain values. One search of all is much faster than testing each."""
         texts, start = PackedTexts(packed), 0
         while match := self._any_value.search(packed, start):
             row, start = texts.row_at(match.start())

@@ -7,6 +7,8 @@ from reader.model.automation import Decided, Hiding
 
 
 class Verdicts:
+    """Which articles the judge has decided to hide or show, and what was stored for them."""
+
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
         self._stored: dict[int, Hiding] = {}  # those read so far

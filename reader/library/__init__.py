@@ -69,6 +69,8 @@ class _UpgradeProgress:
 
 
 class Library:
+    """One data folder's feeds and articles, with a service for each subject, such as `articles` or `automation`."""
+
     def __init__(
         self,
         directory: Path,
@@ -114,11 +116,11 @@ class Library:
         return Change(changed=Changed.CATALOG)
 
     def version(self) -> int:
-        """Changes when another thread or process has written."""
+        """A number that changes when another thread or process has written."""
         return self._db.version()
 
     def close(self) -> None:
-        """Each thread that used the library closes it."""
+        """Close this thread's connection. Each thread that used the library does so."""
         self._db.close()
 
     def __enter__(self) -> Self:

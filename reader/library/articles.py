@@ -36,6 +36,8 @@ class SetMark(UndoStep):
 
 
 class Articles(Service):
+    """Lists and counts of articles, and their read state, stars and tags."""
+
     def page(
         self, query: Query, after: Place | None = None, limit: int | None = None, until: Place | None = None
     ) -> list[Article]:
@@ -44,7 +46,7 @@ class Articles(Service):
             return lists.page(query, self._today(), after, limit, until)
 
     def by_ids(self, ids: Collection[int]) -> dict[int, Article]:
-        """Hidden ones too."""
+        """These articles, whether visible or hidden."""
         with self._db.reading():
             return headlines.by_ids(ids)
 
@@ -57,7 +59,7 @@ class Articles(Service):
             return lists.count(query, self._today())
 
     def horizon(self) -> Horizon:
-        """Take it before reading a list, to tell later what has arrived since."""
+        """Which articles have arrived so far. Take it before reading a list, to tell later what has arrived since."""
         with self._db.reading():
             return lists.horizon()
 
@@ -100,7 +102,7 @@ class Articles(Service):
             return replace(self._set(step), undo=None)
 
     def mark_all_read(self, query: Query, beyond: Place | None = None) -> Change:
-        """The whole list, or what follows a place in it."""
+        """Mark a whole list as read, or what follows a place in it."""
         return self.mark_portion_read(Portion(query, beyond))
 
     def mark_portion_read(self, portion: Portion, spared: Collection[int] = ()) -> Change:

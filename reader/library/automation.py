@@ -23,7 +23,7 @@ PREVIEW_SAMPLE = 200
 
 
 def check(automation: Filter | Rule) -> None:
-    """Raises unless it can be saved."""
+    """Raise WinnowError unless a filter or rule can be saved."""
     from reader.automation.conditions import fault_of_group
 
     if not isinstance(automation, DuplicateFilter) and (fault := fault_of_group(automation.conditions)):
@@ -35,6 +35,8 @@ def check(automation: Filter | Rule) -> None:
 
 
 class Automation(Service):
+    """Filters and rules: checking, previewing and saving them."""
+
     check = staticmethod(check)
 
     @staticmethod
@@ -44,7 +46,7 @@ class Automation(Service):
         return fault_of(condition)
 
     def save_filter(self, filter: Filter, whole_history: bool = False) -> Change:
-        """Judges on a snapshot and commits briefly, so that marking articles never waits."""
+        """Add or edit a filter and apply it. It judges on a snapshot, so that marking articles never waits."""
         with job_lock(self._directory, "judge"):
             with self._db.reading():
                 filter, judging = self._judged(filter, whole_history)

@@ -52,6 +52,8 @@ def _default_backup(directory: Path, now: int) -> Path:
 
 
 class Backups(Service):
+    """Restoring a backup while the library is open."""
+
     def restore(self, backup: Path) -> Path:
         """Restore under the open library. Its connections close meanwhile, as Windows cannot move an open file."""
         return restore_backup(self._directory, backup, self._clock(), self._db)

@@ -39,6 +39,8 @@ class LibraryCall:
 
 
 class _NamingPickler(pickle.Pickler):
+    """Pickles the library and its services as their names."""
+
     def __init__(self, file: io.BytesIO, library: Library) -> None:
         super().__init__(file)
         services = {id(each): name for name, each in vars(library).copy().items() if isinstance(each, Service)}
@@ -49,6 +51,8 @@ class _NamingPickler(pickle.Pickler):
 
 
 class _ResolvingUnpickler(pickle.Unpickler):
+    """Turns those names into the worker's own library and services."""
+
     def __init__(self, file: io.BytesIO, opened: Callable[[], Library]) -> None:
         super().__init__(file)
         self._opened = opened

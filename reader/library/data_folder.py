@@ -15,7 +15,10 @@ _OWN_ENTRIES = ("library.db*", "backups*", "backups/*", "cache", "window.ini", "
 
 
 def open_database(directory: Path, now: int, on_progress: Callable[[float], None]) -> Database:
-    """`on_progress` hears the share that is done, if the library has an older format."""
+    """Open a data folder's library, creating or migrating it if needed.
+
+    `on_progress` hears the share that is done, if the library has an older format.
+    """
     path, newest = directory / FILE_NAME, len(schema.migrations())
     with using(directory):
         if directory.exists() and not directory.is_dir():

@@ -17,7 +17,10 @@ from reader.model.subscriptions import Monitor, Settings
 
 
 def fill_demo(library: Library) -> None:
-    """The articles come with the first refresh, through the same pipeline as any others."""
+    """Subscribe a library to the sample feeds.
+
+    The articles come with the first refresh, through the same pipeline as any others.
+    """
     from reader.accounts.local.demo import demo_outline
 
     library.save_settings(Settings(demo_started=library.clock()))

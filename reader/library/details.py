@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class KeepFormerVersion(UndoStep):
+    """Takes back accepting a publisher's newer text."""
+
     article_id: int
     former: details.Versions
 
@@ -24,6 +26,8 @@ class KeepFormerVersion(UndoStep):
 
 
 class Details(Service):
+    """Whole articles, with their texts and copies."""
+
     def of(self, article_id: int) -> ArticleDetail | None:
         """All that the article pane shows. None if the article is gone."""
         with self._db.reading():

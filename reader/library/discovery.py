@@ -17,6 +17,8 @@ class AgentRefusedError(WinnowError):
 
 
 class Discovery(Service):
+    """Finding the feed behind an address that the user typed."""
+
     def discover(
         self, address: str, username: str = "", password: str = "", user_agent: str = ""
     ) -> list[Subscription]:

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TakeBack(UndoStep):
+    """Takes back Not a duplicate, Duplicate of, or Show this one instead."""
+
     article_id: int  # the one that the command was about
     former: Decided
     choices: Mapping[int, Choices]
@@ -28,6 +30,8 @@ class TakeBack(UndoStep):
 
 
 class Duplicates(Service):
+    """The commands that overrule a filter for one article."""
+
     def not_duplicate(self, article_id: int) -> Change:
         """Not a duplicate, or Restore: show an article, which no filter of the kind that hid it hides again."""
 

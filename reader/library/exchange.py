@@ -34,6 +34,8 @@ def as_record(known: Catalog, automation: Filter | Rule) -> Plain:
 
 
 class Exchange(Service):
+    """Exporting and importing the automation file."""
+
     def export_file(self) -> bytes:
         known = self._catalog()
         document = {
@@ -45,7 +47,7 @@ class Exchange(Service):
         return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 
     def import_file(self, data: bytes) -> Imported:
-        """What is already there is not doubled. An entry that cannot be used is named, and the rest is imported."""
+        """Add the file's entries that are not there yet. One that cannot be used is named and skipped."""
         document = _read(data)
         return restructure(self._db, self._clock(), lambda _: self._add_all(document), check_new_filters=True).result
 

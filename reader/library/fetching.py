@@ -16,6 +16,8 @@ from reader.storage.locks import job_lock
 
 
 class Fetching(Service):
+    """Refreshing feeds and accounts."""
+
     def refresh(
         self,
         feed_ids: Collection[int] | None = None,
@@ -24,7 +26,10 @@ class Fetching(Service):
         cancelled: Event | None = None,
         account_ids: Collection[int] = (),
     ) -> Refreshed:
-        """Feeds asked for by id are polled even if paused or gone. A second refresh waits for the first."""
+        """Fetch, store and judge new articles.
+
+        Feeds asked for by id are polled even if paused or gone. A second refresh waits for the first.
+        """
         from reader.pipeline.refresh import Refresh
 
         cancelled = cancelled or Event()

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class ImportedFile(NamedTuple):
-    """None stands for a kind that the file did not hold."""
+    """What an import brought. None stands for a kind that the file did not hold."""
 
     feeds: Imported | None
     articles: Imported | None
@@ -23,7 +23,10 @@ class ImportedFile(NamedTuple):
 
 
 def import_export(library: "Library", data: bytes) -> ImportedFile:
-    """The whole file is read before anything is stored, and importing it again adds nothing."""
+    """Import what another reader exported.
+
+    The whole file is read before anything is stored, and importing it again adds nothing.
+    """
     from reader.content.exports import read_export
 
     export = read_export(data)

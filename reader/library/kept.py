@@ -34,6 +34,8 @@ class _Counted:
 
 
 class Kept(Service):
+    """Importing and exporting starred and tagged articles."""
+
     def export(self) -> bytes:
         from reader.content.kept_articles import write_kept
 
@@ -41,7 +43,7 @@ class Kept(Service):
             return write_kept(kept.articles())
 
     def import_lists(self, lists: Iterable[Sequence[KeptArticle]], outlines: Sequence[Outline] = ()) -> Imported:
-        """No filter or rule sees these articles, and no feed is subscribed to.
+        """Import starred and tagged articles. No filter or rule sees these articles, and no feed is subscribed to.
 
         `outlines` came with them, and tell which of their labels are only folders.
         """

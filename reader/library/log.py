@@ -18,8 +18,10 @@ STATISTICS_DAYS = 30
 
 
 class Log(Service):
+    """The log of filters and rules, with its counts and its CSV export."""
+
     def groups(self, query: LogQuery, limit: int | None = None) -> list[LogGroup]:
-        """`limit` counts hidden articles, the newest first."""
+        """The log's groups, the newest first. `limit` counts hidden articles."""
         with self._db.reading():
             return log.grouped(log.newest(query, self._this_day(), limit))
 
@@ -56,7 +58,7 @@ class Log(Service):
         return text.getvalue().encode("utf-8-sig")  # without the mark, Excel assumes a legacy encoding
 
     def _this_day(self) -> Span:
-        """It has an end, since a clock that was ahead may have left entries in the future."""
+        """Today, from midnight to midnight. A clock that was ahead may have left entries beyond it."""
         return self._today(), midnight(self._clock(), -1) - 1
 
 
@@ -65,5 +67,5 @@ def _cells(article: Article | None) -> list[str]:
 
 
 def _as_text(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    """A cell that a spreadsheet shows as text. A leading apostrophe keeps it from running as a formula."""
     return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@＝＋－＠")) else cell

@@ -24,6 +24,8 @@ ICON_THREADS = 8
 
 
 class Media(Service):
+    """What articles and feeds refer to on the web: full texts, pictures, attached files and icons."""
+
     def full_text(self, article_id: int) -> Change:
         """Fetch an article's page, and keep its text for reading and searching."""
         from reader.content.fulltext import full_text

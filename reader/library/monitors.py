@@ -20,6 +20,8 @@ def checked_monitor(known: Catalog, monitor: Monitor) -> Monitor:
 
 
 class Monitors(Service):
+    """Adding and editing monitoring feeds."""
+
     def save(self, monitor: Monitor) -> Change:
         done = self._restructure(lambda known: catalog.save_monitor(checked_monitor(known, monitor)))
         return replace(done.change, id=done.result)

@@ -13,7 +13,7 @@ from reader.content.fingerprints import link_hash
 from reader.storage.kept import Headline
 
 
-class _Marks(NamedTuple):
+class _Traits(NamedTuple):
     link: int
     title: str
     time: int | None
@@ -31,8 +31,8 @@ def recognise(imported: Sequence[Headline], held: Mapping[int, Headline], site_u
     if not held:
         return {}
     home = link_hash(site_url)
-    ours = {id: _marks(headline, home) for id, headline in held.items()}
-    theirs = [_marks(headline, home) for headline in imported]
+    ours = {id: _traits(headline, home) for id, headline in held.items()}
+    theirs = [_traits(headline, home) for headline in imported]
     found: dict[int, int] = {}
     for names in (*_ALIKE, *_TELLING):
         key_of, taken = attrgetter(*names), set(found.values())
@@ -42,12 +42,12 @@ def recognise(imported: Sequence[Headline], held: Mapping[int, Headline], site_u
             key = key_of(ours[id])
             if names in _ALIKE or (all(key) and sharing[key] == 1):
                 waiting.setdefault(key, []).append(id)
-        for position, hashes in enumerate(theirs):
-            if position not in found and (ids := waiting.get(key_of(hashes))):
+        for position, traits in enumerate(theirs):
+            if position not in found and (ids := waiting.get(key_of(traits))):
                 found[position] = ids.pop()
     return found
 
 
-def _marks(headline: Headline, home: int) -> _Marks:
+def _traits(headline: Headline, home: int) -> _Traits:
     link = link_hash(headline.url)
-    return _Marks(0 if link == home else link, headline.title, headline.time, headline.snippet)
+    return _Traits(0 if link == home else link, headline.title, headline.time, headline.snippet)

@@ -23,6 +23,8 @@ DeletedTags = dict[str, Sequence[int]]  # each name with the articles that had i
 
 @dataclass(frozen=True)
 class PutBack(UndoStep):
+    """Takes back unsubscribing or deleting."""
+
     removed: Removal
     deleted_tags: DeletedTags
     former: Decided
@@ -32,6 +34,8 @@ class PutBack(UndoStep):
 
 
 class Removing(Service):
+    """Removing feeds, folders, tags, monitoring feeds, filters and rules, in a way that can be undone."""
+
     def remove(
         self, sources: Collection[Source] = (), filters: Collection[int] = (), rules: Collection[int] = ()
     ) -> Change:
@@ -79,7 +83,7 @@ def with_contents(
 
 
 def repair_tree() -> None:
-    """What Undo puts back may find its folder gone, or its name taken."""
+    """Mend the tree after Undo, since what it puts back may find its folder gone or its name taken."""
     catalog.lift_out_of_removed_folders()
     taken = set()
     for folder in sorted(catalog.load().folders.values(), key=lambda folder: folder.id):

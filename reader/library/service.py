@@ -21,6 +21,8 @@ MAX_NAME_LENGTH = 200
 
 @dataclass(frozen=True, slots=True)
 class LibraryContext:
+    """What all services of one library share."""
+
     db: Database
     clock: Callable[[], int]
 

@@ -32,7 +32,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _folder_at(catalog: Catalog, text: str) -> Folder | None:
-    """A folder's own name may hold a slash."""
+    """The folder with this path. A folder's own name may hold a slash."""
     return next((f for f in catalog.folders.values() if _names("/".join(catalog.path(f.id))) == _names(text)), None)
 
 
@@ -49,7 +49,7 @@ def _named(kind: SourceKind, among: Iterable[Monitor | Tag], name: str, missing:
 
 
 def named_source(catalog: Catalog, text: str) -> Source:
-    """Any source that can be read."""
+    """The source that a text such as “folder:A/B” names."""
     kind, _, name = (part.strip() for part in text.partition(":"))
     match kind.lower():
         case SourceKind.NEWSFEED | SourceKind.STARRED if not name:

@@ -30,6 +30,8 @@ def login_for(feed_url: str, pasted: str, username: str = "", password: str = ""
 
 
 class Subscriptions(Service):
+    """Following feeds, one at a time or from OPML, and configuring them."""
+
     def add(self, new: Subscription, username: str = "", password: str = "") -> Change:
         check_depth(len(new.folder))
         check_user_agent(new.user_agent)
@@ -150,7 +152,7 @@ def _feed_to_readdress(known: Catalog, feed_id: int, url: str) -> Feed:
 
 
 def _outside_accounts(known: Catalog, path: tuple[str, ...]) -> tuple[str, ...]:
-    """A file's folder must not subscribe anyone on a server just because it has an account's name."""
+    """A path for an imported folder that is no account's, so that a file never subscribes anyone on a server."""
     if any(known.path(account.folder_id) == path[:1] for account in known.accounts.values()):
         return (f"{path[0]} (2)", *path[1:])
     return path

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class MoveBack(UndoStep):
+    """Takes back moving or sorting feeds and folders."""
+
     positions: tuple[Position, ...]
     former: Decided | None = None
 
@@ -30,6 +32,8 @@ class MoveBack(UndoStep):
 
 
 class Tree(Service):
+    """Adding, renaming, moving and sorting what the tree shows."""
+
     def add_folder(self, name: str, parent_id: int | None = None) -> Change:
         with self._db.writing():
             known = catalog.load()
@@ -95,7 +99,7 @@ class Tree(Service):
 
 
 def _alphabetical(node: Feed | Folder) -> tuple[bool, str]:
-    """Decomposed, so that Č stands with C and not after Z."""
+    """A sort key: folders first, then by decomposed name, so that Č stands with C and not after Z."""
     name = node.title if isinstance(node, Feed) else node.name
     return isinstance(node, Feed), unicodedata.normalize("NFKD", name).casefold()
 
@@ -113,7 +117,7 @@ def _free_name(known: Catalog, name: str, parent_id: int | None, folder_id: int 
 
 
 def _check_move_back(known: Catalog, place: Position) -> None:
-    """The folder may have been deleted since, or put inside what would return to it."""
+    """Refuse to undo a move if the old folder has been deleted, or put inside what would return to it."""
     above = [folder.source for folder in known.lineage(place.parent_id)]
     if (place.parent_id is not None and not above) or place.source in above:
         raise too_late()

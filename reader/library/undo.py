@@ -16,12 +16,17 @@ def too_late() -> WinnowError:
 
 
 class Undoing(Service):
+    """Applies the undo steps that commands return."""
+
     def __init__(self, context: LibraryContext, library: "Library") -> None:
         super().__init__(context)
         self._library = library
 
     def apply(self, step: UndoStep, generation: int | None = None) -> Change:
-        """`generation` is the catalog's at the time of the command: a step from before a restore is refused."""
+        """Take a command back.
+
+        `generation` is the catalog's at the time of the command: a step from before a restore is refused.
+        """
         if generation not in (None, self._catalog().generation):
             raise too_late()
         return step.apply(self._library)

@@ -24,13 +24,16 @@ _RETENTION_SHORTENED = "retention_shortened"
 
 
 def note_retention(old_days: int, new_days: int, now: int) -> None:
-    """Call in the transaction that changes a retention. A shorter one takes effect later, so a slip loses nothing."""
+    """Put off a shorter retention for a week, so that a slip loses nothing. Call it in the same transaction."""
     if new_days and (new_days < old_days or not old_days):
         catalog.store_value(_RETENTION_SHORTENED, now)
 
 
 class Upkeep(Service):
+    """The chores that end a refresh."""
+
     def tidy(self) -> Change:
+        """Make the day's backup, delete what is due, and give unused space back."""
         now = self._clock()
         with using(self._directory), job_lock(self._directory, "backup"):
             backups.make_daily(self._db.path, now)
@@ -52,6 +55,7 @@ class Upkeep(Service):
         return Change() if feed_ids or purged else NO_CHANGE
 
     def _trusts_clock(self, now: int) -> bool:
+        """Whether the clock has been steady for long enough to delete by it."""
         with self._db.writing():
             jump = abs(now - catalog.stored_value(_LAST_UPKEEP, 0))
             if DOUBTFUL_CLOCK_JUMP < jump != now:
@@ -61,7 +65,7 @@ class Upkeep(Service):
             return not _is_recent(_CLOCK_JUMPED, now)
 
     def _purge(self, now: int) -> bool:
-        """Returns whether any article has gone."""
+        """Delete the articles that are due. Returns whether any has gone."""
         has_purged = False
         with job_lock(self._directory, "judge"), purging.deleting_in_bulk(self._db):
             with self._db.reading():

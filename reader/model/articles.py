@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reader.messages import Message
-from reader.model.fetching import Enclosure
 from reader.model.subscriptions import NEWSFEED, Source
 
 LABEL_LENGTH = 80
@@ -37,6 +36,8 @@ class MatchedCopy(NamedTuple):
 
 
 class Article(NamedTuple):
+    """What a list shows of an article."""
+
     id: int
     feed_id: int
     feed_title: str
@@ -57,7 +58,7 @@ class Article(NamedTuple):
 
     @property
     def title(self) -> str:
-        """An article without a title is labelled from its text."""
+        """Its title or, if it has none, a label from its text."""
         if self.own_title or len(self.snippet) <= LABEL_LENGTH:
             return self.own_title or self.snippet or self.url
         return self.snippet[:LABEL_LENGTH].rsplit(" ", 1)[0] + "…"
@@ -65,17 +66,6 @@ class Article(NamedTuple):
     @property
     def place(self) -> Place:
         return Place(self.time, self.id)
-
-
-@dataclass(frozen=True, slots=True)
-class ArticleDetail:
-    """An article with all that its pane shows."""
-
-    article: Article
-    html: str
-    full_html: str  # from its web page, once fetched
-    enclosures: tuple[Enclosure, ...]
-    copies: tuple[Article, ...]
 
 
 @dataclass(frozen=True, slots=True)

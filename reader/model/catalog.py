@@ -11,7 +11,7 @@ from reader.model.subscriptions import NEWSFEED, Feed, Folder, Monitor, Settings
 
 @dataclass(frozen=True)
 class Catalog:
-    """Each mapping is by id, in the order that the user sees."""
+    """All of a library but its articles. Each mapping is by id, in the order that the user sees."""
 
     folders: dict[int, Folder] = field(default_factory=dict)
     feeds: dict[int, Feed] = field(default_factory=dict)

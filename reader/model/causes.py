@@ -4,7 +4,10 @@ from enum import IntEnum
 
 
 class Cause(IntEnum):
-    """The numbers are stored. A filter is a cause too, and its record is the article's Hiding."""
+    """What changed an article's read state or star.
+
+    The numbers are stored. A filter is a cause too, and its record is the article's Hiding.
+    """
 
     UNKNOWN = 0  # never changed, or changed before causes were recorded
     USER = 1

@@ -86,6 +86,8 @@ NO_CHANGE = Change(changed=Changed.NOTHING)
 
 @dataclass(frozen=True, slots=True)
 class Imported:
+    """How many entries of a file were new, how many were known, and why any were skipped."""
+
     added: int
     already_there: int
     skipped: tuple[Message, ...] = ()

@@ -1,5 +1,6 @@
 """Filters and rules as plain data, for the database and for exported files. Ids and sources are left to those."""
 
+import json
 from enum import StrEnum
 from typing import Any, TypeVar
 
@@ -98,7 +99,7 @@ def _condition(plain: Plain) -> Condition:
 
 
 def only(plain: Plain, *keys: str) -> None:
-    """A misspelt key must not pass for a missing one."""
+    """Refuse any other key, so that a misspelt one does not pass for a missing one."""
     for key in plain.keys() - set(keys):
         raise WinnowError(Message("“{key}” is not one of: {choices}.", key=key, choices=", ".join(keys)))
 
@@ -120,7 +121,7 @@ def records(plain: Plain, key: str) -> list[Plain]:
 
 
 def _wrong(key: str, value: object) -> WinnowError:
-    return WinnowError(Message("“{key}” cannot be {value}.", key=key, value=repr(value)[:60]))
+    return WinnowError(Message("“{key}” cannot be {value}.", key=key, value=json.dumps(value)[:60]))
 
 
 def _one_of(plain: Plain, key: str, choices: list[str], default: str = "") -> str:

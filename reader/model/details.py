@@ -29,6 +29,8 @@ class Content:
 
 @dataclass(frozen=True, slots=True)
 class ArticleDetail:
+    """An article with all that its pane shows."""
+
     article: Article
     content: Content
     full_html: str  # from its web page, once fetched

@@ -4,8 +4,8 @@ from reader.messages import WinnowError
 
 
 class DamagedLibraryError(WinnowError):
-    """The window offers a backup."""
+    """The library is damaged or missing, so the window offers a backup."""
 
 
 class LoginNeededError(WinnowError):
-    """The window asks for a user name and password."""
+    """A server wants a user name and password, so the window asks for them."""

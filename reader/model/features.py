@@ -18,6 +18,8 @@ class Content(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Feature:
+    """Something that a method works out from an article's content once, and that is then stored."""
+
     name: str
     version: int  # raise it when the same content would give other bytes
     make: Callable[[Sequence[Content]], Sequence[bytes]]  # one value for each content, never empty

@@ -47,6 +47,8 @@ class Fingerprint(NamedTuple):
 
 
 class Entry(NamedTuple):
+    """One item of a fetch, with what it is recognised by."""
+
     fingerprint: Fingerprint
     item: Item | None  # None when the last fetch had the same bytes, so that it was not parsed again
     own_link: bool = True  # False when its link names no one article
@@ -54,6 +56,8 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ParsedFeed:
+    """All that one fetch of a feed held."""
+
     title: str
     site_url: str
     icon_url: str

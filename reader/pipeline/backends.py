@@ -13,7 +13,7 @@ from reader.storage.database import Database
 
 
 class Wanted(NamedTuple):
-    """Feeds and accounts that are named are taken even if they are paused or not due."""
+    """What a refresh is to fetch. Feeds and accounts that are named are taken even if they are paused or not due."""
 
     when: Due = Due.ANY
     feed_ids: Collection[int] | None = None  # None for all that `when` allows, unless accounts are named
@@ -21,7 +21,7 @@ class Wanted(NamedTuple):
 
 
 def backends(db: Database, catalog: Catalog, clock: Callable[[], int], wanted: Wanted) -> list[Backend]:
-    """Those that have something to do. Making one does nothing yet."""
+    """The backends that have something to do. Making one does nothing yet."""
     its_feeds = {id: {feed.id for feed in catalog.feeds_in(each.source)} for id, each in catalog.accounts.items()}
     if wanted.feed_ids is None and not wanted.account_ids:
         with db.reading():

@@ -12,6 +12,8 @@ from reader.storage.archive import StoredArchive
 
 
 class Outcome(NamedTuple):
+    """What the judge's verdicts change."""
+
     hidden: list[Hiding]  # of the articles that were not hidden before
     released: set[int]
     former: Decided  # what `Judge.restore` takes to undo it

@@ -35,6 +35,8 @@ def feeds_to_poll(catalog: Catalog, now: int, when: Due) -> list[int]:
 
 
 class PollingBackend:
+    """The account of the feeds that Winnow polls itself."""
+
     def __init__(self, db: Database, catalog: Catalog, feed_ids: Collection[int], clock: Callable[[], int]) -> None:
         self._db = db
         self._catalog = catalog

@@ -24,6 +24,8 @@ _CHECK_SECONDS = 0.02
 
 
 class _Stored(NamedTuple):
+    """An account's word that these feeds have pending articles, and which feeds it still waits for."""
+
     feed_ids: set[int]
     awaited: set[int]
 
@@ -48,6 +50,8 @@ class _Pull:
 
 
 class Refresh:
+    """Runs the accounts' pulls, and judges their articles as they come in."""
+
     def __init__(self, db: Database, clock: Callable[[], int], on_progress: Callable[[Refreshed], None]) -> None:
         self._db = db
         self._clock = clock
@@ -59,7 +63,7 @@ class Refresh:
         self._rests_until = 0.0
 
     def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
-        """Also finishes whatever an interrupted refresh left."""
+        """Pull, judge and push. Also finishes whatever an interrupted refresh left."""
         self._correct_future_times()
         pulls = [_Pull(backend) for backend in backends]
         if pulls:
@@ -143,7 +147,7 @@ class Refresh:
 
 
 def _still_running(pulls: set[Future[None]]) -> set[Future[None]]:
-    """Waits a moment, and raises what a finished pull has raised."""
+    """The pulls that still run after a moment's wait. Raises what a finished one has raised."""
     finished, running = wait(pulls, _CHECK_SECONDS)
     for pull in finished:
         pull.result()

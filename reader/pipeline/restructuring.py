@@ -22,6 +22,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Restructured(Generic[Result]):
+    """What an edit of the catalog did."""
+
     result: Result  # of the edit
     change: Change
     former: Former  # to pass as `restore` with the edit that takes this one back

@@ -9,7 +9,7 @@ from reader.storage import article_state, rule_matches, tags
 
 
 def carry_out(rule: Rule, matches: Mapping[int, Message], now: int) -> list[int]:
-    """Within a write transaction. Returns the articles that the rule had not run on before."""
+    """Apply a rule's actions, in a write transaction. Returns the articles that it had not run on before."""
     ids = rule_matches.record(rule.id, matches, now) if matches else []
     if ids and rule.mark_read:
         article_state.set_read(ids, True, Cause.RULE, now)

@@ -23,7 +23,7 @@ _CHOICES = [getattr(ArticleRow, name) for name in Choices._fields]
 
 
 def set_read(ids: Collection[int], read: bool, cause: Cause, now: int) -> list[int]:
-    """Returns the articles that were not so already."""
+    """Mark articles as read or unread. Returns those that changed."""
     return set_read_where(among(ArticleRow.id, ids), read, cause, now)
 
 
@@ -38,7 +38,7 @@ def set_read_where(which: ColumnBase, read: bool, cause: Cause, now: int) -> lis
 
 
 def set_starred(ids: Collection[int], starred: bool, cause: Cause, now: int) -> list[int]:
-    """Returns the articles that were not so already. Starring a hidden one releases it."""
+    """Star or unstar articles. Returns those that changed. Starring a hidden one releases it."""
     changed = _ids(among(ArticleRow.id, ids) & (ArticleRow.starred != starred))
     ArticleRow.update(starred=starred, starred_by=cause).where(among(ArticleRow.id, changed)).execute()
     if cause is not Cause.SERVER:

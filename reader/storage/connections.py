@@ -28,12 +28,14 @@ def file_uri(path: PurePath, mode: str) -> str:
 
 
 class _Connection(sqlite3.Connection):
-    """Unlike its base class, it can be held weakly, so that it closes when its thread ends."""
+    """A connection that can be held weakly, unlike its base class, so that it closes when its thread ends."""
 
     file: tuple[int, int] | None = None  # the identity of the file that it opened; None once closed from outside
 
 
 class Connections:
+    """Hands each thread its connection, and can close them all."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self.database = peewee.SqliteDatabase(
@@ -98,7 +100,10 @@ class Connections:
             self._open.add(connection)
 
     def _file(self) -> tuple[int, int] | None:
-        """Another process may have restored a backup, and writes to the file that it set aside would be lost."""
+        """The identity of the file now at the path.
+
+        Another process may have restored a backup, and writes to the file that it set aside would be lost.
+        """
         try:
             status = self._path.stat()
         except OSError:

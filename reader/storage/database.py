@@ -23,10 +23,11 @@ class Database:
         self._peewee: Any = self._connections.database
 
     def reading(self) -> AbstractContextManager[None]:
-        """One snapshot, which no writer waits for."""
+        """A transaction that reads one snapshot, which no writer waits for."""
         return self._transaction("DEFERRED")
 
     def writing(self) -> AbstractContextManager[None]:
+        """A transaction that writes. Other writers wait for it, so do nothing slow inside."""
         return self._transaction("IMMEDIATE")
 
     def discard_changes(self) -> None:
@@ -34,7 +35,7 @@ class Database:
         self._peewee.top_transaction().rollback()
 
     def closed(self) -> AbstractContextManager[None]:
-        """For replacing the file: no thread has it open meanwhile, and each reopens it with its next transaction."""
+        """Keep the file closed in every thread, so that it can be replaced. Each reopens it when it next needs it."""
         return self._connections.all_closed()
 
     @contextmanager
@@ -58,6 +59,7 @@ class Database:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors about a file into a WinnowError that names the cause."""
     try:
         yield
     except (peewee.PeeweeException, sqlite3.Error) as error:
@@ -71,7 +73,7 @@ def explained(path: Path) -> Iterator[None]:
 
 @contextmanager
 def using(directory: Path) -> Iterator[None]:
-    """For work on the data folder's other files."""
+    """Turn the system's errors about a data folder into a WinnowError that names the cause."""
     try:
         yield
     except OSError as error:

@@ -59,7 +59,7 @@ def set_full_text(article_id: int, html: str, text: str) -> None:
 
 
 def take_newer(article_id: int) -> Versions | None:
-    """Returns what there was before, or None if no newer version was on offer."""
+    """Accept an article's newer version. Returns what there was before, or None if none was on offer."""
     offer = NewerVersionRow.select().where(NewerVersionRow.article_id == article_id).dicts().first()
     if not offer:
         return None

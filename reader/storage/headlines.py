@@ -41,7 +41,7 @@ _ARTICLES = (
 
 
 def by_ids(ids: Collection[int]) -> dict[int, Article]:
-    """Visible or hidden."""
+    """These articles as lists show them, whether visible or hidden."""
     if not ids:
         return {}
     found = {}

@@ -41,7 +41,7 @@ def anchors_between(start: int, end: int) -> list[Hiding]:
 
 
 def touching(feed_ids: Collection[int]) -> list[Hiding]:
-    """Those whose article, original or partner is in one of these feeds."""
+    """The hidings whose article, original or partner is in one of these feeds."""
     return _where(_touches(feed_ids)) if feed_ids else []
 
 

@@ -71,7 +71,7 @@ def held(feed_id: int, fetched: Sequence[Fingerprint], listed: Collection[int] =
 
 
 def feeds_with_fingerprints(feed_ids: Collection[int]) -> set[int]:
-    """Those that have ever had an article."""
+    """Those of these feeds that have ever had an article."""
     one = FingerprintRow.select(SQL("1")).where(FingerprintRow.feed_id == SQL("feed.value"))
     feeds = SQL("json_each(?) AS feed", [json.dumps(list(feed_ids))])
     return set(column(FingerprintRow.select().from_(feeds).where(fn.EXISTS(one)), SQL("feed.value")))
@@ -139,7 +139,7 @@ def edited() -> dict[int, int]:
 
 
 def clear_edited(judged: Mapping[int, int]) -> None:
-    """Takes what `edited` gave. An article that has been edited again since then stays."""
+    """Note that the articles from `edited` have been judged. One that has been edited again since then stays."""
     unchanged = [id for id, content_hash in edited().items() if judged.get(id) == content_hash]
     EditedRow.delete().where(among(EditedRow.article_id, unchanged)).execute()
 
@@ -176,7 +176,7 @@ def _time_of(item: Item, now: int) -> int:
 
 
 def _note_shared_links(ids: Collection[int]) -> None:
-    """An entry that was not parsed again may have come to share its link with newer ones."""
+    """Record that these articles' links are no longer their own, because newer entries share them."""
     rows = HeadlineRow.select().where(among(HeadlineRow.article_id, ids) & HeadlineRow.own_link)
     if changed := ids and column(rows, HeadlineRow.article_id):
         HeadlineRow.update(own_link=False).where(among(HeadlineRow.article_id, changed)).execute()
@@ -236,7 +236,7 @@ def _with_kept_texts(stored: Mapping[int, _Version], edited: Mapping[int, _Versi
 
 
 def _drop_offers_of_present_text(fetched: Mapping[int, _Version]) -> None:
-    """A publisher may go back to the text that an article has kept."""
+    """Withdraw the newer version of an article whose publisher has gone back to the text that it kept."""
     if fetched:
         offers = NewerVersionRow.select(NewerVersionRow.article_id, BodyRow.html)
         offers = offers.join(BodyRow, on=BodyRow.article_id == NewerVersionRow.article_id)

@@ -21,6 +21,8 @@ _COUNT = fn.count(SQL("*"))
 
 @dataclass(frozen=True, slots=True)
 class LogQuery:
+    """Which entries of the log to read."""
+
     ids: Collection[int] | None = None  # of filters or rules, BY_USER among them; None for all
     rules: bool = False
     today: bool = False
@@ -29,7 +31,7 @@ class LogQuery:
 
 
 def newest(query: LogQuery, today: Span, limit: int | None) -> list[Hiding]:
-    """A rule's match reads as a hiding without an original."""
+    """The log's latest entries. A rule's match reads as a hiding without an original."""
     if not query.rules:
         return hidings.selected(_entries(query, today).order_by(HiddenRow.time.desc()).limit(limit))
     rows = _entries(query, today).order_by(RuleMatchRow.time.desc()).limit(limit).namedtuples()

@@ -43,7 +43,7 @@ class Purgeable:
         self._copy_reasons = [(feeds, age & is_free) for feeds, age in is_old]
 
     def candidates(self) -> list[int]:
-        """In the order of their ids, so that neighbours on disk go together."""
+        """The articles that may go, in the order of their ids, so that neighbours on disk go together."""
         found = (_ids(among(ArticleRow.feed_id, feeds) & condition) for feeds, condition in self._reasons)
         return sorted(id for ids in found for id in ids)
 
@@ -80,7 +80,10 @@ def article_count() -> int:
 
 
 def purge(ids: Collection[int], keeps_index: bool) -> None:
-    """Fingerprints stay as tombstones, except in a feed that was left. Without `keeps_index`, call `repair_index`."""
+    """Delete articles.
+
+    Fingerprints stay as tombstones, except in a feed that was left. Without `keeps_index`, call `repair_index`.
+    """
     if keeps_index:
         search.remove(ids)
     else:
@@ -111,7 +114,7 @@ def shrink(library: Path) -> None:
 
 @contextmanager
 def deleting_in_bulk(db: Database) -> Iterator[None]:
-    """Surrounds the transactions that purge, and makes them several times as fast.
+    """Make the transactions inside it, which purge, several times as fast.
 
     SQLite cascades a deletion row by row, so `purge` does that itself, table by table. Some builds also fill each freed
     page with zeros, which would write all that is deleted twice more.

@@ -70,7 +70,7 @@ def tuples(query: Select) -> sqlite3.Cursor:
 
 @contextmanager
 def large_cache() -> Iterator[None]:
-    """For a write that may touch a whole index, which would otherwise be written out and read back many times."""
+    """Enlarge the page cache for a write that may touch a whole index, which would otherwise be reread often."""
     (usual,) = execute("PRAGMA cache_size").fetchone()
     execute(f"PRAGMA cache_size = -{_LARGE_CACHE_KB}")
     try:

@@ -10,7 +10,7 @@ from reader.storage.database import Database
 
 
 def restore(library: Path, backup: Path, now: int) -> None:
-    """What the backup replaces is kept among the backups."""
+    """Replace a library with a backup. What the backup replaces is kept among the backups."""
     formats = schema.migrations()
     version = _checked_version(library, backup, len(formats))
     try:

@@ -23,7 +23,7 @@ def not_yet_matched(rule_id: int, ids: Collection[int]) -> list[int]:
 
 
 def record(rule_id: int, reasons: Mapping[int, Message], now: int) -> list[int]:
-    """Returns the articles that the rule had not run on before."""
+    """Log a rule's matches. Returns the articles that the rule had not run on before."""
     ids = not_yet_matched(rule_id, reasons)
     times = dict(tuples(ArticleRow.select(ArticleRow.id, ArticleRow.time).where(among(ArticleRow.id, ids))))
     insert_rows(_FIELDS, ((id, rule_id, stored_reason(reasons[id]), now, time) for id, time in times.items()))

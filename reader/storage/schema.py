@@ -37,6 +37,8 @@ class _Module(NamedTuple):
 
 
 class _Statement(NamedTuple):
+    """A step in SQL."""
+
     sql: str
 
     def cost(self) -> float:
@@ -83,7 +85,7 @@ def read_only(path: Path) -> sqlite3.Connection:
 
 
 def version_of(path: Path, newest: int, thorough: bool = False) -> int:
-    """0 for a new library. Refuses a newer, foreign or damaged file without writing to it."""
+    """A file's format, or 0 for a new library. Refuses a newer, foreign or damaged file without writing to it."""
     if not path.exists():
         return 0
     if path.is_dir():

@@ -71,7 +71,10 @@ def next_batch() -> Batch:
 
 
 def add_batch(batch: Batch) -> None:
-    """Does nothing if the index has moved on meanwhile, as it does before any of these articles is changed."""
+    """Put a prepared batch in the index.
+
+    Does nothing if the index has moved on meanwhile, as it does before any of these articles is changed.
+    """
     if batch.rows and batch.after == _indexed_through():
         _insert("search", batch.rows)
         SearchProgressRow.update(indexed_through=batch.rows[-1].id).execute()
@@ -79,7 +82,7 @@ def add_batch(batch: Batch) -> None:
 
 @contextmanager
 def changing(ids: Collection[int]) -> Iterator[None]:
-    """Surrounds a change to the titles, authors or texts of these articles."""
+    """Keep the index true while the block changes the titles, authors or texts of these articles."""
     remove(ids)
     yield
     if ids:
@@ -87,7 +90,7 @@ def changing(ids: Collection[int]) -> Iterator[None]:
 
 
 def remove(ids: Collection[int]) -> None:
-    """Call before these articles are deleted."""
+    """Take articles out of the index, before they are deleted."""
     if ids:
         _index_through(max(ids))  # a temporary index may hold their present words, and counts only beyond this id
         _write("search", among(BodyRow.article_id, ids), command="delete")

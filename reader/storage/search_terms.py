@@ -46,13 +46,13 @@ _ATTACHED = (
 
 
 def plain_form(text: str) -> str:
-    """Without accents, and with each character of an unspaced script as a word, so that a run of them is a phrase."""
+    """A text without accents, and with each character of an unspaced script as a word, so that a run is a phrase."""
     text = without_accents(text)
     return text if text.isascii() or not UNSPACED.search(beyond_ascii(text)) else UNSPACED.sub(r"/\g<0>/", text)
 
 
 def respelled(text: str) -> str:
-    """With one spelling for each word, and with the symbols in names as words."""
+    """A text with one spelling for each word, and with the symbols in names as words."""
     for sign, (pattern, words) in _SYMBOLS.items():
         if sign in text:
             text = pattern.sub(words, text)

@@ -13,7 +13,10 @@ EVERY_ARTICLE: ColumnBase = SQL("1")
 
 
 def matching(query: str, ids: IdRange | None = None) -> ColumnBase:
-    """Tests articles that other conditions have chosen; `ArticleRow.id.in_(matches(query))` starts from the index."""
+    """The condition that an article matches a search.
+
+    Tests articles that other conditions have chosen; `ArticleRow.id.in_(matches(query))` starts from the index.
+    """
     return unindexed(ArticleRow.id).in_(matches(query, ids))
 
 
@@ -22,7 +25,10 @@ def monitor_query(source: Source) -> str:
 
 
 def in_source(source: Source, ids: IdRange | None = None) -> ColumnBase:
-    """Today, Unread and Top stories are the Newsfeed seen through a list's own conditions, so they hold everything."""
+    """The condition that an article is in a source.
+
+    Today, Unread and Top stories are the Newsfeed seen through a list's own conditions, so they hold everything.
+    """
     match source.kind:
         case SourceKind.FEED:
             return ArticleRow.feed_id == source.id

@@ -13,7 +13,7 @@ _TAGGING = [TaggingRow.article_id, TaggingRow.tag_id]
 
 
 def add(ids: Collection[int], name: str) -> list[int]:
-    """Returns the articles that did not have the tag. Those that were hidden are released."""
+    """Tag articles, releasing hidden ones. Returns those that did not have the tag."""
     tag_id = id_of(name) or TagRow.insert(name=name).execute()
     untagged = ArticleRow.select().where(among(ArticleRow.id, set(ids).difference(_tagged(tag_id, ids))))
     added = column(untagged, ArticleRow.id)
@@ -23,7 +23,7 @@ def add(ids: Collection[int], name: str) -> list[int]:
 
 
 def remove(ids: Collection[int], name: str, now: int) -> list[int]:
-    """Returns the articles that had the tag."""
+    """Untag articles. Returns those that had the tag."""
     tag_id = id_of(name)
     removed = _tagged(tag_id, ids)
     TaggingRow.delete().where((TaggingRow.tag_id == tag_id) & among(TaggingRow.article_id, removed)).execute()
@@ -32,7 +32,7 @@ def remove(ids: Collection[int], name: str, now: int) -> list[int]:
 
 
 def rename(tag_id: int, name: str) -> None:
-    """Taking another tag's name merges the two."""
+    """Rename a tag. Taking another tag's name merges the two."""
     other_id = id_of(name)
     if other_id not in (0, tag_id):
         theirs = TaggingRow.select(TaggingRow.article_id, Value(tag_id)).where(TaggingRow.tag_id == other_id)
@@ -42,7 +42,7 @@ def rename(tag_id: int, name: str) -> None:
 
 
 def delete(tag_id: int, now: int) -> list[int]:
-    """Returns the articles that had it."""
+    """Delete a tag. Returns the articles that had it."""
     tagged = column(TaggingRow.select().where(TaggingRow.tag_id == tag_id), TaggingRow.article_id)
     TagRow.delete().where(TagRow.id == tag_id).execute()
     article_state.postpone_purge(tagged, now)
@@ -50,12 +50,12 @@ def delete(tag_id: int, now: int) -> list[int]:
 
 
 def name_of(tag_id: int) -> str:
-    """Empty if there is no such tag."""
+    """A tag's name, or nothing if there is no such tag."""
     return str(TagRow.select(TagRow.name).where(TagRow.id == tag_id).scalar() or "")
 
 
 def id_of(name: str) -> int:
-    """0 if there is no such tag."""
+    """A tag's id, or 0 if there is no such tag."""
     return int(TagRow.select(TagRow.id).where(TagRow.name == name).scalar() or 0)
 
 

@@ -223,7 +223,7 @@ class TestTheAutomationFile:
         [
             ({"kind": "duplicate", "metod": "title"}, "“metod” is not one of"),
             ({"kind": "duplicate", "period": "2mo"}, "“period” must be one of"),
-            ({"kind": "duplicate", "enabled": "no"}, "“enabled” cannot be 'no'"),
+            ({"kind": "duplicate", "enabled": "no"}, '“enabled” cannot be "no"'),
             ({"kind": "duplicate", "source": "folder:Gone"}, "no folder “Gone”"),
             ({"kind": "keep"}, "at least one condition"),
         ],

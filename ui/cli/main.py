@@ -32,7 +32,7 @@ def _parser() -> Parser:
 
 
 def _folder_name(argument: str) -> Path:
-    """An unset variable in a script must not start a library in the current folder."""
+    """The data folder's argument. An unset variable in a script must not start a library in the current folder."""
     if not argument:
         raise argparse.ArgumentTypeError(tr("the folder’s name is empty"))
     return Path(argument)

@@ -12,6 +12,8 @@ from reader.messages import Message, WinnowError, tr
 
 
 class _Output(io.TextIOBase):
+    """Standard output, with its failures turned into sentences."""
+
     def __init__(self, stream: TextIO | None) -> None:
         self._stream = stream
 

@@ -31,7 +31,7 @@ def migrate(connection: sqlite3.Connection) -> None:
 
 
 def _widened(memo: bytes, added: dict[tuple[int, ...], tuple[int, int]]) -> bytes:
-    """A memo repeats the hashes of its feed's items."""
+    """A feed's memo, which repeats the fingerprints of its items, with the two new hashes in each."""
     if len(memo) % _OLD_RECORD.size != _MEMO_HEAD:
         return b""
     records = _OLD_RECORD.iter_unpack(memo[_MEMO_HEAD:])

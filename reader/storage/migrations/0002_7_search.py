@@ -31,7 +31,7 @@ def migrate(connection: sqlite3.Connection) -> Iterator[float]:
 
 
 def _has_new_form(text: str) -> bool:
-    """Looking for what could make a difference is much quicker than making both forms."""
+    """Whether a text is now indexed differently. A first look at its signs spares most texts the comparison."""
     is_suspect = "+" in text or "#" in text or ".N" in text
     if not is_suspect and not text.isascii():
         is_suspect = "…N" in text or bool(_UNUSUAL.search(beyond_ascii(text)))

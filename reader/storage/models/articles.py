@@ -8,6 +8,8 @@ from reader.storage.models.base import Row
 
 
 class State(IntEnum):
+    """Whether an article is listed, and if not, why. The numbers are stored."""
+
     PENDING = 0  # waits for the judge
     VISIBLE = 1
     HIDDEN = 2  # has a HiddenRow

@@ -9,7 +9,10 @@ current_database: ContextVar[peewee.SqliteDatabase] = ContextVar("current_databa
 
 
 class _CurrentDatabase(peewee.DatabaseProxy):
-    """peewee binds a model to one database, but a process may have several libraries open."""
+    """Points the models at the library of the open transaction.
+
+    peewee binds a model to one database, but a process may have several libraries open.
+    """
 
     def __getattr__(self, name: str) -> Any:
         database = current_database.get(None)

@@ -6,7 +6,7 @@ from reader.storage.models.base import Row
 
 
 class SearchProgressRow(Row):
-    """The only row of its table."""
+    """How far the search index has got. It is the only row of its table."""
 
     indexed_through = IntegerField(primary_key=True)  # every article up to this id is in the index, and no later one
 
