@@ -14,6 +14,7 @@ from reader.library import Library
 from reader.library.demo import fill_demo
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Operator, Precision, Rule
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from ui.automation.duplicate_editor import suggested_filter
 from ui.automation.editors import edit
 from ui.dialogs.properties import PropertiesDialog
 from ui.state.app_state import AppState
@@ -79,7 +80,7 @@ def _editors(window: MainWindow) -> Stops:
     saved = (each for each in window.state.catalog.filters.values() if isinstance(each, DuplicateFilter))
     either = Group((Condition(Field.TITLE, value="the"), Condition(Field.URL, Operator.REGEX, "/sport/")), False)
     editors: dict[str, DuplicateFilter | ContentFilter | Rule] = {
-        "filter-editor": replace(next(saved, DuplicateFilter()), precision=Precision.LOOSE),
+        "filter-editor": replace(next(saved, suggested_filter()), precision=Precision.LOOSE),
         "content-filter": ContentFilter(conditions=Group((Condition(value="first"), either))),
         "rule": Rule(conditions=Group((Condition(value="night"),)), star=True),
     }

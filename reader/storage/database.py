@@ -1,5 +1,6 @@
 """An open library file: its transactions, and its failures put into words."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -42,14 +43,14 @@ class Database:
     def _transaction(self, kind: str) -> Iterator[None]:
         outer = current_database.set(self._peewee)
         try:
-            with explained(self.path), self._connections.in_use(), self._peewee.transaction(kind):
+            with explained(self.path, is_open=True), self._connections.in_use(), self._peewee.transaction(kind):
                 yield
         finally:
             current_database.reset(outer)
 
     def version(self) -> int:
         """A number that changes when any other connection commits, or the file is replaced."""
-        with explained(self.path), self._connections.in_use():
+        with explained(self.path, is_open=True), self._connections.in_use():
             return int(self._peewee.pragma("data_version")) + (self._connections.reopened << 32)
 
     def close(self) -> None:
@@ -58,8 +59,8 @@ class Database:
 
 
 @contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's errors about a file into a WinnowError that names the cause."""
+def explained(path: Path, is_open: bool = False) -> Iterator[None]:
+    """Turn SQLite's errors about a file into a WinnowError that names the cause. An open file ought to exist."""
     try:
         yield
     except (peewee.PeeweeException, sqlite3.Error) as error:
@@ -68,7 +69,7 @@ def explained(path: Path) -> Iterator[None]:
         code = None
         while cause:
             code, cause = getattr(cause, "sqlite_errorcode", code), cause.__context__
-        raise _in_words(code & 0xFF if code else 0, path) or error from None
+        raise _in_words(code & 0xFF if code else 0, path, is_open) or error from None
 
 
 @contextmanager
@@ -87,7 +88,7 @@ def damaged(path: Path) -> DamagedLibraryError:
     )
 
 
-def _in_words(code: int, path: Path) -> WinnowError | None:
+def _in_words(code: int, path: Path, is_open: bool) -> WinnowError | None:
     match code:
         case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
             return damaged(path)
@@ -95,6 +96,10 @@ def _in_words(code: int, path: Path) -> WinnowError | None:
             message = Message("The disk that holds {path} is full or failing; nothing saved was lost.", path=str(path))
         case sqlite3.SQLITE_BUSY:
             message = Message("Another program keeps {path} locked; try again later.", path=str(path))
+        case sqlite3.SQLITE_CANTOPEN if is_open and not os.path.lexists(path):
+            return DamagedLibraryError(
+                Message("{path} is missing; “winnow restore” brings back a backup.", path=str(path))
+            )
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
             message = Message("{path} cannot be opened for writing.", path=str(path))
         case _:

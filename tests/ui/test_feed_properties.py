@@ -48,6 +48,21 @@ def test_the_switch_alone_hides_the_copies_of_a_fresh_import(launch, feeds, libr
     assert not tab.editor.older.isChecked()
 
 
+@pytest.mark.parametrize(("deletes", "unread"), [(False, 2), (True, 4)])
+def test_switching_off_says_what_stays_hidden_and_offers_to_show_it(launch, feeds, library, deletes, unread):
+    library.automation.save_filter(DuplicateFilter(method=Method.TITLE), True)
+    user = launch()
+    dialog, tab = automation_of(user, NEWSFEED)
+    assert not tab.delete.isVisible()
+    user.click(tab.switch)
+    user.wait(lambda: tab.editor.preview.summary.text().endswith("2 articles stay hidden."))
+    if deletes:
+        user.click(tab.delete)
+    user.confirm(dialog)
+    assert (user.state.counts[NEWSFEED], user.window.status.undo.isVisible()) == (unread, deletes)
+    assert [each.enabled for each in library.catalog().filters.values()] == ([] if deletes else [False])
+
+
 def test_saving_untouched_makes_no_filter(launch, feeds, stand, library):
     user = launch()
     user.confirm(automation_of(user, stand.source("blog"))[0])

@@ -2,6 +2,7 @@
 
 import gzip
 import sqlite3
+import sys
 import threading
 from contextlib import closing
 from functools import partial
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 from reader.library import Library
 from reader.model.articles import Query
@@ -87,21 +89,53 @@ def test_declining_the_backups_creates_no_library(library, backed_up, when_shown
     assert (open_library(library.directory), backed_up.exists()) == (None, False)
 
 
-def test_a_star_is_kept_after_a_damaged_library_is_restored_under_the_window(launch, library, backed_up):
-    user = launch()
-    with closing(sqlite3.connect(backed_up)) as other:
+def damage(path):
+    with closing(sqlite3.connect(path)) as other:
         other.execute("PRAGMA user_version = 2")
         other.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-    with backed_up.open("r+b") as file:
+    with path.open("r+b") as file:
         file.write(b"junk" * 20_000)
+
+
+DELETED = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot delete an open file")
+
+
+@pytest.mark.parametrize(("lose", "said"), [(damage, "damaged"), pytest.param(Path.unlink, "missing", marks=DELETED)])
+def test_a_star_is_kept_after_a_lost_library_is_restored_under_the_window(launch, library, backed_up, lose, said):
+    user = launch()
+    lose(backed_up)
     user.state.reload()
     dialog = user.dialog()
-    assert "damaged" in " ".join(label.text() for label in dialog.findChildren(type(dialog.error)))
+    assert f"Your library is {said}" in " ".join(label.text() for label in dialog.findChildren(type(dialog.error)))
     user.confirm(dialog)
     user.press("J", "S")
     user.leave()
     with Library(library.directory) as reopened:
         assert [(article.title, article.starred) for article in reopened.articles.page(Query())] == [("A", True)]
+
+
+def test_declined_backups_are_not_offered_again_by_every_poll(launch, backed_up):
+    user = launch()
+    damage(backed_up)
+    dialog = user.dialog()
+    dialog.reject()
+    user.wait(lambda: not isValid(dialog))
+    user.settle()
+    assert QApplication.activeModalWidget() is None
+
+
+def test_a_restore_closes_the_open_article_whose_id_will_be_used_again(launch, backed_up, stand):
+    stand.publish("one", post("Since the backup", 1))
+    stand.refresh()
+    user = launch()
+    user.press("J")
+    user.window.commands["restore"].trigger()
+    user.confirm(user.dialog())
+    assert user.window.status.message.text() == "The backup was restored"
+    stand.publish("one", post("Another", 1))
+    stand.refresh()
+    user.settle()
+    assert (user.titles(), user.reading()) == (["Another", "A"], None)
 
 
 def test_a_restore_by_another_program_empties_the_undo_stack(launch, library, backed_up):

@@ -14,7 +14,11 @@ from reader import program, workers
 from reader.library import Library
 from reader.library.calls import LibraryCall
 from reader.messages import Message, WinnowError
+from reader.model.articles import Query
+from reader.model.automation import DuplicateFilter
+from reader.storage.locks import job_lock
 from tests.support.library import Clock
+from tests.support.user import post
 from ui.state import tasks as tasks_module
 from ui.state.tasks import Tasks
 from ui.window.app import close_state
@@ -117,3 +121,17 @@ def test_a_change_that_fails_while_quitting_is_reported(launch, library, capsys,
     assert {"Your last changes could not be saved.", "A name cannot be empty."} <= set(shown)
     assert "could not be saved" in capsys.readouterr().err
     assert [folder.name for folder in library.catalog().folders.values()] == ["Kept"]
+
+
+def test_marks_and_their_undoing_do_not_wait_for_a_command(launch, library, stand):
+    stand.publish("one", post("A"), post("B"))
+    stand.refresh()
+    user = launch()
+    with job_lock(library.directory, "judge"):
+        user.state.command(partial(library.automation.save_filter, DuplicateFilter()))
+        user.window.commands["mark_all"].trigger()
+        user.wait(lambda: all(article.read for article in library.articles.page(Query())))
+        user.window.commands["undo"].trigger()
+        user.wait(lambda: len(user.unread()) == 2)
+        assert library.catalog().filters == {}
+    user.wait(lambda: library.catalog().filters)

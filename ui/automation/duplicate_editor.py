@@ -10,7 +10,7 @@ from reader.model.automation import PERIODS, DuplicateFilter, Method, Precision
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
 from ui.automation.log_list import legend
 from ui.automation.method_card import MethodCard
-from ui.automation.preview import PreviewPane, preview_key
+from ui.automation.preview import PreviewPane, Saving, preview_key
 from ui.dialogs.prompts import Dialog
 from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
@@ -70,7 +70,7 @@ class DuplicateEditor(QWidget):
             self.older.toggled,
         ):
             signal.connect(self._changed)
-        self.preview.set_switched_on(filter.enabled)
+        self.preview.set_saving(Saving.ON if filter.enabled else Saving.OFF)
         self.preview.known_changed.connect(self._show_counts)
         self._changed()
 

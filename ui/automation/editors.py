@@ -81,7 +81,7 @@ class _ConditionsEditor(_Editor):
 
     def _fill_beside_preview(self, *parts: Member) -> None:
         options = scrolling(boxed(column(*parts, STRETCH, spacing=10, margin=(0, 0, 6, 0))))
-        self._fill((row((options, 3), (self.preview, 2), spacing=14), 1))
+        self._fill((row((options, 1), (self.preview, 1), spacing=14), 1))
         self.conditions.changed.connect(self._changed)
         self.source.currentIndexChanged.connect(self._changed)
         self._changed()

@@ -24,6 +24,7 @@ from ui.state.timers import after
 from ui.style.controls import Choice, ElidedLabel, Segments
 from ui.style.empty_state import EmptyState
 from ui.style.layout import boxed, column, row, splitter
+from ui.style.tables import ROOT
 from ui.style.widgets import button, icon_button, rule, search_box, without_mnemonic
 from ui.text.labels import name_of, source_label
 from ui.window.actions import Actions
@@ -110,6 +111,7 @@ class LogWindow(QDialog):
         self.list.verticalScrollBar().valueChanged.connect(self._scrolled)
         self._state.articles_changed.connect(self._load)
         self._state.undo_stack.changed.connect(self.undo.hide)
+        self._state.restored.connect(self.close)
         actions.lend(
             self,
             next=lambda: self.list.selectRow(self.list.currentIndex().row() + 1),
@@ -125,6 +127,8 @@ class LogWindow(QDialog):
         self.which.set_options(_choices(self._state.catalog, asked), asked)
         self.today.choose(query.today)
         self.search.clear()
+        self.article.show_article(0)
+        self.list.setCurrentIndex(ROOT)
         self.undo.hide()
         self.show()
         self.raise_()

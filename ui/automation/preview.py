@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -28,11 +29,27 @@ def preview_key(automation: Filter | Rule) -> Filter | Rule:
     return replace(automation, name="", enabled=True)
 
 
-def _effect(preview: Preview, is_switched_on: bool) -> str:
+class Saving(Enum):
+    """What saving does with the filter. Its preview is always that of a filter that is on."""
+
+    ON = auto()
+    OFF = auto()
+    DELETES = auto()
+
+
+def _effect(preview: Preview, saving: Saving) -> str:
     hide, release, after = preview.hide_count, preview.release_count, preview.hidden_after
+    if saving is Saving.DELETES:
+        return tr("Saving will delete this filter and bring back what it hid.")
+    if not (hide or release) and saving is Saving.OFF:
+        return trn(
+            "Switched off, it hides nothing more. {n} article stays hidden.",
+            "Switched off, it hides nothing more. {n} articles stay hidden.",
+            after,
+        )
     if not (hide or release):
         return trn("This filter already hides {n} article.", "This filter already hides {n} articles.", after)
-    if is_switched_on:
+    if saving is Saving.ON:
         hides = trn("Saving will hide {n} article.", "Saving will hide {n} articles.", hide)
     else:
         hides = trn("Switched on, it would hide {n} article.", "Switched on, it would hide {n} articles.", hide)
@@ -54,7 +71,7 @@ class PreviewPane(QFrame):
         self._wanted: list[Filter | Rule] = []
         self._whole_history = False
         self._ticket = 0
-        self._is_switched_on = True
+        self._saving = Saving.ON
         self._already_hidden: list[Line] = []
         self.known: dict[Filter | Rule, Preview] = {}
         self.setProperty("role", "card")
@@ -81,9 +98,8 @@ class PreviewPane(QFrame):
         self._show()
         self._pause.start()
 
-    def set_switched_on(self, on: bool) -> None:
-        """A filter that is off is previewed as if it were on, and the summary says so."""
-        self._is_switched_on = on
+    def set_saving(self, saving: Saving) -> None:
+        self._saving = saving
         self._show()
 
     def set_already_hidden(self, groups: Sequence[LogGroup]) -> None:
@@ -149,7 +165,7 @@ class PreviewPane(QFrame):
             )
             return
         matches = trn("{n} existing article matches.", "{n} existing articles match.", preview.hide_count)
-        self.summary.setText(matches if is_rule else _effect(preview, self._is_switched_on))
+        self.summary.setText(matches if is_rule else _effect(preview, self._saving))
         released = _captioned([Line(article) for article in preview.release], tr("Will come back"))
         hidden = _captioned(list(lines_of(preview.hide)), tr("Will be hidden") if released else "")
         self.list.show_lines(released + hidden if preview.release_count > preview.hide_count else hidden + released)

@@ -17,11 +17,12 @@ from reader.model.changes import Change
 from reader.model.subscriptions import Source, SourceKind
 from ui.automation.duplicate_editor import DuplicateEditor, suggested_filter
 from ui.automation.editors import edit, new_menu
+from ui.automation.preview import Saving
 from ui.automation.table import AutomationTable
 from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel, IconLabel, Switch
-from ui.style.layout import STRETCH, column, row
-from ui.style.widgets import button, heading, rule
+from ui.style.layout import column, row
+from ui.style.widgets import button, check_box, heading, rule
 from ui.text.labels import name_of, source_label
 
 OTHERS_IN_VIEW = 2
@@ -90,26 +91,38 @@ class AutomationTab(QWidget):
         self.editor = DuplicateEditor(state, self._filter)
         self.across = button(tr("Compare all feeds instead…"), lambda: edit(self, state, suggested_filter()), "link")
         self.edit_covering = button(tr("Edit that filter…"), self._edit_covering, "link")
+        self.delete = check_box(tr("Delete the filter and show what it hid"), False)
         self.scope = ElidedLabel(colour="muted")
         self.others = AutomationTable(state, self._others, tr("Does"), tr("Today"), source)
-        self.others.empty.say("", "", tr("No other filter or rule works on these articles."))
+        self.no_others = ElidedLabel(colour="muted")
         self.new = button(tr("New"), role="link", icon="plus")
         self.new.setMenu(new_menu(self, state, source, with_rule=True))
 
         title = heading(tr("Remove duplicates"), 1.05)
-        own_head = row(self.switch, 2, title, 4, (self.scope, 1), self.across, self.edit_covering)
-        others_head = row(heading(tr("Other filters and rules"), 1.05), STRETCH, self.new)
+        own_head = row(self.switch, 2, title, 4, (self.scope, 1), self.across, self.edit_covering, self.delete)
+        own_head.addStrut(self.across.sizeHint().height())  # so that nothing moves as its links come and go
+        others_head = row(heading(tr("Other filters and rules"), 1.05), 4, (self.no_others, 1), self.new)
         others = column(rule(), 4, others_head, self.others, spacing=0)
         self.setLayout(column(self.hidden, own_head, (self.editor, 1), others, spacing=12, margin=(0, 12, 0, 0)))
 
-        self.switch.toggled.connect(self.editor.preview.set_switched_on)
+        self.switch.toggled.connect(self._follow_switch)
+        self.delete.toggled.connect(self._follow_switch)
         self.hidden.loaded.connect(self.editor.preview.set_already_hidden)
         self.editor.edited.connect(self._switch_new_filter_on)
         state.catalog_changed.connect(self._follow_others)
         self._follow_others()
+        self._follow_switch()
+
+    @property
+    def deleted_name(self) -> str:
+        """The name of the filter, if saving deletes it."""
+        is_deleted = self.delete.isChecked() and not self.switch.isChecked()
+        return name_of(self._state.catalog, self._filter) if is_deleted else ""
 
     def commands(self) -> list[Callable[[], Change]]:
         """What saving must do."""
+        if self.deleted_name:
+            return [partial(self._state.library.removal.remove, filters=[self._filter.id])]
         filter, older = replace(self.editor.value(), enabled=self.switch.isChecked()), self.editor.older.isChecked()
         is_wanted = (filter.id or filter.enabled) and (filter != self._filter or older)
         return [partial(self._state.library.automation.save_filter, filter, older)] if is_wanted else []
@@ -123,8 +136,15 @@ class AutomationTab(QWidget):
         if not self._filter.id:
             self.switch.setChecked(True)
 
+    def _follow_switch(self) -> None:
+        is_on = self.switch.isChecked()
+        self.delete.setVisible(bool(self._filter.id) and not is_on)
+        self.editor.preview.set_saving(Saving.DELETES if self.deleted_name else Saving.ON if is_on else Saving.OFF)
+
     def _follow_others(self) -> None:
         self.others.fit_height(OTHERS_IN_VIEW)
+        self.others.setVisible(bool(self.others.rows))
+        self.no_others.setText("" if self.others.rows else tr("None works on these articles."))
         covering = None if self._filter.enabled else self._covering_filter()
         if covering:
             name = name_of(self._state.catalog, covering)

@@ -61,7 +61,7 @@ class AutomationTable(QWidget):
         height = self.fontMetrics().height() + 16
         self.table.verticalHeader().setDefaultSectionSize(height)
         self.table.horizontalHeader().setFixedHeight(height)
-        self.setFixedHeight(height * (1 + min(most_rows, len(self.rows))) + 10 * (not self.rows))
+        self.setFixedHeight(height * (1 + min(most_rows, len(self.rows))))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_counts()

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from reader.library import Library, system_clock
 from reader.library.backups import BEFORE_RESTORE, DAILY, Backup, list_backups, restore_backup, start_anew
+from reader.library.data_folder import FILE_NAME
 from reader.messages import tr
 from ui.dialogs.prompts import Dialog
 from ui.state.tasks import Lane
-from ui.style.widgets import button, label, named
+from ui.style.empty_state import EmptyState
+from ui.style.widgets import button, heading, label, named
 from ui.text import dates
 
 
@@ -25,11 +27,19 @@ def _described(backup: Backup) -> str:
     return tr("{time}, before an upgrade", time=when)
 
 
+def _cause(file: Path) -> tuple[QWidget, QWidget]:
+    title = tr("Your library is damaged") if file.exists() else tr("Your library is missing")
+    return heading(title, 1.15), label(str(file), "muted", wrap=True)
+
+
 class BackupsDialog(Dialog):
     begun = Signal()
 
-    def __init__(self, parent: QWidget | None, library: Library | Path, problem: str, lane: Lane) -> None:
-        """`library` is the open one, for which `lane` must be a thread of this process, or else its folder."""
+    def __init__(self, parent: QWidget | None, library: Library | Path, lane: Lane, is_lost: bool = False) -> None:
+        """`library` is the open one, for which `lane` must be a thread of this process, or else its folder.
+
+        `is_lost` says that it is damaged or missing.
+        """
         super().__init__(parent, tr("Restore a backup"), tr("Restore"))
         self._lane = lane
         self._restore: Callable[[Path], Path]
@@ -49,13 +59,13 @@ class BackupsDialog(Dialog):
         self.list.addItems([_described(backup) for backup in self._backups])
         self.list.setCurrentRow(0)
         self.confirm.setEnabled(bool(self._backups))
-        explanation = tr("The library goes back to the chosen moment. What it holds now is kept among the backups.")
-        hint = label(
-            explanation if self._backups else tr("There is no backup yet. One is made daily, after a refresh."),
-            wrap=True,
-        )
-        cause = [label(problem, "error", wrap=True)] if problem else []
-        self.fill(*cause, hint, self.list, beside_buttons=ways_out, width=520, height=340)
+        hint = tr("The library goes back to the chosen moment. What it holds now is kept among the backups.")
+        none = EmptyState()
+        none.say("history", "", tr("There is no backup yet. One is made daily, after a refresh."))
+        directory = library.directory if isinstance(library, Library) else library
+        cause = _cause(directory / FILE_NAME) if is_lost else ()
+        choice = (label(hint, wrap=True), self.list) if self._backups else (none,)
+        self.fill(*cause, *choice, beside_buttons=ways_out, width=560, height=380 if self._backups else 280)
 
     def reject(self) -> None:
         """A restore that has begun cannot be called off, so the dialog stays until it ends."""

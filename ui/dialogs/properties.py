@@ -79,10 +79,13 @@ class PropertiesDialog(Dialog):
         commands = [command for tab in (self.settings, self.automation) if tab for command in tab.commands()]
         feed = self.settings if isinstance(self.settings, FeedSettings) else None
         has_new_address, has_moved = (feed.has_new_address, feed.has_moved) if feed else (False, False)
+        deleted = self.automation.deleted_name if self.automation else ""
 
         def saved(change: Change) -> None:
-            self._state.announce_effect(change)
+            if not deleted:  # the status bar offers Undo for that
+                self._state.announce_effect(change)
             if has_new_address:
                 self._refresh([self._source.id])
 
-        self.carry_out(self._state, partial(in_sequence, commands), saved, undo=tr("Moved") if has_moved else "")
+        undo = tr("Removed “{name}”", name=deleted) if deleted else tr("Moved") if has_moved else ""
+        self.carry_out(self._state, partial(in_sequence, commands), saved, undo)

@@ -159,7 +159,7 @@ class TreeCommands(QObject):
 
     @command("sort_by_name", Group.FEED_ARRANGE, lambda: tr("Sort all by name"))
     def _sort_by_name(self) -> None:
-        self._state.write(self._library.tree.sort_by_name, undo=tr("Sorted by name"))
+        self._state.command(self._library.tree.sort_by_name, undo=tr("Sorted by name"))
 
     def _move(self, sources: list[Source], folder_id: int | None, before: Source | None = None) -> None:
         sources = self._outermost(sources)

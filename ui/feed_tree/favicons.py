@@ -29,6 +29,7 @@ class Favicons(QObject):
         self._letter = font(weight=QFont.Weight.DemiBold)
         self._letter.setPixelSize(10)
         self._fetching = 0
+        state.restored.connect(self._forget_all)
 
     def fetch_missing(self) -> None:
         if self._state.preferences.remote_images and self._fetching not in self._state.tasks.expected:
@@ -54,6 +55,9 @@ class Favicons(QObject):
         if not image.isNull():
             self._images[key] = image
             self.changed.emit()
+
+    def _forget_all(self) -> None:
+        self._images = {}
 
     def _forget(self, feed_id: int) -> None:
         self._images = {key: image for key, image in self._images.items() if key[0] != feed_id}

@@ -14,7 +14,7 @@ from ui.state.marking import Marking
 from ui.state.open_story import OpenStory
 from ui.state.preferences import Preferences
 from ui.state.tasks import Lane, Tasks
-from ui.state.undo_stack import UndoStack
+from ui.state.undo_stack import UndoEntry, UndoStack
 from ui.state.watcher import LibraryWatcher
 from ui.text.labels import effect_summary
 
@@ -37,10 +37,12 @@ class AppState(QObject):
         self.open_story = OpenStory()
         self.is_quitting = False  # the window has closed, so `close` reports failures in its place
         self._unsaved: list[WinnowError] = []
+        self._slow_undos = 0  # under way in the worker process
         self.catalog_changed = self.watcher.catalog_changed
         self.counts_changed = self.watcher.counts_changed
         self.articles_changed = self.watcher.articles_changed
-        self.watcher.replaced.connect(self.undo_stack.clear)
+        self.restored = self.watcher.restored
+        self.restored.connect(self._follow_restore)
 
     @property
     def catalog(self) -> Catalog:
@@ -101,7 +103,7 @@ class AppState(QObject):
         undo: str,
         failed: Callable[[WinnowError], object],
     ) -> None:
-        entry = self.undo_stack.begin(undo, self.catalog.generation) if undo else None
+        entry = self.undo_stack.begin(undo, self.catalog.generation, lane is self.tasks.writes) if undo else None
 
         def finish(change: Change) -> None:
             if lane is self.tasks.writes:
@@ -122,7 +124,21 @@ class AppState(QObject):
 
         lane.run(call, succeed, failed=fail)
 
-    def _take_back(self, label: str, undo: UndoStep, generation: int) -> None:
-        undone = tr("Undone: {action}", action=label)
-        call = partial(self.library.undo.apply, undo, generation)
-        self.command(call, lambda _: self.announced.emit(undone, False))
+    def _take_back(self, entry: UndoEntry, undo: UndoStep) -> None:
+        """Undoing a mark waits for no judge, unless it has to follow the undoing of a later change."""
+        call = partial(self.library.undo.apply, undo, entry.generation)
+        announce = partial(self.announced.emit, tr("Undone: {action}", action=entry.label), False)
+
+        def end(report: Callable[[], object]) -> None:
+            self._slow_undos -= 1
+            report()
+
+        if entry.is_quick and not self._slow_undos:
+            self.write(call, lambda _: announce())
+        else:
+            self._slow_undos += 1
+            self.command(call, lambda _: end(announce), failed=lambda e: end(partial(self.tasks.failed.emit, e)))
+
+    def _follow_restore(self) -> None:
+        self.undo_stack.clear()
+        self.announced.emit(tr("The backup was restored"), False)

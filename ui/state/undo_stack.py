@@ -16,6 +16,7 @@ class UndoEntry:
 
     label: str
     generation: int  # the catalog's, when the change was asked for
+    is_quick: bool  # it was made without the judge, and is taken back without it
     undo: UndoStep | None = None  # known once the change is written
     is_requested: bool = False  # the user has chosen Undo
 
@@ -23,7 +24,7 @@ class UndoEntry:
 class UndoStack(QObject):
     changed = Signal()
 
-    def __init__(self, take_back: Callable[[str, UndoStep, int], object]) -> None:
+    def __init__(self, take_back: Callable[[UndoEntry, UndoStep], object]) -> None:
         super().__init__()
         self._take_back = take_back
         self._entries: list[UndoEntry] = []
@@ -31,8 +32,8 @@ class UndoStack(QObject):
     def __bool__(self) -> bool:
         return bool(self._entries)
 
-    def begin(self, label: str, generation: int) -> UndoEntry:
-        entry = UndoEntry(label, generation)
+    def begin(self, label: str, generation: int, is_quick: bool) -> UndoEntry:
+        entry = UndoEntry(label, generation, is_quick)
         self._entries = [*self._entries[1 - MAX_ENTRIES :], entry]
         self.changed.emit()
         return entry
@@ -41,7 +42,7 @@ class UndoStack(QObject):
         """Record how a written change is taken back. Returns whether Undo is now on offer for it."""
         entry.undo = undo
         if undo and entry.is_requested:
-            self._take_back(entry.label, undo, entry.generation)
+            self._take_back(entry, undo)
         elif not undo and entry in self._entries:
             self._entries.remove(entry)
             self.changed.emit()
@@ -52,7 +53,7 @@ class UndoStack(QObject):
             entry = self._entries.pop()
             entry.is_requested = True
             if entry.undo:
-                self._take_back(entry.label, entry.undo, entry.generation)
+                self._take_back(entry, entry.undo)
             self.changed.emit()
 
     def clear(self) -> None:

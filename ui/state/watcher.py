@@ -24,7 +24,7 @@ def _shown_in_lists(catalog: Catalog) -> object:
 
 class LibraryWatcher(QObject):
     catalog_changed = Signal()
-    replaced = Signal()  # a backup was restored, so ids mean something else now
+    restored = Signal()  # from a backup, so ids that views hold may mean something else now
     counts_changed = Signal()
     articles_changed = Signal()  # any article may have, so lists are read again
 
@@ -41,6 +41,7 @@ class LibraryWatcher(QObject):
         self._is_loaded = False
         self._is_reading = False
         self._stale = Changed.EVERYTHING
+        self._is_failing = False
         self._timer = every(self, POLL_MILLISECONDS, self._poll)
 
     def start(self) -> None:
@@ -75,8 +76,10 @@ class LibraryWatcher(QObject):
             self._polling = self._tasks.writes.run(self._library.version, self._compare, failed=self._fail)
 
     def _fail(self, error: WinnowError) -> None:
-        self._is_reading = False
-        self._tasks.failed.emit(error)
+        """Reported once: a dialog after every poll would leave the user no way to quit."""
+        self._is_reading, was_failing, self._is_failing = False, self._is_failing, True
+        if not was_failing:
+            self._tasks.failed.emit(error)
 
     def _compare(self, version: int) -> None:
         stale = self._stale if version == self._version else Changed.EVERYTHING
@@ -92,7 +95,7 @@ class LibraryWatcher(QObject):
     def _take_catalog(self, catalog: Catalog, lists_stale: bool) -> None:
         old = self.catalog
         if self._is_loaded and catalog.generation != old.generation:
-            self.replaced.emit()
+            self.restored.emit()
         if catalog != old or list(catalog.rules) != list(old.rules) or not self._is_loaded:
             self.catalog, self._is_loaded = catalog, True
             self.catalog_changed.emit()
@@ -104,7 +107,7 @@ class LibraryWatcher(QObject):
         writes, was_settled = self.writes_begun, not self.writes_pending
 
         def take(counts: dict[Source, int]) -> None:
-            self._is_reading = False
+            self._is_reading = self._is_failing = False
             if was_settled and writes == self.writes_begun:
                 self.counts = counts
                 self.counts_changed.emit()

@@ -64,7 +64,7 @@ def open_library(directory: Path) -> Library | None:
                 tell(None, str(error)).exec()
                 return None
             tasks = Tasks()
-            restored = BackupsDialog(None, directory, str(error), tasks.writes).exec()
+            restored = BackupsDialog(None, directory, tasks.writes, is_lost=True).exec()
             tasks.close()
             if not restored:
                 return None

@@ -32,8 +32,8 @@ class ProgramCommands(QObject):
         state.tasks.failed.connect(self._report)
 
     @command("restore", Group.FILE_UPKEEP, lambda: tr("Restore a backup…"))
-    def _offer_backups(self, problem: str = "") -> None:
-        dialog = BackupsDialog(self._window, self._state.library, problem, self._state.tasks.writes)
+    def _offer_backups(self, is_lost: bool = False) -> None:
+        dialog = BackupsDialog(self._window, self._state.library, self._state.tasks.writes, is_lost)
         dialog.begun.connect(self._refresher.cancel)
         dialog.accepted.connect(self._state.undo_stack.clear)
         dialog.accepted.connect(self._state.reload)
@@ -72,7 +72,7 @@ class ProgramCommands(QObject):
         text = str(error)
         if isinstance(error, DamagedLibraryError):
             if not self._window.findChild(BackupsDialog):
-                self._offer_backups(text)
+                self._offer_backups(is_lost=True)
         elif text not in self._reported:
             self._reported.add(text)
             tell(self._window, text).finished.connect(lambda: self._reported.discard(text))

@@ -58,12 +58,17 @@ class Reading(QObject):
         self._list.opened.connect(self._open)
         self._list.doubleClicked.connect(self._open_in_browser)
         self._list.customContextMenuRequested.connect(self._show_menu)
+        state.restored.connect(self._start_afresh)
 
     def _show_source(self, source: Source) -> None:
         if source != self._source or (source.kind is SourceKind.TOP and not self._list.is_front_page):
             self._source, then, self._on_arrival = source, self._on_arrival, None
             self._middle.show_source(source, then)
             self._opener.show(0)
+
+    def _start_afresh(self) -> None:
+        self._source = None
+        self._show_source(self._tree.current())
 
     def _other_sources(self) -> list[Source]:
         return [source for source in self._tree.selected() if source != self._source and source.kind in MOVABLE]
