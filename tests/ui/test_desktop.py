@@ -190,6 +190,14 @@ def test_every_command_is_declared_with_a_key_of_its_own(launch):
     assert (commands.undeclared, [key for key, uses in keys.items() if uses > 1]) == (set(), [])
 
 
+def test_typing_narrows_the_list_of_keys(launch):
+    user = launch()
+    user.menu("Help", "Keyboard shortcuts")
+    keys = user.dialog().keys
+    user.type(keys.search, "FOLD collaps")
+    assert [name for name, line in keys.lines.items() if line.isVisible()] == ["collapse_all"]
+
+
 def test_qt_calls_do_not_lose_references_to_none(qapp):
     """Some builds of PySide6 do, until Python aborts."""
     label = QLabel()

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method, Precision
-from reader.model.subscriptions import NEWSFEED, Rank
+from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from tests.support.user import post
 from ui.automation.log_window import LogWindow
 from ui.text.language import apply_language
@@ -61,6 +61,15 @@ def test_switching_off_says_what_stays_hidden_and_offers_to_show_it(launch, feed
     user.confirm(dialog)
     assert (user.state.counts[NEWSFEED], user.window.status.undo.isVisible()) == (unread, deletes)
     assert [each.enabled for each in library.catalog().filters.values()] == ([] if deletes else [False])
+
+
+def test_the_menu_leads_straight_to_the_switch(launch, feeds, library):
+    user = launch()
+    user.click_source(Source(SourceKind.TODAY))
+    user.menu("Automate", "Remove duplicates…")
+    user.click(user.dialog().automation.switch)
+    user.confirm(user.dialog())
+    assert [each.source for each in library.catalog().filters.values()] == [NEWSFEED]
 
 
 def test_saving_untouched_makes_no_filter(launch, feeds, stand, library):

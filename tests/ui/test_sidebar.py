@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from reader.model.subscriptions import Source, SourceKind
+from reader.model.subscriptions import Rank, Source, SourceKind
 from tests.support.user import post
 
 
@@ -113,3 +113,27 @@ def test_a_dragged_divider_is_remembered(user, launch):
     dragged = user.window.middle.width()
     user.leave()
     assert launch().window.middle.width() == dragged > width
+
+
+@pytest.mark.parametrize(("key", "shown"), [("Return", "ant"), ("Esc", "Newsfeed")])
+def test_a_hidden_sidebar_shows_only_while_a_feed_is_being_found(user, key, shown):
+    user.press("Ctrl+B", "Ctrl+K")
+    assert user.window.sidebar.isVisible()
+    user.type(user.window.focusWidget(), "ant")
+    user.press(key)
+    assert (user.window.sidebar.isVisible(), user.window.middle.title.text()) == (False, shown)
+    assert user.window.focusWidget() is user.list
+
+
+def test_a_folders_feeds_are_ranked_from_the_menu(user, stand, library):
+    def ranks():
+        user.settle()
+        return [library.catalog().feeds[stand.feeds[name]].rank for name in ("zebra", "ant", "news")]
+
+    user.click_source(user.state.catalog.enclosing(stand.source("zebra"))[-2])
+    user.menu("Feeds", "Avoid for the same news")
+    assert ranks() == [Rank.AVOID, Rank.AVOID, Rank.NORMAL]
+    assert user.window.tree.describe(stand.source("ant")).endswith("Avoided for the same news")
+    user.click_source(stand.source("ant"))
+    user.menu("Feeds", "Avoid for the same news")
+    assert ranks() == [Rank.AVOID, Rank.NORMAL, Rank.NORMAL]

@@ -89,13 +89,11 @@ class LogWindow(QDialog):
 
     def _lay_out(self) -> None:
         head = row((self.which, 1), self.today, (self.search, 1), self.export, margin=(16, 12, 12, 10))
-        foot = row((self.count, 1), self.undo, self.rank, *self._corrections, margin=(16, 8, 12, 8))
-        panes = splitter(
-            boxed(column(head, self.legend, rule(), (self.list, 1), rule(), foot, spacing=0)), self.article
-        )
+        foot = row(*self._corrections, self.rank, self.undo, 8, (self.count, 1), margin=(16, 8, 12, 8))
+        panes = splitter(boxed(column(head, self.legend, rule(), (self.list, 1), spacing=0)), self.article)
         size = QSize(1480, 760).boundedTo(self.screen().availableSize() - QSize(16, 48))
         panes.setSizes([size.width() * 72 // 100, size.width() * 28 // 100])
-        self.setLayout(column(panes))
+        self.setLayout(column((panes, 1), rule(), foot, spacing=0))
         self.setWindowTitle(tr("Log"))
         self.resize(size)
 

@@ -23,6 +23,7 @@ from ui.text.labels import duration_label
 INTERVALS = (HOUR // 4, HOUR // 2, HOUR, 2 * HOUR, 4 * HOUR, 12 * HOUR, DAY, 7 * DAY)
 RETENTION_DAYS = (7, 30, 90, 180, 365)
 MIXED = -1
+WIDEST = 860  # pixels; the dialog is wider, for the preview on its other tab
 
 
 def interval_options() -> dict[int, str]:
@@ -91,6 +92,7 @@ class FeedSettings(QWidget):
             own = (tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)
             sections.insert(0, section(tr("Feed"), *own))
         self.setLayout(column(*sections, STRETCH, spacing=18, margin=(0, 16, 0, 0)))
+        self.setMaximumWidth(WIDEST)
         align_labels(self)
 
     def _differ(self, name: str) -> bool:

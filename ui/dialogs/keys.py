@@ -8,8 +8,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QLineEdit, QWidget
 
 from reader.messages import tr
+from reader.text import without_accents
 from ui.style.layout import STRETCH, Member, boxed, column, row
-from ui.style.widgets import button, heading, label, scrolling
+from ui.style.widgets import button, heading, label, scrolling, search_box
 from ui.window.actions import Command
 from ui.window.menus import Group, menus
 
@@ -49,16 +50,30 @@ class KeysTab(QWidget):
         super().__init__()
         self._commands = commands
         self.edits = {command.name: _KeyEdit(command, keys) for command in commands}
+        self.lines = {
+            each.name: boxed(row(label(each.text.rstrip("…")), STRETCH, self.edits[each.name])) for each in commands
+        }
+        self._sections: dict[QWidget, list[Command]] = {}  # by heading
         lines: list[Member] = []
         for title, groups in _menus_for_reading_first():
             listed = [command for group in groups for command in commands if command.group is group]
-            lines += [8, heading(title.replace("&", ""), 1.05)]
-            lines += [row(label(each.text.rstrip("…")), STRETCH, self.edits[each.name]) for each in listed]
+            name = heading(title.replace("&", ""), 1.05)
+            name.setContentsMargins(0, 8, 0, 0)
+            self._sections[name] = listed
+            lines += [name, *(self.lines[each.name] for each in listed)]
+        self.search = search_box(tr("Find a command"))
+        self.search.textChanged.connect(self._narrow_to)
         self.defaults = button(tr("Restore defaults"), self._reset, "link")
-        hint = row(label(tr("Click a key to change it."), "muted"), STRETCH, self.defaults)
-        self.setLayout(
-            column(hint, scrolling(boxed(column(*lines, spacing=4, margin=(0, 0, 8, 0)))), margin=(0, 10, 0, 0))
-        )
+        hint = row((self.search, 1), 4, label(tr("Click a key to change it."), "muted"), self.defaults)
+        self.setLayout(column(hint, scrolling(boxed(column(*lines, STRETCH, spacing=4))), margin=(0, 10, 0, 0)))
+
+    def _narrow_to(self, text: str) -> None:
+        """List the commands whose names hold every word typed."""
+        wanted = without_accents(text.casefold()).split()
+        for name, commands in self._sections.items():
+            for each in commands:
+                self.lines[each.name].setVisible(all(word in without_accents(each.text.casefold()) for word in wanted))
+            name.setVisible(not all(self.lines[each.name].isHidden() for each in commands))
 
     def _reset(self) -> None:
         for command in self._commands:

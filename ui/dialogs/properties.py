@@ -68,12 +68,15 @@ class PropertiesDialog(Dialog):
             self.fill(self.tabs, width=820, height=440)
             return
         self.automation = AutomationTab(state, self._source)
-        automation = self.tabs.addTab(scrolling(self.automation), tr("Automation"))
+        self.tabs.addTab(scrolling(self.automation), tr("Automation"))
         if isinstance(self.settings, NameSettings):  # it has little else
-            self.tabs.setCurrentIndex(automation)
+            self.show_automation()
         title = tr("Feed Properties") if self._source.kind is SourceKind.FEED else tr("Properties")
         self.setWindowTitle(f"{title} – {source_label(state.catalog, self._source)}")
         self.fill(self.tabs, width=1100, height=720)
+
+    def show_automation(self) -> None:
+        self.tabs.setCurrentIndex(self.tabs.count() - 1)
 
     def submit(self) -> None:
         commands = [command for tab in (self.settings, self.automation) if tab for command in tab.commands()]

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 from reader.library.account_rules import why_not_add_folder, why_not_move
 from reader.messages import tr, trn
 from reader.model.accounts import Account
-from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
+from reader.model.subscriptions import NEWSFEED, Feed, Monitor, Rank, Source, SourceKind
 from ui.dialogs.add_feed import AddFeedDialog
 from ui.dialogs.prompts import MonitorDialog, ask_folder, ask_name
 from ui.dialogs.properties import PropertiesDialog
@@ -23,7 +23,8 @@ CONTEXT_MENU = (
     *("mark_all", "refresh", ""),
     *("add_feed", "add_folder", ""),
     *("rename", "move", "move_to_account", "remove", ""),
-    "properties",
+    *("prefer", "avoid", ""),
+    *("remove_duplicates", "properties"),
 )
 
 
@@ -43,6 +44,7 @@ class TreeCommands(QObject):
         tree.customContextMenuRequested.connect(self._show_menu)
         tree.itemSelectionChanged.connect(self._enable)
         tree.chosen.connect(self._enable)
+        state.catalog_changed.connect(self._show_ranks)
 
     def edit_monitor(self, monitor: Monitor) -> None:
         MonitorDialog(
@@ -55,6 +57,11 @@ class TreeCommands(QObject):
     def _outermost(self, sources: list[Source]) -> list[Source]:
         """What is inside a moved folder stays inside it."""
         return [s for s in sources if not set(self._state.catalog.enclosing(s)[:-1]).intersection(sources)]
+
+    def _feeds(self) -> list[Feed]:
+        """The selected ones, and those in the selected folders."""
+        catalog = self._state.catalog
+        return [feed for source in self._movable() if catalog.has(source) for feed in catalog.feeds_in(source)]
 
     def _accounts(self) -> list[Account]:
         selected = self._tree.selected()
@@ -76,6 +83,13 @@ class TreeCommands(QObject):
         enable(bool(self._movable()) and not stays, "move", reason=stays)
         not_alone = tr("Select the account alone to remove it.") if self._accounts() and len(own) > 1 else ""
         enable(bool(own) and not not_alone, "remove", reason=not_alone)
+        self._show_ranks()
+
+    def _show_ranks(self) -> None:
+        ranks = {feed.rank for feed in self._feeds()}
+        self._actions.enable(bool(ranks), "prefer", "avoid")
+        self._actions["prefer"].setChecked(ranks == {Rank.PREFER})
+        self._actions["avoid"].setChecked(ranks == {Rank.AVOID})
 
     def _show_menu(self, position: QPoint) -> None:
         menu = QMenu(self._tree)
@@ -182,6 +196,27 @@ class TreeCommands(QObject):
         else:
             done = trn("Removed {n} item", "Removed {n} items", len(sources))
         self._state.command(partial(self._library.removal.remove, sources), undo=done)
+
+    @command("prefer", Group.FEED_RANK, lambda: tr("Prefer for the same news"), checkable=True)
+    def _prefer(self, on: bool) -> None:
+        self._rank(Rank.PREFER if on else Rank.NORMAL)
+
+    @command("avoid", Group.FEED_RANK, lambda: tr("Avoid for the same news"), checkable=True)
+    def _avoid(self, on: bool) -> None:
+        self._rank(Rank.AVOID if on else Rank.NORMAL)
+
+    def _rank(self, rank: Rank) -> None:
+        ids = {feed.id for feed in self._feeds()}
+        self._state.command(partial(self._library.subscriptions.configure, ids, {"rank": rank}))
+
+    @command("remove_duplicates", Group.AUTOMATE_ADD, lambda: tr("Remove duplicates…"))
+    def _remove_duplicates(self) -> None:
+        """For the current source, or for the Newsfeed if that one cannot have a filter."""
+        current = self._tree.current()
+        source = current if current.kind in (*MOVABLE, SourceKind.MONITOR) else NEWSFEED
+        dialog = PropertiesDialog(self._tree, self._state, [source], self._refresher.refresh)
+        dialog.show_automation()
+        dialog.open()
 
     @command("properties", Group.FEED_DETAILS, lambda: tr("Properties…"), "Ctrl+I")
     def _properties(self) -> None:

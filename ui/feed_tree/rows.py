@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTreeVi
 from reader.messages import tr
 from reader.model.accounts import Account
 from reader.model.catalog import Catalog
-from reader.model.subscriptions import Feed, Folder, Source, SourceKind
+from reader.model.subscriptions import Feed, Folder, Rank, Source, SourceKind
 from reader.text import without_accents
 from ui.feed_tree.favicons import Favicons
 from ui.state.app_state import AppState
@@ -43,6 +43,7 @@ SOURCE_ICONS = {
     SourceKind.FOLDER: "folder",
     SourceKind.FEED: "rss",
 }
+RANK_ICONS = {Rank.PREFER: "arrow-up", Rank.AVOID: "arrow-down"}
 
 
 class Row(NamedTuple):
@@ -153,6 +154,10 @@ class RowDelegate(QStyledItemDelegate):
             name, colour = ("cloud-off", theme.danger) if account.error else ("cloud", theme.accent)
             paint_icon(painter, rects.account, name, colour)
         quiet = feed and not count
+        if feed and feed.rank in RANK_ICONS:
+            rects.text.setRight(rects.text.right() - ICON)
+            colour = theme.accent if feed.rank is Rank.PREFER else theme.muted
+            paint_icon(painter, square(rects.text.right() + 3, rects.text, ICON - 4), RANK_ICONS[feed.rank], colour)
         paint_text(
             painter, rects.text, row.text, self._normal if feed else self._strong, theme.muted if quiet else theme.text
         )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton
 
@@ -21,12 +21,15 @@ ADDING = ("add_feed", "add_folder", "add_monitor", "", "add_account", "import_op
 
 
 class Sidebar(QFrame):
+    focus_left = Signal()  # it was hidden while it had the keyboard's focus
+
     def __init__(self, tree: FeedTree, state: AppState, actions: Actions) -> None:
         super().__init__()
         self._tree = tree
         self._preferences = state.preferences
         self._actions = actions
         self._is_narrow = False
+        self._is_finding = False  # a hidden sidebar shows until the feed is found
         self.setProperty("role", "sidebar")
         self.setMinimumWidth(190)
         actions.register(self)
@@ -35,8 +38,9 @@ class Sidebar(QFrame):
         arranging = actions.fill(QMenu(self), "collapse_all", "expand_all", "", "sort_by_name", "hide_read_feeds")
         finding = row((self.find_box, 1), icon_button("ellipsis", tr("Arrange feeds"), arranging), spacing=4)
         head = row(self._toggle(tr("Hide the sidebar")), 2, heading("Winnow", 1.3), STRETCH, *self._tools(), spacing=2)
-        automate = button(tr("Automate"), actions["filters"].trigger, "plain", "zap")
-        foot = row((automate, 1), self._settings(), margin=(8, 6, 10, 6))
+        self._automate = button(tr("Automate"), actions["filters"].trigger, "plain", "zap")
+        self._automate.setCheckable(True)
+        foot = row((self._automate, 1), self._settings(), margin=(8, 6, 10, 6))
         self.nothing_found = label(tr("No feed has this name."), "muted", wrap=True)
         self.nothing_found.hide()
         tree.setLayout(column(self.nothing_found, STRETCH, margin=(18, 10, 12, 0)))
@@ -49,6 +53,7 @@ class Sidebar(QFrame):
             rule(),
             *self.rail_buttons.values(),
             rule(),
+            icon_button("search", tr("Find a feed"), actions["find_feed"].trigger),
             *self._tools(),
             STRETCH,
             icon_button("zap", tr("Automate"), actions["filters"].trigger),
@@ -65,12 +70,17 @@ class Sidebar(QFrame):
             shortcut = QShortcut(QKeySequence(key), self.find_box, context=Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(handler)
         tree.chosen.connect(self._mark_current)
+        tree.itemClicked.connect(lambda: self._stop_finding() if self._is_finding else None)
+        tree.itemActivated.connect(lambda: self._stop_finding() if self._is_finding else None)
         state.preferences.changed.connect(self._follow_preferences)
 
     def set_narrow(self, is_narrow: bool) -> None:
         """Whether the sidebar is shown is remembered apart for a narrow window, where it starts hidden."""
         self._is_narrow = is_narrow
         self._follow_preferences()
+
+    def set_automate_shown(self, is_shown: bool) -> None:
+        self._automate.setChecked(is_shown)
 
     def _tools(self) -> list[QToolButton]:
         adding = self._actions.fill(QMenu(self), *ADDING)
@@ -98,6 +108,7 @@ class Sidebar(QFrame):
 
     def _follow_preferences(self) -> None:
         is_shown = self._preferences.sidebar_when_narrow if self._is_narrow else self._preferences.sidebar
+        is_shown |= self._is_finding
         self.setVisible(is_shown)
         self.rail.setVisible(not is_shown)
         self._actions["sidebar"].setChecked(is_shown)
@@ -113,20 +124,26 @@ class Sidebar(QFrame):
             self._tree.setFocus()
 
     def _open_first_match(self) -> None:
-        if self._tree.first_match():
+        if self.find_box.text().strip() and self._tree.first_match():
             self._enter_matches()
-            self.find_box.clear()
+            self._stop_finding()
 
     def _stop_finding(self) -> None:
         self.find_box.clear()
         self._tree.setFocus()
+        self._is_finding = False
+        self._follow_preferences()
+        if self.isHidden():
+            self.focus_left.emit()
 
     @command("sidebar", Group.VIEW_SIDEBAR, lambda: tr("Sidebar"), "Ctrl+B", checkable=True)
     def _set_shown(self, shown: bool) -> None:
+        self._is_finding = False
         if self._is_narrow:
             self._preferences.sidebar_when_narrow = shown
         else:
             self._preferences.sidebar = shown
+        self._follow_preferences()
 
     @command("hide_read_feeds", Group.VIEW_SIDEBAR, lambda: tr("Hide read feeds"), checkable=True)
     def _hide_read_feeds(self, on: bool) -> None:
@@ -142,6 +159,7 @@ class Sidebar(QFrame):
 
     @command("find_feed", Group.GO_SOURCE, lambda: tr("Find a feed"), "Ctrl+K")
     def _find_feed(self) -> None:
-        self._set_shown(True)
+        self._is_finding |= self.isHidden()
+        self._follow_preferences()
         self.find_box.setFocus()
         self.find_box.selectAll()

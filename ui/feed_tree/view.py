@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QToolTip, QTreeWidget, QTreeWid
 
 from reader.library.log import LogQuery
 from reader.messages import tr
-from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from ui.feed_tree.favicons import Favicons
 from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, matching, rows_of
 from ui.state.app_state import AppState
@@ -227,7 +227,10 @@ class FeedTree(QTreeWidget):
         if account := self.delegate.accounts.get(source):
             return f"{account.name}\n{account.error or account.url}"
         feed = self._state.catalog.feeds.get(source.id) if source.kind is SourceKind.FEED else None
-        return f"{feed.title}\n{feed.error or feed.url}" if feed else ""
+        if feed is None:
+            return ""
+        ranks = {Rank.PREFER: tr("Preferred for the same news"), Rank.AVOID: tr("Avoided for the same news")}
+        return "\n".join(filter(None, (feed.title, str(feed.error or feed.url), ranks.get(feed.rank))))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         """Without Qt's picture of the rows, which would cover the line that shows where they land."""

@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
     def _connect(self) -> None:
         state = self.state
         self.tree.chosen.connect(self._show_reader)
+        self.sidebar.focus_left.connect(self.middle.list.setFocus)
         self.middle.monitor_requested.connect(self._add_monitor)
         self._tree_commands.account_removal_requested.connect(self._account_commands.remove)
         self.status.account_requested.connect(self._show_properties)
@@ -138,12 +139,12 @@ class MainWindow(QMainWindow):
             if self.log:  # it has the old keys
                 self.log.deleteLater()
                 self.log = None
-            key = self.commands.key
-            hint = tr(
-                "Pick one from the list, or press {next} for the next unread. {keys} lists all keys.",
-                next=key("next_unread"),
-                keys=key("keys"),
+            unread, keys = self.commands.key("next_unread"), self.commands.key("keys")
+            hints = (
+                unread and tr("Press {key} for the next unread article.", key=unread),
+                keys and tr("Press {key} to see all keys.", key=keys),
             )
+            hint = "\n".join(filter(None, hints))
             self.article.empty.say("book-open", tr("No article selected"), hint)
 
     def _apply_theme(self) -> None:
@@ -173,6 +174,7 @@ class MainWindow(QMainWindow):
             if page is self.panes.reader and not self.tree.hasFocus():
                 self.middle.list.setFocus()
         self.commands.set_shows_articles(page is self.panes.reader)
+        self.sidebar.set_automate_shown(page is self.automate)
 
     def _show_log(self, query: LogQuery) -> None:
         """A log opened from a dialog belongs to it; otherwise the dialog would block it."""

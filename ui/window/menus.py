@@ -22,6 +22,7 @@ class Group(Enum):
     GO_SOURCE = auto()
     FEED_REFRESH = auto()
     FEED_ARRANGE = auto()
+    FEED_RANK = auto()
     FEED_DETAILS = auto()
     ARTICLE_MARK = auto()
     ARTICLE_OPEN = auto()
