@@ -23,6 +23,7 @@ from ui.text import dates
 INDENT, GAP, GROUP_PADDING = 22, 14, 3
 COLUMN_SHARES = (0.17, 0.12, 0.23)  # the most of a row that the feed, the time and the reason take
 LINES_MEASURED = 300
+SHARE_FITTED = 0.9
 
 
 class Line(NamedTuple):
@@ -105,8 +106,10 @@ class LineDelegate(QStyledItemDelegate):
         self._widths = [0, 0, 0]
 
     def fit_columns(self, lines: Sequence[Line]) -> None:
+        """Each column fits most of its cells, so that a few long ones take no room from all the titles."""
         measure, sample = QFontMetrics(self._small).horizontalAdvance, map(_cells, lines[:LINES_MEASURED])
-        self._widths = [max(map(measure, set(texts))) + 2 for texts in zip(*sample, strict=True)]
+        columns = (sorted(map(measure, texts)) for texts in zip(*sample, strict=True))
+        self._widths = [widths[int(len(widths) * SHARE_FITTED)] + 2 for widths in columns]
 
     def height_of(self, line: Line) -> int:
         return self._above(line) + self._line + GROUP_PADDING * line.closes_group

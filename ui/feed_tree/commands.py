@@ -95,6 +95,8 @@ class TreeCommands(QObject):
         menu = QMenu(self._tree)
         menu.aboutToHide.connect(menu.deleteLater)
         names = [name for name in CONTEXT_MENU if name != "move_to_account" or self._state.catalog.accounts]
+        if not any(source.id for source in self._tree.selected()):  # a built-in source, to which most do not apply
+            names = [name for name in names if not name or self._actions[name].isEnabled()]
         self._actions.fill(menu, *names).popup(self._tree.viewport().mapToGlobal(position))
 
     def _current_folder(self) -> int | None:
