@@ -30,25 +30,29 @@ def download(
 ) -> bool:
     """Write to a file beside `path`, and rename it when it is whole. False if cancelled."""
     unfinished = path.with_name(f"{path.name[:50]}.{secrets.token_hex(3)}.part")
-    cutoff, ended, reported = Cutoff(), Event(), 0.0
+    cutoff, ended, progress, room_checked = Cutoff(), Event(), Progress(0, 0), 0.0
 
-    def report(done: int, total: int) -> None:
-        nonlocal reported
-        if time.monotonic() - reported >= _REPORT_SECONDS:
-            reported = time.monotonic()
+    def note_progress(done: int, total: int) -> None:
+        nonlocal progress, room_checked
+        progress = Progress(done, total)
+        if time.monotonic() - room_checked >= _REPORT_SECONDS:
+            room_checked = time.monotonic()
             if shutil.disk_usage(path.parent).free < max(0, total - done) + _ROOM_LEFT and total <= MAX_BYTES:
                 raise WinnowError(Message("There is not enough room in {path}.", path=str(path.parent)))
-            on_progress(Progress(done, total))
 
-    def cut_when_cancelled() -> None:
+    def watch() -> None:
+        """On a thread of its own, so that it goes on while the server is silent."""
         while not ended.wait(_REPORT_SECONDS):
             if cancelled.is_set():
                 cutoff.cut()
+            elif progress.done:
+                on_progress(progress)
 
     request = Request(
-        url, "*/*", MAX_BYTES, feed_url, user_agent, max_seconds=MAX_SECONDS, is_file=True, on_progress=report
+        url, "*/*", MAX_BYTES, feed_url, user_agent, max_seconds=MAX_SECONDS, is_file=True, on_progress=note_progress
     )
-    Thread(target=cut_when_cancelled, daemon=True).start()
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         with unfinished.open("xb") as file:
             answer = web.download(request, file, cutoff)
@@ -64,6 +68,7 @@ def download(
         return False
     finally:
         ended.set()
+        watcher.join()
         unfinished.unlink(missing_ok=True)
     return True
 

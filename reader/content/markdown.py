@@ -25,10 +25,10 @@ def as_markdown(article: Article, html: str, enclosures: Sequence[Enclosure]) ->
     facts = " · ".join(filter(None, [article.feed_title, article.author, date, *(f"#{tag}" for tag in article.tags)]))
     head = f"<h1>{escape(article.title)}</h1><p>{escape(facts)}</p><p>{_link(article.url, article.url)}</p>"
     attached = "".join(f"<li>{_link(each.url, each.title or each.url)}</li>" for each in enclosures)
-    html = _FORMULA.sub(lambda math: f"<p>{math[2]}</p>" if "block" in math[1] else math[2], html)
+    html = _FORMULA.sub(_formula, html)
     html = _INNER_LINK.sub(r"[\1]", _READING.sub(r"(\1)", html))
     html = _ALT.sub(lambda alt: alt[1] + re.sub(r"[][\\]|&lt;", r"\\\g<0>", alt[2]), html)
-    document = re.sub(r"<(/?)summary\b", r"<\1p", f"{head}<div>{html}</div><ul>{attached}</ul>")
+    document = re.sub(r"<(/?)(?:summary|figure)\b", r"<\1div", f"{head}<div>{html}</div><ul>{attached}</ul>")
     document = _ADDRESS.sub(lambda address: address[1] + address[2].translate(_ENCODED), document)
     text: str = markdownify(
         document,
@@ -40,6 +40,12 @@ def as_markdown(article: Article, html: str, enclosures: Sequence[Enclosure]) ->
         keep_inline_images_in=["a", "p", "div", "td", "th", "h1", "h2", "h3", "h4"],
     )
     return text.strip() + "\n"
+
+
+def _formula(math: re.Match[str]) -> str:
+    """As code if Markdown would bury its signs under backslashes."""
+    text = f"<code>{math[2]}</code>" if re.search(r"[_=+*|\[&]", math[2]) else math[2]
+    return f"<p>{text}</p>" if "block" in math[1] else text
 
 
 def _link(url: str, text: str) -> str:

@@ -116,6 +116,19 @@ def test_a_formula_from_any_generator_comes_once_and_can_be_read(written):
     assert article.html.count("<mfrac>") == 1 and "<img" not in article.html
 
 
+@pytest.mark.parametrize(
+    ("written", "text"),
+    [
+        (r"$$\newcommand{\half}[1]{\frac{#1}{2}}$$ Take $\half{a+b} - \half c$", "Take (a+b)/2−c/2"),
+        (r"\(\def\E{\mathbb{E}} \DeclareMathOperator{\tr}{tr}\) $\E \in \R$, $\tr A$", "𝔼 ∈ ℝ, tr A"),
+        (r"$$\def\a{\a\a} \a$$", r"$$\def\a{\a\a} \a$$"),
+        (r"$$\newcommand{\a}{b$$", r"$$\newcommand{\a}{b$$"),
+    ],
+)
+def test_an_articles_own_macros_are_expanded_unless_they_have_no_end(written, text):
+    assert sanitize(written, BASE).text == text
+
+
 def test_a_drawing_by_mathjax_is_read_in_the_right_order():
     scripts = group("msubsup", glyph("mi", "1D465"), glyph("mn", "32"), glyph("mi", "1D456"))
     root = group("msqrt", f"<g>{glyph('mn', '37')}</g>", glyph("mo", "221A"))

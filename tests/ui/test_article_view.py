@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QBuffer, Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
+from tests.support.pane import click_words
 from tests.support.user import post
 from ui.article_view.links import open_link
 from ui.state.preferences import Preferences
@@ -116,9 +117,11 @@ def test_enclosures_and_videos_are_links(read):
     ["<p>Many words.</p>" * 20_000, "<table>" + "<tr><td>a</td><td>b</td></tr>" * 2500 + "</table>"],
     ids=["text", "cells"],
 )
-def test_an_article_too_costly_to_lay_out_is_cut_and_says_so(read, flood):
-    page = read(post("A", 1, f"Start {flood} End")).page()
-    assert "Start" in page and "End" not in page and "very long" in page
+def test_an_article_too_costly_to_lay_out_is_cut_until_the_rest_is_asked_for(read, flood):
+    user = read(post("A", 1, f"Start {flood} End"))
+    assert "Start" in user.page() and "End" not in user.page()
+    click_words(user, "Show the rest")
+    assert user.page().endswith("End")
 
 
 def test_zoom_and_find(read):

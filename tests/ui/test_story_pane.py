@@ -116,6 +116,19 @@ def test_the_list_of_copies_takes_corrections_that_can_be_undone(with_copy, stan
     assert [article.feed_title for article in stand.articles()] == ["stub"]
 
 
+def test_the_copy_that_a_search_found_is_listed_first_and_marked(launch, stand, library):
+    library.automation.save_filter(DuplicateFilter(name="Once", method=Method.TITLE))
+    for age, feed in enumerate("zedcba", 10):
+        stand.publish(feed, post(REPORT, age, "Captain arrested" if feed == "z" else "", f"https://{feed}.example/1"))
+    stand.refresh()
+    user = launch()
+    user.type(user.window.middle.search, "captain arrested")
+    user.wait(lambda: user.list.articles.rows and user.list.articles.rows[0].article.matched_copy)
+    user.click_row(user.list, 0)
+    user.settle()
+    assert f"Matches the search  {REPORT}\nz · Not a duplicate" in user.page()
+
+
 def test_the_newer_version_of_a_kept_article_is_offered(launch, stand):
     def publish(text):
         stand.publish("one", post(REPORT, 10, text, "https://one.example/1").replace(f"{REPORT} {text}", "1"))

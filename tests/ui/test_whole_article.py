@@ -78,6 +78,31 @@ def test_a_formula_is_drawn_and_copied_as_text(read):
     QApplication.clipboard().clear()
 
 
+@pytest.mark.parametrize(
+    ("written", "same"),
+    [
+        ("<mi>a</mi><mo>+</mo><mi>b</mi><mo>-</mo><mi>c</mi>", "<mi>a</mi><mo>+</mo><mi>b</mi><mo>−</mo><mi>c</mi>"),
+        ("<mn>1</mn><mo>+</mo><mn>-2</mn>", "<mn>1</mn><mo>+</mo><mn>−2</mn>"),
+        (
+            "<msup><mstyle><mi>a</mi><mi>b</mi></mstyle><mn>2</mn></msup>",
+            "<msup><mrow><mi>a</mi><mi>b</mi></mrow><mn>2</mn></msup>",
+        ),
+    ],
+)
+def test_no_part_of_a_formula_is_left_out_of_its_picture(read, written, same):
+    user = read(f"<p><math>{written}</math> and <math>{same}</math></p>")
+    wait_for_pictures(user)
+    first, second = pictures(user)
+    assert first == second
+
+
+def test_the_sentence_after_a_displayed_formula_stays_together(read):
+    user = read(r"<p>Take $$a=b$$ $x$, then</p><ul><li>$$c=d$$ $y$, now</li></ul>")
+    wait_for_pictures(user)
+    shown = [line.strip("\u200b") for line in lines(user) if line]
+    assert shown[-5:] == ["Take", "\ufffc", "\ufffc, then", "\ufffc", "\ufffc, now"]
+
+
 def test_readings_titles_and_comments_are_shown(read, server, opened_links):
     picture = f'<img src="{server.put("/p", saved(red()))}" title="The second punchline.">'
     user = read(
@@ -180,6 +205,15 @@ def test_a_dark_drawing_gets_a_light_page_in_the_dark_theme(read, server):
     user.state.preferences.theme = "light"
 
 
+def test_a_white_drawing_gets_a_dark_page_in_the_light_theme(read, server):
+    drawing = Image.new("RGBA", (300, 100))
+    ImageDraw.Draw(drawing).line((0, 99, 299, 0), "white", 2)
+    user = read(f'<img src="{server.put("/p", saved(drawing))}">', theme="light")
+    wait_for_pictures(user)
+    corner = pictures(user)[0].pixelColor(5, 5)
+    assert corner.alpha() == 255 and corner.lightness() < 60
+
+
 def test_a_gif_moves(read, server):
     gif = saved(red(), "gif", save_all=True, append_images=[Image.new("RGB", (200, 100), "blue")], duration=60)
     user = read(f'<img src="{server.put("/p", gif)}">')
@@ -226,7 +260,8 @@ def test_font_and_line_width_are_followed(read):
 
 
 def test_an_article_is_saved_as_pdf_and_markdown_and_printed(read, server, chosen_file, monkeypatch):
-    user = read(f'<img src="{server.put("/p", saved(red(321, 100)))}"><details>{FILLER}</details>')
+    undrawn = "<math><mtext>東京</mtext></math>"
+    user = read(f'<img src="{server.put("/p", saved(red(321, 100)))}"><details>{FILLER}{undrawn}</details>')
 
     def is_whole_pdf():
         pdf = chosen_file.read_bytes()
@@ -269,7 +304,7 @@ def test_an_attached_file_is_downloaded_with_progress(read, server, chosen_file,
     user = read("Notes", f'<enclosure url="{server.url("/1.mp3")}" type="audio/mpeg"/>')
     downloads = user.window.article.downloads
     user.click(user.browser.viewport(), point_at(user.browser, user.browser.document().find("Download")))
-    user.wait(lambda: downloads.lines[0].amount.text().endswith("of 2.1 MB"))
+    user.wait(lambda: downloads.lines[0].amount.text() == "1.0 MB of 2.1 MB")
     assert not chosen_file.exists()
     if cancels:
         user.click(downloads.lines[0].cancel)

@@ -18,7 +18,7 @@ _SHORTEST_MILLISECONDS = 10
 
 def _next_frame(picture: Picture) -> Frame | None:
     frame = picture.animation.next_frame() if picture.animation else None
-    return frame._replace(image=with_backdrop(frame.image)) if frame and picture.has_backdrop else frame
+    return frame._replace(image=with_backdrop(frame.image, picture.backdrop)) if frame and picture.backdrop else frame
 
 
 class Player(QObject):

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl, Signal
 from PySide6.QtGui import QContextMenuEvent, QFontInfo, QMouseEvent, QResizeEvent, QTextCursor, QWheelEvent
-from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser
+from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser, QWidget
 
 from reader.messages import tr
 from ui.article_view.document import PICTURE, ArticleDocument, Look, Slot
@@ -37,6 +37,7 @@ class ArticleBrowser(QTextBrowser):
         self.setDocument(self._document)
         self.setAccessibleName(tr("Article"))
         self.setOpenLinks(False)
+        self.setCornerWidget(QWidget())  # or the style draws a frame between the scroll bars
         self.setTabChangesFocus(True)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.way_back = button(tr("Back to the text"), self._jump_back, icon="undo-2")

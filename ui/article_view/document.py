@@ -83,7 +83,7 @@ class ArticleDocument(QTextDocument):
         """Always an image: given nothing, Qt would look for a local file."""
         return self._placeholder
 
-    def set_page(self, page: Page, look: Look, wraps_code: bool = False) -> None:
+    def set_page(self, page: Page, look: Look, wraps_code: bool = False, table_scale: float = 1) -> None:
         """Wide tables reach beyond the text, and so does code unless it is wrapped."""
         self._look, self.slots = look, []
         self.clear()  # or it would keep every picture that it was ever given
@@ -96,6 +96,7 @@ class ArticleDocument(QTextDocument):
         self.setDefaultTextOption(option)
         self.setDefaultFont(look.font)
         values = asdict(look.colours) | {name: round(size * ems) for name, ems in _LENGTHS.items()}
+        values |= {"size": size, "cell_text": round(size * table_scale), "cell_padding": round(12 * table_scale**2)}
         code_wrap = "pre-wrap" if wraps_code else "pre"
         self.setDefaultStyleSheet(
             style_sheet("article.css", monospace=monospace.family(), code_wrap=code_wrap, **values)
@@ -183,7 +184,8 @@ class ArticleDocument(QTextDocument):
 
     def _describe(self, slot: Slot) -> None:
         words = QTextCharFormat()
-        words.setAnchorNames(slot.cursor.charFormat().anchorNames())
+        if names := slot.cursor.charFormat().anchorNames():  # an empty list crashes Qt's PDF writer
+            words.setAnchorNames(names)
         if slot.name.startswith(FORMULA):
             text = slot.alt
         else:

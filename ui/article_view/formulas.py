@@ -1,6 +1,7 @@
 """Drawing MathML as a picture that sits on a line of text. Safe on any thread."""
 
 import math
+import re
 import threading
 import warnings
 from functools import cache
@@ -24,11 +25,9 @@ def draw(mathml: str, font: QFont, colour: str, width: int, ratio: float) -> QIm
     text = unescape(mathml)
     if len(mathml) > MAX_LENGTH or UNSPACED.search(text):  # the font has no such letters
         return QImage()
-    if ' display="block"' not in mathml:
-        mathml = mathml.replace("<math", '<math display="inline"', 1)  # which ziamath does not assume
     try:
         with _one_formula:
-            svg = _ziamath().Math(mathml.replace("&nbsp;", "\xa0"), size=font.pixelSize() * _SCALE).svg()
+            svg = _ziamath().Math(_for_ziamath(mathml), size=font.pixelSize() * _SCALE).svg()
     except Exception:  # it raises whatever a malformed formula happens to cause
         return QImage()
     drawing = QSvgRenderer(QByteArray(svg.replace('"black"', f'"{colour}"').encode()))
@@ -46,6 +45,16 @@ def draw(mathml: str, font: QFont, colour: str, width: int, ratio: float) -> QIm
         top = half + middle + box.top() * scale
         drawing.render(painter, QRectF(0, top, box.width() * scale, box.height() * scale))
     return image
+
+
+def _for_ziamath(mathml: str) -> str:
+    """The same formula, clear of what ziamath misreads."""
+    if ' display="block"' not in mathml:
+        mathml = mathml.replace("<math", '<math display="inline"', 1)
+    # Its search for a hyphen deletes all from the first operator to the last hyphen.
+    mathml = re.sub(r"(?<=>)\s*-", "−", mathml.replace("&nbsp;", "\xa0"))
+    # It takes mstyle tags out, so that their children would count as a parent's own, and needs an attribute in each.
+    return mathml.replace("<mstyle", '<mrow><mstyle class=""').replace("</mstyle>", "</mstyle></mrow>")
 
 
 @cache

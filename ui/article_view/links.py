@@ -21,6 +21,7 @@ class Action(StrEnum):
     SWITCH_VERSION = "switch-version"
     TAKE_NEWER = "take-newer"
     TOGGLE_SECTION = "toggle-section"
+    SHOW_REST = "show-rest"
     DOWNLOAD = "download"
 
 

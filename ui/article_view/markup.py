@@ -18,7 +18,7 @@ WORD_BREAK = "\u200b"
 MAX_CHARACTERS = 300_000
 _LAYOUT_BUDGET = 15_000
 _LAYOUT_COSTS = {"table": 50, "img": 40, "blockquote": 10, "pre": 10, "td": 3, "th": 3}  # any other element costs 1
-_FORMULA_COST = 10
+_FORMULA_COST = 5
 _ELEMENT = re.compile(r"<([a-z]+)[^>]*>")
 _SPAN = re.compile(r'(?:col|row)span="(\d+)"')
 _TAG = re.compile("<[^>]*>")
@@ -43,6 +43,9 @@ _PICTURE = r"(?:<a [^>]*>\s*<img [^>]*>\s*</a>|<img [^>]*>)"
 _BLOCK = r"(?:p|div|h\d|[oud]l|figure|blockquote|pre|table)"
 # Outside a paragraph, Qt would add a picture to the one before, and leave no gap to the next.
 _LOOSE_PICTURES = re.compile(rf"(</{_BLOCK}>|(?:^|<div>)(?=\s*(?:{_PICTURE}\s*)++<{_BLOCK}\b))\s*((?:{_PICTURE}\s*)++)")
+_PARAGRAPH = re.compile(r"(<p\b[^>]*>).*?</p>", re.S)
+_DISPLAYED = re.compile(r"(?:<br>)?\s?(<div class=display .*?</div>)\s*(?:<br>\s*)?")
+_FORMULA_AFTER_BLOCK = re.compile(rf'</{_BLOCK}>\s*(?=<img src="{FORMULA})')
 _TITLED_PICTURE = re.compile(r'<img [^>]*?title="([^"]*)"[^>]*>(?:\s*</a>)?')
 _NEEDLESS_BREAK = re.compile(r"</span><br>\s*(?=</(?:p|div|figure)>|<(?:br|p|div|figcaption)>|$)")
 _ICON = re.compile(r' (?:width|height)="[1-5]?\d"')
@@ -79,7 +82,19 @@ def _with_named_pictures(html: str) -> tuple[str, dict[str, str]]:
         picture = f'<img src="{names.setdefault(found[0], f"{FORMULA}{len(names)}")}" alt="{text}" class=formula>'
         return f"<div class=display align=center>{picture}</div>" if "block" in attributes else picture
 
-    return _SELF_CONTAINED.sub(named, html), {name: source for source, name in names.items()}
+    html = _SELF_CONTAINED.sub(named, html)
+    return _with_formulas_in_place(html) if "class=formula" in html else html, {v: k for k, v in names.items()}
+
+
+def _with_formulas_in_place(html: str) -> str:
+    """Qt ends a paragraph at a displayed formula, and adds a picture that follows a block to that block."""
+
+    def divided(paragraph: re.Match[str]) -> str:
+        start = paragraph[1]
+        parts = _DISPLAYED.sub(lambda formula: f"</p>{formula[1]}{start}", paragraph[0])
+        return parts.replace(f"{start}</p>", "")
+
+    return _FORMULA_AFTER_BLOCK.sub(rf"\g<0>{WORD_BREAK}", _PARAGRAPH.sub(divided, html))
 
 
 def _with_sections(html: str, open_sections: Container[int]) -> str:

@@ -15,9 +15,9 @@ from ui.article_view.links import Action, action_link, link
 from ui.article_view.markup import Body, for_qt
 from ui.text import dates
 
-FEW_COPIES = 4  # listed without being asked
+FEW_COPIES = 3  # listed without being asked
 MOST_COPIES = 100
-_PRINTED_ALLOWANCE = 10  # a printout is laid out off the GUI thread
+LARGE_ALLOWANCE = 10  # for a printout, which is laid out off the GUI thread, and for a user who chooses to wait
 _DOT = " <span class=muted>·</span> "
 
 
@@ -29,6 +29,8 @@ class View:
     newer: bool = False  # the publisher's newer version, in place of the kept one
     open_sections: frozenset[int] = frozenset()
     copies_listed: int = FEW_COPIES
+    matched_copy: int = 0  # the id of the copy that a search found
+    allowance: int = 1  # multiplies the limits of size
 
     def with_section_toggled(self, number: int) -> "View":
         return replace(self, open_sections=self.open_sections ^ {number})
@@ -50,21 +52,22 @@ class Page:
 
 def page(detail: ArticleDetail, view: View, with_images: bool) -> Page:
     """For the pane, with the links that act on the article."""
-    body = for_qt(view.html(detail), detail.article.title, view.open_sections)
+    body = for_qt(view.html(detail), detail.article.title, view.open_sections, view.allowance)
     notices = _newer_version(detail, view) + (_hidden(detail) if detail.article.hidden else _copies(detail, view))
-    return _page(detail, body, notices, list(_enclosures(detail.content, body, with_images, True)))
+    enclosures = list(_enclosures(detail.content, body, with_images, True))
+    return _page(detail, body, notices, enclosures, offers_rest=view.allowance < LARGE_ALLOWANCE)
 
 
 def printed_page(detail: ArticleDetail, view: View, with_images: bool) -> Page:
     """For paper: every section open, and the article's address written out."""
     body = for_qt(
-        view.html(detail), detail.article.title, view.with_sections_open(detail).open_sections, _PRINTED_ALLOWANCE
+        view.html(detail), detail.article.title, view.with_sections_open(detail).open_sections, LARGE_ALLOWANCE
     )
     address = f"<p class=note>{link(detail.article.url, detail.article.url)}</p>" if detail.article.url else ""
     return _page(detail, body, address, list(_enclosures(detail.content, body, with_images, False)))
 
 
-def _page(detail: ArticleDetail, body: Body, notices: str, enclosures: list[str]) -> Page:
+def _page(detail: ArticleDetail, body: Body, notices: str, enclosures: list[str], offers_rest: bool = False) -> Page:
     article, comments = detail.article, detail.content.comments
     date = f"\u202a{dates.long(article.time)}\u202c"  # left to right, in an article of any direction
     tags = (escape(f"#{tag}") for tag in article.tags)
@@ -76,9 +79,9 @@ def _page(detail: ArticleDetail, body: Body, notices: str, enclosures: list[str]
         f"<p class=title>{link(article.url, article.title)}</p>",
         f"<p class=note>{' · '.join(filter(None, facts))}</p>",
         notices,
-        "" if body.is_whole else _box(tr("This article is very long; open it in the browser for the rest.")),
         *enclosures[:1],
         f"<div>{body.html or nothing}</div>",
+        "" if body.is_whole else _cut_off(offers_rest),
         *enclosures[1:],
     ]
     return Page("".join(parts), article.feed_url, body.sources, body.has_table)
@@ -87,6 +90,12 @@ def _page(detail: ArticleDetail, body: Body, notices: str, enclosures: list[str]
 def _box(*lines: str) -> str:
     paragraphs = "".join(line if line.startswith("<p ") else f"<p>{line}</p>" for line in lines)
     return f"<table width=100%><tr><td class=box>{paragraphs}</td></tr></table>"
+
+
+def _cut_off(offers_rest: bool) -> str:
+    if offers_rest:
+        return _box(action_link(Action.SHOW_REST, 0, tr("Show the rest of this long article")))
+    return _box(tr("This article is very long; open it in the browser for the rest."))
 
 
 def _newer_version(detail: ArticleDetail, view: View) -> str:
@@ -113,20 +122,24 @@ def _hidden(detail: ArticleDetail) -> str:
 
 
 def _copies(detail: ArticleDetail, view: View) -> str:
-    copies = sorted(detail.copies, key=lambda copy: copy.feed_title.casefold())
+    copies = sorted(detail.copies, key=lambda copy: (copy.id != view.matched_copy, copy.feed_title.casefold()))
     if not copies:
         return ""
     heading = f"<b>{trn('{n} copy filtered', '{n} copies filtered', len(copies))}</b>"
     if len(copies) > view.copies_listed < MOST_COPIES:
         heading += _DOT + action_link(Action.LIST_COPIES, MOST_COPIES, tr("Show all"))
-    lines = [
-        f"<p class=copy>{action_link(Action.SHOW_ARTICLE, copy.id, copy.title)}</p>"
-        f"<p class=corrections><span class=muted>{escape(copy.feed_title)}</span>{_DOT}{_corrections(copy)}</p>"
-        for copy in copies[: view.copies_listed]
-    ]
+    lines = [_copy(copy, copy.id == view.matched_copy) for copy in copies[: view.copies_listed]]
     if len(copies) > view.copies_listed == MOST_COPIES:
         lines.append(trn("and {n} more in the log", "and {n} more in the log", len(copies) - MOST_COPIES))
     return _box(heading, *lines)
+
+
+def _copy(copy: Article, is_match: bool) -> str:
+    match = f"<span class=mark>\xa0{tr('Matches the search')}\xa0</span> " if is_match else ""
+    return (
+        f"<p class=copy>{match}{action_link(Action.SHOW_ARTICLE, copy.id, copy.title)}</p>"
+        f"<p class=corrections><span class=muted>{escape(copy.feed_title)}</span>{_DOT}{_corrections(copy)}</p>"
+    )
 
 
 def _enclosures(content: Content, body: Body, with_images: bool, with_downloads: bool) -> Iterator[str]:

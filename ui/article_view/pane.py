@@ -18,7 +18,7 @@ from ui.article_view.browser import ArticleBrowser
 from ui.article_view.downloads import Downloads
 from ui.article_view.find_bar import FindBar
 from ui.article_view.links import Action, open_link
-from ui.article_view.page import FEW_COPIES, View, page
+from ui.article_view.page import FEW_COPIES, LARGE_ALLOWANCE, View, page
 from ui.article_view.sharing import Sharing
 from ui.article_view.timeline import Timeline
 from ui.state.app_state import AppState
@@ -31,6 +31,8 @@ from ui.style.widgets import icon_button, tooltip
 TIMELINE_BESIDE_FROM = 1000  # pixels of the pane's width
 TIMELINE_WIDTH = 400
 TIMELINE_SHARE = 0.44  # of the pane's height, at most, when it is below the article
+ARTICLE_HEIGHT = 360  # what the timeline leaves to the article, as long as that leaves it two headlines
+LOWEST_TIMELINE = 140
 
 
 class ArticlePane(QWidget):
@@ -41,7 +43,7 @@ class ArticlePane(QWidget):
         self._state = state
         self.detail: ArticleDetail | None = None
         self._view = View()
-        self._wanted = self._loading = self._extracting = 0
+        self._wanted = self._matched_copy = self._loading = self._extracting = 0
         self._marks: Article | None = None  # the wanted article as it will be once the pending writes are done
         self.empty = EmptyState()
         self.browser = ArticleBrowser(state)
@@ -80,6 +82,7 @@ class ArticlePane(QWidget):
     def show_article(self, article_id: int, marked: Article | None = None) -> None:
         """0 empties the pane. `marked` is the article as it will be once a pending mark is written."""
         self._wanted, self._marks = article_id, marked
+        self._matched_copy = marked.matched_copy.id if marked and marked.matched_copy else 0
         self._load()
 
     def offer_sharing(self, menu: QMenu) -> None:
@@ -95,7 +98,8 @@ class ArticlePane(QWidget):
         self._parts.setDirection(directions.LeftToRight if is_beside else directions.TopToBottom)
         self.timeline.set_beside(is_beside)
         self.timeline.setMinimumWidth(TIMELINE_WIDTH if is_beside else 0)
-        self.timeline.setMaximumHeight(self.height() if is_beside else round(self.height() * TIMELINE_SHARE))
+        below = min(round(self.height() * TIMELINE_SHARE), max(LOWEST_TIMELINE, self.height() - ARTICLE_HEIGHT))
+        self.timeline.setMaximumHeight(self.height() if is_beside else below)
 
     def _load(self) -> None:
         state = self._state
@@ -122,6 +126,9 @@ class ArticlePane(QWidget):
             self._view = View(full_text=full_text, copies_listed=0 if is_in_timeline else FEW_COPIES)
             self.timeline.mark_shown(detail.article.id)
             self._extract()
+        if self._matched_copy != self._view.matched_copy:
+            listed = max(self._view.copies_listed, 1 if self._matched_copy else 0)
+            self._view = replace(self._view, matched_copy=self._matched_copy, copies_listed=listed)
         if detail and not detail.newer_html:
             self._view = replace(self._view, newer=False)
         self._render(keep_position=not is_another)
@@ -189,6 +196,8 @@ class ArticlePane(QWidget):
                 self._change_view(replace(view, copies_listed=number))
             case Action.TOGGLE_SECTION:
                 self._change_view(view.with_section_toggled(number))
+            case Action.SHOW_REST:
+                self._change_view(replace(view, allowance=LARGE_ALLOWANCE))
             case Action.DOWNLOAD if detail:
                 self.downloads.start(detail.article, detail.content.enclosures[number])
 

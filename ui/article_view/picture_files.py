@@ -14,14 +14,22 @@ from ui.article_view import formulas
 from ui.article_view.document import Look
 from ui.article_view.markup import EMBEDDED, FORMULA
 from ui.article_view.page import Page
-from ui.style.pictures import Animation, decode, is_dark_on_transparent, with_backdrop
+from ui.style.pictures import (
+    DARK_BACKDROP,
+    LIGHT_BACKDROP,
+    Animation,
+    decode,
+    is_dark_on_transparent,
+    is_white_on_transparent,
+    with_backdrop,
+)
 from ui.style.theme import DARK
 
 
 class Picture(NamedTuple):
     image: QImage  # null if it cannot be shown
     animation: Animation | None = None
-    has_backdrop: bool = False
+    backdrop: int = 0  # the colour behind its frames, if it needs one
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +62,12 @@ class PictureFiles:
         image = decode(data, width, look.ratio)
         if image.isNull():
             return Picture(image)
-        needs_backdrop = look.colours is DARK and is_dark_on_transparent(image)
-        shown = with_backdrop(image) if needs_backdrop else image
-        return Picture(shown, Animation.of(data, width, look.ratio), needs_backdrop)
+        backdrop = _backdrop(image, look)
+        shown = with_backdrop(image, backdrop) if backdrop else image
+        return Picture(shown, Animation.of(data, width, look.ratio), backdrop)
+
+
+def _backdrop(image: QImage, look: Look) -> int:
+    if look.colours is DARK:
+        return LIGHT_BACKDROP if is_dark_on_transparent(image) else 0
+    return DARK_BACKDROP if is_white_on_transparent(image) else 0

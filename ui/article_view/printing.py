@@ -14,6 +14,7 @@ _DOTS_PER_INCH = 96  # of the layout, whose lengths are in a screen's pixels
 _TEXT_PIXELS = 14
 _PICTURE_RATIO = 2.5
 _PICTURE_THREADS = 6
+_SMALLEST_TABLE = 0.6  # of the size of the text
 
 
 def print_on(device: QPagedPaintDevice, files: PictureFiles, font: QFont) -> None:
@@ -26,6 +27,9 @@ def print_on(device: QPagedPaintDevice, files: PictureFiles, font: QFont) -> Non
     document = ArticleDocument()
     document.setUseDesignMetrics(True)
     document.set_page(files.page, look, wraps_code=True)
+    document.setTextWidth(paper.width())
+    if files.page.has_table and (table_scale := paper.width() / document.size().width()) < 1:
+        document.set_page(files.page, look, wraps_code=True, table_scale=max(table_scale, _SMALLEST_TABLE))
     names = {slot.name for slot in document.slots}
     with ThreadPoolExecutor(_PICTURE_THREADS) as pool:
         images = dict(pool.map(lambda name: (name, files.load(name, paper.width(), look).image), names))
@@ -35,7 +39,7 @@ def print_on(device: QPagedPaintDevice, files: PictureFiles, font: QFont) -> Non
         tallest = 0.95 * paper.height() * image.width() / max(1, image.height())
         document.place(slot, image, min(paper.width(), int(tallest)))
     document.setPageSize(QSizeF(paper))
-    # A larger page is scaled down to the paper, which makes room for a wide table.
+    # A larger page is scaled down to the paper, which makes room for a table that is still too wide.
     document.setPageSize(QSizeF(paper) * max(1, document.size().width() / paper.width()))
     document.print_(device)
 

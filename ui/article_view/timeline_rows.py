@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractListModel, QDateTime, QLocale, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QDateTime, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -63,10 +63,6 @@ def _day_name(moment: int) -> str:
     return tr("Yesterday") if is_yesterday else dates.weekday(moment)
 
 
-def _clock(moment: int) -> str:
-    return QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).time(), QLocale.FormatType.ShortFormat)
-
-
 class TimelineModel(QAbstractListModel):
     def __init__(self, view: QListView) -> None:
         super().__init__(view)
@@ -113,7 +109,7 @@ class TimelineDelegate(QStyledItemDelegate):
         self._small = typography.style(0.88)
         self._small_bold = typography.style(0.88, QFont.Weight.DemiBold)
         noon = QDateTime.currentDateTime().date().startOfDay().toSecsSinceEpoch() + 12 * 3600
-        self._line_x = 20 + typography.width_of(_clock(noon), self._small) + 16
+        self._line_x = 20 + typography.width_of(dates.clock(noon), self._small) + 16
         self._text_x = self._line_x + 16
 
     def button_in(self, rect: QRect) -> QRect:
@@ -176,7 +172,7 @@ class TimelineDelegate(QStyledItemDelegate):
         )
         line = QRect(text.left(), text.top() + _PADDING, text.width(), style.line)
         clock = QRect(0, line.top(), self._line_x - 12, line.height())
-        paint_text(painter, clock, _clock(article.time), self._small.font, theme.muted, RIGHT)
+        paint_text(painter, clock, dates.clock(article.time), self._small.font, theme.muted, RIGHT)
         for words in typography.wrapped(row.text, style, text.width(), _TITLE_LINES) or ("",):
             paint_text(painter, line, words, style.font, theme.text, LEFT)
             line.translate(0, style.line)

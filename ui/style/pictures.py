@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MAX_PIXELS = 40_000_000
 MAX_SVG_BYTES = 500_000
+LIGHT_BACKDROP, DARK_BACKDROP = 0xF1F2F3, 0x2A2D31
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP", "ICO")
 # Qt would read the local files that an SVG's image elements name; entities or another encoding could hide those.
 _UNSAFE_SVG = re.compile(rb"<([\w.-]+:)?(fe)?image|<!entity|\0|encoding\s*=\s*.(?!utf-8)", re.IGNORECASE)
@@ -69,24 +70,37 @@ def file_extension(data: bytes) -> str:
 
 def is_dark_on_transparent(image: QImage) -> bool:
     """Whether a picture counts on a light page behind it, as diagrams and formulas do."""
+    pixels = _sample(image)
+    # Only what borders on the page has to stand out from it.
+    edges = [(brightness, alpha) for brightness, alpha in pixels if alpha < 250]
+    dark = sum(alpha for brightness, alpha in edges if brightness < 100)
+    is_transparent = sum(alpha for _, alpha in pixels) < 0.97 * 255 * len(pixels)
+    return is_transparent and dark * 4 > sum(alpha for _, alpha in edges)
+
+
+def is_white_on_transparent(image: QImage) -> bool:
+    """Whether a picture would vanish on a light page."""
+    pixels = _sample(image)
+    ink = sum(alpha for _, alpha in pixels)
+    white = sum(alpha for brightness, alpha in pixels if brightness > 220)
+    return 0 < ink < 0.7 * 255 * len(pixels) and white > 0.95 * ink
+
+
+def _sample(image: QImage) -> list[tuple[float, int]]:
+    """The brightness and opacity, from 0 to 255, of points across a picture. None of an opaque one."""
     if not image.hasAlphaChannel():
-        return False
+        return []
     sample = image.scaled(48, 48, mode=Qt.TransformationMode.SmoothTransformation)
     sample.convertTo(QImage.Format.Format_RGBA8888)
-    pixels = bytes(sample.constBits())
-    alphas = pixels[3::4]
-    coloured = zip(pixels[0::4], pixels[1::4], pixels[2::4], alphas, strict=True)
-    dark = sum(alpha for red, green, blue, alpha in coloured if 3 * red + 6 * green + blue < 1000 and alpha < 250)
-    edges = sum(alpha for alpha in alphas if alpha < 250)
-    # Only what borders on the page has to stand out from it.
-    return sum(alphas) < 0.97 * 255 * len(alphas) and dark * 4 > edges
+    pixels = struct.iter_unpack("4B", bytes(sample.constBits()))
+    return [(0.3 * red + 0.6 * green + 0.1 * blue, alpha) for red, green, blue, alpha in pixels]
 
 
-def with_backdrop(image: QImage) -> QImage:
-    """The picture on the light page that it was made for."""
+def with_backdrop(image: QImage, colour: int = LIGHT_BACKDROP) -> QImage:
+    """The picture on the page that it was made for."""
     backed = QImage(image.size(), QImage.Format.Format_RGB32)
     backed.setDevicePixelRatio(image.devicePixelRatio())
-    backed.fill(0xF1F2F3)
+    backed.fill(colour)
     with QPainter(backed) as painter:
         painter.drawImage(0, 0, image)
     return backed

@@ -31,13 +31,15 @@ def age(moment: int) -> str:
     return tr("{n} d", n=seconds // DAY) if seconds < 7 * DAY else day(moment)
 
 
-def _clock(moment: int) -> str:
-    return QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).time(), QLocale.FormatType.ShortFormat)
+def clock(moment: int) -> str:
+    """The time of day without seconds, which the C locale has even in its short format."""
+    written = QLocale().timeFormat(QLocale.FormatType.ShortFormat).replace(":ss", "")
+    return QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).time(), written)
 
 
 def short(moment: int) -> str:
-    return f"{day(moment)} {_clock(moment)}"
+    return f"{day(moment)} {clock(moment)}"
 
 
 def long(moment: int) -> str:
-    return f"{QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).date(), tr('d MMMM yyyy'))}, {_clock(moment)}"
+    return f"{QLocale().toString(QDateTime.fromSecsSinceEpoch(moment).date(), tr('d MMMM yyyy'))}, {clock(moment)}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, tostring
 
 from reader.content.cleaning.formula_text import TOKENS, readable
+from reader.content.cleaning.tex_macros import Macros
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -54,13 +55,17 @@ def typeset_tex(cleaned: str) -> str:
         cleaned = _SHORTCODE.sub(lambda found: rf"\({found['tex']}\)" if found["tex"] else found[0], cleaned)
     if ("$" not in cleaned and "\\" not in cleaned) or not any(map(_is_formula, _candidates(cleaned))):
         return cleaned
-    room = iter(range(MAX_TEX_FORMULAS))
+    room, macros = iter(range(MAX_TEX_FORMULAS)), Macros(MAX_TEX_LENGTH)
 
     def typeset(found: re.Match[str]) -> str:
         if found[0][0] == "<" or not _is_formula(found) or next(room, None) is None:
             return found[0]
         is_block = found.lastgroup not in ("parentheses", "dollar")
-        return _from_tex(html.unescape(_source(found).replace("<br>", " ")), is_block) or found[0]
+        try:
+            tex = macros.expand(html.unescape(_source(found).replace("<br>", " ")))
+        except ValueError:
+            return found[0]
+        return (_from_tex(tex, is_block) or found[0]) if tex.strip("{} \n\xa0") else ""
 
     return _TEX_OUTSIDE_CODE.sub(typeset, cleaned)
 
@@ -109,6 +114,7 @@ def _from_tex(tex: str, is_block: bool) -> str:
     if _MACRO.search(tex):
         return ""
     tex = _ALIGNED.sub(r"\\\1{align*}", _UNSUPPORTED.sub("", tex.replace("\xa0", " ")))
+    tex = re.sub(r"(?=\\tag\b)", r"\\qquad", tex)  # or its number would touch the formula
     try:
         math = convert_to_element(tex, display="block" if is_block else "inline")
     except Exception:  # its errors share no base class
