@@ -1,6 +1,8 @@
 """Feed Properties, the main way to a duplicate filter."""
 
 import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollArea
 
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method, Precision
@@ -130,6 +132,17 @@ def test_nothing_moves_or_is_cut_off_whatever_is_chosen(launch, feeds, request, 
         places.add(tuple((part.mapToGlobal(part.rect().topLeft()).toTuple(), part.size().toTuple()) for part in parts))
     area = dialog.findChild(QScrollArea)
     assert (len(places), tab.size()) == (1, area.viewport().size())
+
+
+def test_scrolling_over_a_setting_leaves_it_alone(launch, feeds, stand):
+    user = launch()
+    user.click_source(stand.source("blog"))
+    user.press("Ctrl+I")
+    retention, place = user.dialog().settings.choices["retention_days"], QPointF(5, 5)
+    no_keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    turn = QWheelEvent(place, place, QPoint(), QPoint(0, -240), *no_keys, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(retention, turn)
+    assert retention.value() is None
 
 
 def test_preferring_a_feed_shows_its_copy(launch, feeds, stand, library):

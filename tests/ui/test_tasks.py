@@ -133,5 +133,6 @@ def test_marks_and_their_undoing_do_not_wait_for_a_command(launch, library, stan
         user.wait(lambda: all(article.read for article in library.articles.page(Query())))
         user.window.commands["undo"].trigger()
         user.wait(lambda: len(user.unread()) == 2)
+        user.wait(user.window.status.working.isVisible)
         assert library.catalog().filters == {}
-    user.wait(lambda: library.catalog().filters)
+    user.wait(lambda: library.catalog().filters and not user.window.status.working.isVisible())

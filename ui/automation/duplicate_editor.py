@@ -19,7 +19,7 @@ from ui.style.widgets import button, check_box, form, heading, label, named, sea
 from ui.text.labels import duration_label, precision_label
 
 OPTIONS_WIDTH = 360
-METHODS = Method.STORY, Method.SIMILAR, Method.TITLE, Method.URL
+METHODS = Method.STORY, Method.SIMILAR, Method.TITLE, Method.URL  # the slowest to preview comes first
 
 
 def suggested_filter(source: Source = NEWSFEED) -> DuplicateFilter:
@@ -94,7 +94,7 @@ class DuplicateEditor(QWidget):
         self._fields.setRowVisible(2, filter.source.kind is not SourceKind.FEED)
         excepted = len(filter.except_feeds & self._state.catalog.feeds.keys())
         self.exceptions.setText(trn("{n} feed", "{n} feeds", excepted) if excepted else tr("Choose…"))
-        others = [replace(filter, method=method) for method in METHODS if method is not filter.method]
+        others = [replace(filter, method=method) for method in reversed(METHODS) if method is not filter.method]
         self.preview.preview([filter, *others], self.older.isChecked())
         self._show_counts()
         self.edited.emit()

@@ -146,6 +146,7 @@ class Tasks(QObject):
     """The window's lanes, and the delivery of their results to the GUI thread."""
 
     failed = Signal(object)  # a WinnowError that no caller handles
+    commands_busy = Signal(bool)  # whether the worker process has changes to make
     _reported = Signal()
 
     def __init__(self, library: Library | None = None) -> None:
@@ -179,6 +180,8 @@ class Tasks(QObject):
     def expect(self, task: _Task) -> int:
         ticket = next(self._tickets)
         self.expected[ticket] = task
+        if task.lane is self.commands:
+            self.commands_busy.emit(True)
         return ticket
 
     def report(self, ticket: int, outcome: Outcome, value: object) -> None:
@@ -218,6 +221,8 @@ class Tasks(QObject):
             return
         ticket, outcome, value = self._reports.get()
         task = self.expected.get(ticket) if outcome == "progress" else self.expected.pop(ticket, None)
+        if task and task.lane is self.commands:
+            self.commands_busy.emit(any(each.lane is self.commands for each in self.expected.values()))
         if task is None or (task.owner is not None and not shiboken6.isValid(task.owner)):
             return
         if isinstance(value, WinnowError):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Generic, TypeVar, cast
 
 from PySide6.QtCore import QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QFont, QPainter, QPaintEvent, QStandardItemModel
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -59,6 +59,7 @@ class Choice(QComboBox, Generic[T]):
         super().__init__()
         self.setAccessibleName(name)
         self.setMaxVisibleItems(16)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.set_options(options, current)
 
     def set_options(self, options: Mapping[T, str], current: T) -> None:
@@ -79,6 +80,10 @@ class Choice(QComboBox, Generic[T]):
         item = cast(QStandardItemModel, self.model()).item(self._values.index(value))
         item.setEnabled(False)
         item.setToolTip(tooltip(reason))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a form must not change the settings that pass under the pointer."""
+        event.ignore()
 
     def narrow(self) -> None:
         """For names of any length."""

@@ -17,6 +17,7 @@ from ui.text.labels import refresh_summary
 from ui.window.actions import Actions
 
 MESSAGE_MILLISECONDS = 12_000
+SLOW_COMMAND_MILLISECONDS = 1500
 
 
 class StatusBar(QStatusBar):
@@ -30,6 +31,9 @@ class StatusBar(QStatusBar):
         self.doing = label(role="muted")
         self.cancel = icon_button("x", tr("Cancel refresh"), refresher.cancel)
         self.progress = boxed(row(8, self.bar, self.doing, self.cancel))
+        endless = progress_bar(tr("Working…"))
+        endless.setRange(0, 0)
+        self.working = boxed(row(8, endless, label(tr("Working…"), "muted")))
         self.summary = button("", lambda: state.log_requested.emit(LogQuery(today=True)), "link")
         self.summary.setToolTip(tr("View log"))
         self.message = ElidedLabel(colour="muted")
@@ -37,13 +41,16 @@ class StatusBar(QStatusBar):
         self.failing = button("", actions["health"].trigger, "plain", "triangle-alert")
         self.cannot_sync = button("", self._request_account, "plain", "cloud-off")
         failures = self.cannot_sync, self.failing
-        content = boxed(row(self.progress, self.summary, self.undo, (self.message, 1), *failures, margin=(6, 0, 6, 0)))
+        parts = self.progress, self.summary, self.undo, (self.message, 1), self.working, *failures
+        content = boxed(row(*parts, margin=(6, 0, 6, 0)))
         content.setFixedHeight(max(28, self.summary.sizeHint().height()))
         self.addWidget(content, 1)
         self.setSizeGripEnabled(False)
-        for each in (self.progress, self.summary, self.undo, self.cannot_sync, self.failing):
+        for each in (self.progress, self.working, self.summary, self.undo, *failures):
             each.hide()
         self._fading = after(self, MESSAGE_MILLISECONDS, lambda: self._say("", False))
+        self._slow_command = after(self, SLOW_COMMAND_MILLISECONDS, self.working.show)
+        state.tasks.commands_busy.connect(self._follow_commands)
         refresher.progressed.connect(self._show_progress)
         refresher.finished.connect(self._show_result)
         state.announced.connect(self._say)
@@ -67,6 +74,14 @@ class StatusBar(QStatusBar):
         self.progress.setVisible(refreshing)
         self.summary.setVisible(not refreshing)
         self._actions.enable(refreshing, "cancel_refresh")
+
+    def _follow_commands(self, is_busy: bool) -> None:
+        """A change that takes long, such as deleting a filter in a large library, says that it is under way."""
+        if is_busy:
+            self._slow_command.start()
+        else:
+            self._slow_command.stop()
+            self.working.hide()
 
     def _say(self, text: str, can_undo: bool) -> None:
         self.message.setText(text)
