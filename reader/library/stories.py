@@ -25,10 +25,13 @@ class Stories(StoryChoices):
             return _described(query, story_lists.page(query, self._today(), after, limit, until))
 
     def top(self, limit: int | None = None, query: Query = _NEWSFEED) -> list[Story]:
-        """The last 24 hours, the story with the most publishers first. Muted stories come last."""
+        """The last 24 hours, the story with the most publishers first. Muted stories come last.
+
+        Each keeps its lead when it has been read, since one late article seldom stands for a day's news.
+        """
         with self._db.reading():
             rows = story_lists.since(query, self._today(), self._clock() - TOP_PERIOD)
-            return _described(query, _ranked(rows, limit))
+            return _described(query, _ranked(rows, limit), unread_first=False)
 
     def of_article(self, article_id: int) -> Story | None:
         """Its story in all feeds."""
@@ -91,7 +94,7 @@ def _publishers(rows: Sequence[StoryRow]) -> Counter[int]:
     return Counter(story_id for story_id, _ in voices)
 
 
-def _described(query: Query, rows: Sequence[StoryRow]) -> list[Story]:
+def _described(query: Query, rows: Sequence[StoryRow], unread_first: bool = True) -> list[Story]:
     articles = {each.id: each for each in lists.articles_of(query, [m.id for row in rows for m in row.members])}
     sizes = {row.id: sum(1 + articles[member.id].copies for member in row.members) for row in rows}
     publishers = _publishers([row for row in rows if sizes[row.id] > 1])
@@ -100,7 +103,7 @@ def _described(query: Query, rows: Sequence[StoryRow]) -> list[Story]:
         Story(
             id=row.id,
             place=row.place,
-            lead=_lead(row, articles, ranks),
+            lead=_lead(row, articles, ranks, unread_first),
             articles=tuple(articles[member.id] for member in row.members),
             size=sizes[row.id],
             publishers=publishers.get(row.id, 1),
@@ -110,7 +113,7 @@ def _described(query: Query, rows: Sequence[StoryRow]) -> list[Story]:
     ]
 
 
-def _lead(row: StoryRow, articles: dict[int, Article], ranks: dict[int, int]) -> Article:
-    """From the best-ranked feed, the article that best stands for the others. Unread ones come first."""
-    candidates = [member for member in row.members if not member.read] or row.members
+def _lead(row: StoryRow, articles: dict[int, Article], ranks: dict[int, int], unread_first: bool) -> Article:
+    """From the best-ranked feed, the article that best stands for the others."""
+    candidates = [member for member in row.members if not (unread_first and member.read)] or row.members
     return articles[min(candidates, key=lambda m: (ranks.get(articles[m.id].feed_id, 0), -m.lead_score)).id]

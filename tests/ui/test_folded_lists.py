@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from reader.model.articles import Article
-from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from tests.support.user import post
 from ui.article_list.canvas import Control
 
@@ -134,6 +134,12 @@ def test_a_read_story_returns_with_what_is_new(user, stand):
     assert (rows(user)[0], user.titles()[0]) == ("ORBC", "Orbit reached") and "1 new" in spoken(user, 0)
     user.press("J")
     assert [article.title for article in user.state.open_story.story.unread] == ["Orbit reached"]
+
+
+def test_a_story_that_was_only_partly_read_calls_nothing_new(user, stand):
+    stand.library.articles.set_read([stand.id_of("Booster landed safely")], True)
+    user.settle()
+    assert "2 unread" in spoken(user, 0)
 
 
 def test_rows_neither_move_nor_merge_nor_split_during_a_refresh(user, stand):
@@ -287,6 +293,15 @@ def test_a_top_story_is_read_with_its_articles_from_before_the_last_day(user, st
     assert len(user.state.open_story.story.articles) == 3
 
 
+def test_a_read_top_story_keeps_its_headline_and_shows_the_new_one_under_it(user, stand, library):
+    library.subscriptions.configure([stand.feeds["b"]], {"rank": Rank.PREFER})
+    user.press("J")
+    follow_up(user, stand)
+    user.click_source(TOP)
+    assert user.titles()[0] == "Booster landed safely" and "1 new" in spoken(user, 0)
+    assert click_hotspot(user, 0, lambda target: isinstance(target, Article)).title == "Orbit reached"
+
+
 def test_a_double_click_on_the_front_page_opens_one_story(user, stand, opened_links):
     user.click_source(TOP)
     place = user.list.viewport().mapTo(user.window, user.list.visualRect(user.list.articles.index(1)).center())
@@ -303,6 +318,5 @@ def test_the_front_page_is_ranked_again_only_when_asked(user, stand):
         follow_up(user, stand, title, of="Tennis final")
     marker = user.list.arrivals.marker
     assert (rows(user)[0], marker.isVisible(), marker.text().strip()) == ("RBC", True, "3 new")
-    user.click(marker)
-    user.settle()
+    user.press(".")
     assert (sorted(rows(user)[0]), marker.isVisible()) == (list("ABDT"), False)

@@ -29,6 +29,9 @@ def test_only_the_name_of_its_own_site_leaves_a_headline(title, shown):
     [
         ("World news | The Harbour Post", "The Harbour Post"),
         ("Harbour Post News: Top stories", "Harbour Post News"),
+        ("Latest & Breaking News on Harbour Post", "Harbour Post"),
+        ("HARBOUR > Top stories", "HARBOUR"),
+        ("Harbour Post Sailing", "Harbour Post Sailing"),
         ("Sport - Sailing", "Sport - Sailing"),
     ],
 )

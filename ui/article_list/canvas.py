@@ -19,6 +19,8 @@ from ui.text import dates
 
 FAVICON = 14
 GAP = 6
+# Unclipped, since tightly set headlines reach beyond their lines.
+_ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
 
 
 class Control(Enum):
@@ -59,7 +61,7 @@ class Canvas:
         fitted = shortened(text, style, rect.width())
         self.painter.setFont(style.font)
         self.painter.setPen(QColor(colour))
-        self.painter.drawText(rect, int(align | Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine, fitted)
+        self.painter.drawText(rect, int(align) | _ONE_LINE, fitted)
         return width_of(fitted, style)
 
     def lines(self, rect: QRect, lines: tuple[str, ...], style: Style, colour: str) -> int:
@@ -115,7 +117,8 @@ class Canvas:
                 self.icon(line.right() - 12, line, name, colour)
                 line.setRight(line.right() - 13 - GAP)
         if row.is_folded and row.story.new:
-            self.pill(line, captions.new_count(row.story.new), "white", theme.fill)
+            ink, fill = ("white", theme.fill) if row.has_returned else (theme.accent, theme.pressed)
+            self.pill(line, captions.left_to_read(row), ink, fill)
         elif with_copies and article.copies and not row.is_folded:
             self.pill(line, f"+{article.copies}", theme.muted, theme.pressed)
         if article.duration and line.width() > 150:

@@ -51,6 +51,11 @@ def new_count(count: int) -> str:
     return trn("{n} new", "{n} new", count)
 
 
+def left_to_read(row: Row) -> str:
+    """Of a story that is partly read."""
+    return new_count(row.story.new) if row.has_returned else trn("{n} unread", "{n} unread", row.story.new)
+
+
 def matched_copy(copy: MatchedCopy) -> str:
     return tr("Matched its copy in {feed}: {title}", feed=copy.feed_title, title=copy.title)
 
@@ -66,7 +71,7 @@ def spoken(row: Row) -> str:
         parts += [article_count(row.story), publisher_count(row.story)]
         parts.append(tr("Expanded") if row.is_expanded else tr("Collapsed"))
     if not row.read:
-        parts.append(new_count(row.story.new) if row.is_folded and row.story.new else tr("Unread"))
+        parts.append(left_to_read(row) if row.is_folded and row.story.new else tr("Unread"))
     if row.article.matched_copy:
         parts.append(matched_copy(row.article.matched_copy))
     return ", ".join([*parts, *row.tags])

@@ -10,6 +10,7 @@ from ui.article_list.canvas import Canvas
 from ui.article_list.front_page_parts import Column
 from ui.article_list.layouts import Layout
 from ui.article_list.rows import Row
+from ui.article_list.side_headlines import side_headlines
 from ui.article_list.thumbnails import Thumbnails
 from ui.article_list.typography import Weight, serif, style
 from ui.style.painting import RIGHT
@@ -120,7 +121,7 @@ class FrontPage(Layout):
         text.headline(3.0 if self._columns == 4 else 2.15 if is_large else 1.75, 4, 10)
         text.snippet(1.18 if self._columns == 4 else 1.04, 3 if is_large else 2, 10)
         text.source(8)
-        for article in row.varied_headlines(4 if canvas else 2 if is_large else 1):
+        for article in side_headlines(row, 4 if canvas else 2 if is_large else 1):
             text.other_headline(article, 10)
         picture = Column(canvas, QRect(rect.left(), rect.top(), width, rect.height()), row)
         picture.picture(rect.height() if canvas else width // 2)
@@ -128,7 +129,7 @@ class FrontPage(Layout):
 
     def _lead_in_words(self, canvas: Canvas | None, rect: QRect, row: Row) -> int:
         """The headline takes the picture's place, with the rest of the coverage in the last column."""
-        others = row.varied_headlines(5 if canvas else 3)
+        others = side_headlines(row, 5 if canvas else 3)
         side = (rect.width() + 2 * INSET) // self._columns if others else 0
         text = Column(canvas, rect.adjusted(0, 0, -side, 0), row)
         text.coverage(icons=8)
@@ -153,7 +154,7 @@ class FrontPage(Layout):
         if not has_picture:
             column.snippet(0.98, 3, 7)
         column.source(6)
-        for article in row.varied_headlines(4 if canvas else 1 if has_picture else 2):
+        for article in side_headlines(row, 4 if canvas else 1 if has_picture else 2):
             column.other_headline(article, 10)
         return column.bottom
 
@@ -167,15 +168,20 @@ class FrontPage(Layout):
             picture.picture(side)
         text = Column(canvas, rect.adjusted(0, 0, -side - 12 if side else 0, 0), row)
         text.headline(1.14, 4)
-        if not side:
+        if not (side or row.has_returned):
             text.snippet(0.94, 2, 5)
-        text.source(5)
+        if row.has_returned:
+            text.news(5)
+        else:
+            text.source(5)
         return max(text.bottom, picture.bottom)
 
     def _brief(self, canvas: Canvas | None, rect: QRect, row: Row) -> int:
         column = Column(canvas, rect, row)
         column.headline(1.08, 2)
         column.coverage(4, icons=3)
+        if row.has_returned:
+            column.news(3)
         return column.bottom
 
 

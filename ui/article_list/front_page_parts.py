@@ -7,7 +7,7 @@ from ui.article_list import captions
 from ui.article_list.canvas import Canvas, small
 from ui.article_list.rows import Row
 from ui.article_list.site_names import bare_headline, short_feed_title
-from ui.article_list.typography import ELLIPSIS, Weight, serif, shortened, style, width_of, wrapped
+from ui.article_list.typography import ELLIPSIS, Weight, balanced, serif, shortened, style, width_of, wrapped
 from ui.style.theme import colours
 from ui.text import dates
 
@@ -40,7 +40,7 @@ class Column:
 
     def headline(self, scale: float, most: int, gap: int = 0) -> None:
         type, title = serif(scale), bare_headline(self._row.article)
-        lines = wrapped(title, type, self._rect.width(), min(most, self._room(gap) // type.line))
+        lines = balanced(title, type, self._rect.width(), min(most, self._room(gap) // type.line))
         if (rect := self._take(len(lines) * type.line, gap)) and self._canvas:
             self._canvas.lines(rect, lines, type, self._theme.muted if self._row.read else self._theme.text)
 
@@ -57,6 +57,14 @@ class Column:
     def source(self, gap: int = 0) -> None:
         if (line := self._take(small().line, gap)) and self._canvas:
             _attribute(self._canvas, line, self._row.article)
+
+    def news(self, gap: int = 0) -> None:
+        """The latest unread headline in one line, where there is no room for `other_headline`."""
+        for article in self._row.other_headlines(1):
+            if (line := self._take(small().line, gap)) and (canvas := self._canvas):
+                colour = self._theme.accent if canvas.hotspot(QRect(line), article) else self._theme.text
+                canvas.icon(line.left(), line, "corner-down-right", self._theme.faint, 12)
+                canvas.text(line.adjusted(17, 0, 0, 0), bare_headline(article), small(), colour)
 
     def other_headline(self, article: Article, gap: int = 0, ruled: bool = True) -> None:
         """Opens that article when clicked."""

@@ -37,6 +37,7 @@ class ArticleModel(QAbstractListModel):
         self.open_id = 0  # the article being read
         self._end: Place | None = None
         self._numbers: dict[int, int] = {}  # for each article, the row of its story
+        self._member_numbers: dict[int, int] = {}  # for each article of an expanded story, its own row
         self._expanded: set[int] = set()
         self._regrouped: set[int] = set()
         self._unconfirmed: set[int] = set()  # articles whose marks were written since they were read
@@ -87,7 +88,7 @@ class ArticleModel(QAbstractListModel):
         number = self._numbers.get(article_id)
         if number is None or not (as_member and self.rows[number].is_expanded):
             return number
-        return number + 1 + [article.id for article in self.rows[number].articles].index(article_id)
+        return self._member_numbers[article_id]
 
     def show(self, listing: Listing, then: Callable[[], object] | None = None) -> None:
         def take(stretch: Stretch) -> None:
@@ -186,6 +187,7 @@ class ArticleModel(QAbstractListModel):
             self.ordering.emit()
         self.stories, self._end, self.horizon = stretch.stories, stretch.end, stretch.horizon or self.horizon
         self.rows, self._numbers = rows_of(self.stories, self._expanded), {}
+        self._member_numbers = {row.article.id: number for number, row in enumerate(self.rows) if row.is_member}
         self._number(0)
         self.endResetModel()
 

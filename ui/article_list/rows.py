@@ -1,13 +1,11 @@
 """The rows of a list. Each stands for a story, most of them of one article, or for a member of an expanded story."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from reader.model.articles import Article
 from reader.model.stories import Story
-from ui.article_list.site_names import site_of
 
 
 class Row(NamedTuple):
@@ -35,6 +33,12 @@ class Row(NamedTuple):
         return all(article.read or article.hidden for article in self.articles)
 
     @property
+    def has_returned(self) -> bool:
+        """Whether its unread articles all arrived after the ones that were read."""
+        last_read = max((article.id for article in self.articles if article.read), default=0)
+        return bool(last_read) and not self.read and all(a.read or a.id > last_read for a in self.articles)
+
+    @property
     def starred(self) -> bool:
         return any(article.starred for article in self.articles)
 
@@ -55,15 +59,6 @@ class Row(NamedTuple):
                 break
             found.setdefault(article.title.casefold(), article)
         return list(found.values())[1:]
-
-    def varied_headlines(self, limit: int) -> list[Article]:
-        """Some of the latest other headlines, from as many different sites as there are."""
-        latest, used = self.other_headlines(4 * limit), Counter([site_of(self.article)])
-        turns = {}
-        for article in latest:
-            turns[article.id] = article.read, used[site_of(article)]
-            used[site_of(article)] += 1
-        return sorted(latest, key=lambda article: turns[article.id])[:limit]
 
     def one_per_feed(self, limit: int) -> list[Article]:
         """An article from each of the first few feeds, the lead's first."""

@@ -72,6 +72,20 @@ def wrapped(text: str, style: Style, width: int, most: int) -> tuple[str, ...]:
     return (*lines, _after_a_word(shortened(rest, style, width), rest)) if rest else tuple(lines)
 
 
+@lru_cache(maxsize=256)
+def balanced(text: str, style: Style, width: int, most: int) -> tuple[str, ...]:
+    """As `wrapped`, but a last line of a word or two takes some more from the lines above it."""
+    lines = wrapped(text, style, width, most)
+    for narrower in range(width * 9 // 10, width // 2, -max(1, width // 10)):
+        if len(lines) < 2 or width_of(lines[-1], style) > width // 3:
+            break
+        tried = wrapped(text, style, narrower, len(lines))
+        if "".join(tried).replace(" ", "") != "".join(lines).replace(" ", ""):
+            break
+        lines = tried
+    return lines
+
+
 def _after_a_word(short: str, text: str) -> str:
     """Move an ellipsis back to the end of a word, unless that leaves much of the line empty."""
     if short == text or not text[len(short) - 1 : len(short)].isalnum():

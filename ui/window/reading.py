@@ -135,6 +135,11 @@ class Reading(QObject):
 
         self._model.when_shown(lambda: self._model.find_unread(self._list.next_number(), found_below))
 
+    @command("show_new", Group.GO_ARTICLE, lambda: tr("Show new articles"), ".")
+    def _show_new(self) -> None:
+        if self._list.arrivals.marker.isVisible():
+            self._list.show_arrivals()
+
     def _next_unread_feed(self) -> None:
         feeds = (source for source in self._tree.after_current() if source.kind is SourceKind.FEED)
         if source := next((feed for feed in feeds if self._state.counts.get(feed)), None):

@@ -1,0 +1,29 @@
+"""Choosing the headlines that the front page sets under a story's own."""
+
+from collections import Counter
+
+from reader.model.articles import Article
+from reader.text import words
+from ui.article_list.rows import Row
+from ui.article_list.site_names import site_of
+
+CONSIDERED = 16  # of the latest
+LONGEST = 100  # characters; a longer title would be cut short
+REPEATS_FROM = 0.5  # the share of its words that are already on the page
+
+
+def side_headlines(row: Row, limit: int) -> list[Article]:
+    """Unread before read; then whole headlines that add something, from as many different sites as there are."""
+    waiting = {article: set(words(article.title)) for article in row.other_headlines(CONSIDERED)}
+    said, sites = set(words(row.title)), Counter([site_of(row.article)])
+
+    def drawbacks(article: Article) -> tuple[bool, bool, bool, int]:
+        repeats = len(waiting[article] & said) >= REPEATS_FROM * len(waiting[article])
+        return article.read, len(article.title) > LONGEST, repeats, sites[site_of(article)]
+
+    chosen: list[Article] = []
+    while waiting and len(chosen) < limit:
+        chosen.append(best := min(waiting, key=drawbacks))
+        said |= waiting.pop(best)
+        sites[site_of(best)] += 1
+    return chosen
