@@ -6,7 +6,7 @@ import contextlib
 import webencodings
 
 # As in browsers, these stand for the larger encodings that publishers really use.
-_SUPERSETS = {"shift_jis": "cp932", "euc_kr": "cp949", "gbk": "gb18030", "big5hkscs": "cp950"}
+_SUPERSETS = {"shift_jis": ["cp932"], "euc_kr": ["cp949"], "gbk": ["gb18030"], "big5hkscs": ["cp950", "big5hkscs"]}
 _UNICODE_OPENINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -28,7 +28,7 @@ def to_utf8(body: bytes, *labels: str) -> bytes:
     if wide := next((name for opening, name in _UNICODE_OPENINGS.items() if body.startswith(opening)), None):
         return body.decode(wide, "replace").encode()
     body = body.removeprefix(codecs.BOM_UTF8)
-    named = [codec for codec in map(_legacy_codec, labels) if codec]
+    named = [codec for label in labels for codec in _legacy_codecs(label)]
     if body.isascii():
         escaped = [codec for codec in named if codec.startswith(("iso2022", "hz"))]
         return body.decode(escaped[0], "replace").encode() if escaped else body
@@ -41,14 +41,14 @@ def to_utf8(body: bytes, *labels: str) -> bytes:
     return min(texts, key=lambda text: text.count("\ufffd")).encode()
 
 
-def _legacy_codec(label: str) -> str:
-    """Python's name for a label that browsers or Python know, unless it is a form of Unicode."""
+def _legacy_codecs(label: str) -> list[str]:
+    """Python's names for a label that browsers or Python know, unless it is a form of Unicode."""
     known = webencodings.lookup(label) if label.isascii() else None
     with contextlib.suppress(LookupError, ValueError):
         name = known.codec_info.name if known and known.name != "replacement" else label
         name = codecs.lookup(name).name
-        return _SUPERSETS.get(name, name) if name.startswith(_LEGACY_PREFIXES) else ""
-    return ""
+        return _SUPERSETS.get(name, [name]) if name.startswith(_LEGACY_PREFIXES) else []
+    return []
 
 
 def _count_utf8(body: bytes) -> tuple[int, int]:

@@ -11,10 +11,11 @@ TITLES_OF_A_SHARED_LINK = 5
 _PLACEHOLDERS = {"n/a", "null", "none", "nil", "undefined", "unknown", "false", "-"}
 _ORIGIN = re.compile(r'="https?://[^/"]*')
 _PER_VISIT = re.compile(r"[?&;](?:utm_\w+|phpsessid|jsessionid|fbclid|gclid)=[^&#?]*", re.I)
-# A parameter that is named like a session, or whose value mixes letters and digits as a random one does.
+# A parameter that is named like a session, a value that looks random or is a time, or a long hexadecimal segment.
 _TOKEN = re.compile(
     r"[?&;](?:[\w.-]*(?:sid|sess|token|auth|key|hash|nonce|sig)\w*=[^&#?]*"
-    r"|[\w.-]+=(?=[^&#?]*[0-9])(?=[^&#?]*[a-z])[a-z0-9]+(?![^&#?]))|/\(S\(\w+\)\)",
+    r"|[\w.-]+=(?=[^&#?]*[0-9])(?=[^&#?]*[a-z])[a-z0-9]+(?![^&#?])|[\w.-]+=[0-9]{9,}(?![^&#?]))"
+    r"|/\(S\(\w+\)\)|[/#](?:[0-9a-f]{16,}|[0-9a-f]{8}-[0-9a-f-]{27})(?![^/?#])",
     re.I,
 )
 _PICTURE = re.compile(r'<img src="([^"]*)')
@@ -49,7 +50,7 @@ def fingerprint_of(guid: str, item: Item, homes: Set[int]) -> Fingerprint:
 def path_hash(url: str) -> int:
     """Blind to the host, and to whatever looks like a session token."""
     path = "/" + url.partition("://")[2].partition("/")[2]
-    return _hash((_TOKEN.sub("", path) if "=" in path or "(" in path else path).rstrip("/"))
+    return _hash(_TOKEN.sub("", path).rstrip("/"))
 
 
 def words_hash(item: Item) -> int:
@@ -58,7 +59,13 @@ def words_hash(item: Item) -> int:
     if "://" in text or (site and site in text):
         text = " ".join(word for word in text.split() if "://" not in word and not (site and site in word))
     files = [*_PICTURE.findall(item.html), *(enclosure.url for enclosure in item.enclosures)]
-    return _hash(text + "".join(_TOKEN.sub("", file.replace("&amp;", "&")).rpartition("/")[2] for file in files))
+    return _hash(text + "".join(_name_of(file.replace("&amp;", "&")) for file in files))
+
+
+def _name_of(url: str) -> str:
+    """A file's name with the parameters that may choose the file."""
+    path, mark, query = url.partition("?")
+    return _TOKEN.sub("", path.rpartition("/")[2] + mark + query)
 
 
 def entries_of(hashed: Sequence[tuple[Fingerprint, Item | None]], homes: Set[int]) -> tuple[Entry, ...]:

@@ -74,6 +74,13 @@ def test_a_title_about_tags_is_text(fetch, written):
     assert [a.title for a in fetch(rss(item("Next"), written))] == [TAGS, "Next"]
 
 
+def test_an_atom_title_that_names_a_script_tag_loses_no_words(fetch):
+    entry = '<entry><id>1</id><title type="html"><![CDATA[Use <b> & <script> tags]]></title></entry>'
+    assert [a.title for a in fetch(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>'.encode())] == [
+        "Use <b> & <script> tags"
+    ]
+
+
 def test_folders_of_one_name_import_once_and_round_trip(stand):
     opml = b"""<opml><body>
         <outline text="A" type="rss"><outline text="News"><outline xmlUrl="https://a.example/?x=1&y=2"/></outline></outline>

@@ -113,19 +113,32 @@ def test_one_item_with_a_new_guid_and_link_each_time(stand, text, neighbours):
 
 
 @pytest.mark.parametrize("dated", [True, False])
-@pytest.mark.parametrize("form", ["t.php?p={n}&sid={token}#p{n}", "t/{n};jsessionid={token}", "t?x={token}&p={n}"])
-def test_a_session_token_in_every_address(stand, form, dated):
+@pytest.mark.parametrize(
+    ("form", "stem"),
+    [
+        ("t.php?p={n}&sid={token}#p{n}", "aa"),
+        ("t/{n};jsessionid={token}", "aa"),
+        ("t?x={token}&p={n}", "aa"),
+        ("t/{n}?t={token}", "170000000"),
+        ("{token}/t/{n}", "0123456789abcdef"),
+    ],
+)
+def test_a_session_token_in_every_address(stand, form, stem, dated):
     def reply(n, token):
         link = HOME + form.format(n=n, token=token)
         text = f'Reply {n} by <a href="/user?x={token}">Ann</a> <img src="/smile.png?x={token}">'
         return item("Re: Macros", link, link, NOW - 900 + n if dated else None, text)
 
-    files = [[reply(n, token) for n in range(size)] for token, size in (("aa11", 3), ("bb22", 3), ("cc33", 4))]
+    files = [[reply(n, f"{stem}{fetch}") for n in range(size)] for fetch, size in enumerate((3, 3, 4))]
     assert new_after_each(stand, *files) == [3, 0, 1]
 
 
-def test_a_corrected_slug_gives_the_article_its_new_link(stand):
-    files = [[post(1, guid=HOME + slug, link=HOME + slug), post(2)] for slug in ("a-shop", "shop")]
+@pytest.mark.parametrize("title", ["Shop", "The {slug} opens"])
+def test_a_corrected_slug_gives_the_article_its_new_link(stand, title):
+    def file(slug):
+        return [post(1, title=title.format(slug=slug), guid=HOME + slug, link=HOME + slug), post(2)]
+
+    files = [file("a-shop"), file("shop")]
     assert new_after_each(stand, *files) == [2, 0]
     assert stand.articles()[0].url == HOME + "shop"
 
@@ -171,6 +184,20 @@ def test_recurring_titles_without_dates_are_new_each_time(stand, titles, text):
         [item(title, f"{HOME}{title}?day={day}", f"{title}{day}", text=text) for title in titles] for day in (1, 2)
     ]
     assert new_after_each(stand, *files) == [len(titles)] * 2
+
+
+@pytest.mark.parametrize("titles", [["Puzzle"], ["Puzzle", "Chess"]])
+def test_an_undated_instalment_whose_id_looks_like_a_session_token_is_new(stand, titles):
+    def file(day):
+        links = {title: f"{HOME}watch?v={title}{day}x" for title in titles}
+        return [*(item(title, link, link, text="Today's is up.") for title, link in links.items()), post(1), post(2)]
+
+    assert new_after_each(stand, file(1), file(2)) == [len(titles) + 2, len(titles)]
+
+
+def test_a_guid_that_returns_years_later_in_a_feed_without_texts(stand):
+    files = [post(1, time=NOW - 900 * DAY, text=None), post(2)], [post(1, title="Anew", text=None), post(2)]
+    assert new_after_each(stand, *files) == [2, 1]
 
 
 def test_variants_that_share_title_date_and_text_are_all_kept(stand):

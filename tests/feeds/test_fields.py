@@ -24,6 +24,8 @@ def atom(entry):
     "written",
     [
         "<div>One Two</div>",
+        "<div><div>One</div><div>Two</div></div>",
+        '<img src="https://site.example/new.png"> One Two',
         '<div class="x">\n <p><b><i>One</i></b> Two</p> </div>',
         "<p>One</p><p>Two</p>",
         "&lt;h2&gt;One Two&lt;/h2&gt;",
@@ -70,6 +72,8 @@ def test_a_link_with_other_names_for_its_post(link, flaw):
     ("label", "codec", "title"),
     [
         ("windows-874", "cp874", "ข่าววันนี้"),
+        ("big5", "cp950", "今日新聞€"),
+        ("Big5-HKSCS", "big5hkscs", "今日嘅新聞"),
         ("Windows-31J", "cp932", "今日の①ニュース"),
         ("x-sjis", "cp932", "今日の①ニュース"),
         ("ISO-2022-JP", "iso2022_jp", "今日のニュース"),

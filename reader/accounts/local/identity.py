@@ -95,8 +95,14 @@ class _Matching:
         self.pair_equal((TITLE, DATE, WORDS), unique=True, needs=(TITLE, DATE))
         self.pair_equal((TITLE, DATE, WORDS), unique=True, needs=(WORDS, DATE))
         self.pair_equal((PATH, DATE, WORDS), unique=True, needs=(PATH, DATE, WORDS))
-        # Without dates, one such entry could as well be the next instalment.
-        if len(self._telling(PATH)) > 1:
+        # A corrected title may change the slug too. A lone item cannot show that its text is not boilerplate.
+        if len(self._fetched) > 1:
+            for position, id in self._telling(DATE) & self._telling(WORDS):
+                if position in self.entries and id in self.articles and id in self._listed:
+                    self._pair(position, id)
+        # Without dates, such an entry could as well be the next instalment, unless the whole feed has changed so.
+        same_path = self._telling(PATH)
+        if len(same_path) > 1 and all(self._fetched[position] != self._held[id] for position, id in same_path):
             self.pair_equal((PATH, TITLE, DATE, WORDS), unique=True, needs=(PATH,))
 
     def _pair_by_vote(
@@ -159,13 +165,13 @@ def _is_reuse(entry: Fingerprint, article: Fingerprint, changed: Set[int], still
     """Whether a GUID has been given to another article, as when a guide is written anew years later."""
     if not changed >= {TITLE, DATE} or (entry.content and entry.content == article.content):
         return False
-    return not still_listed or (CONTENT in changed and abs(entry.date - article.date) > _LONGEST_REVISION)
+    return not still_listed or abs(entry.date - article.date) > _LONGEST_REVISION
 
 
 def _is_successor(entry: Fingerprint, article: Fingerprint, changed: Set[int], still_listed: bool) -> bool:
     """Whether this is how the next instalment of a recurring item differs from the last."""
     if LINK in changed:
-        return bool(changed & {DATE, CONTENT}) or not (entry.date or entry.path == article.path)
+        return bool(changed & {DATE, CONTENT}) or not entry.date
     return DATE in changed and (changed >= {GUID, CONTENT} or not still_listed)
 
 

@@ -7,7 +7,12 @@ from reader.content.entities import decode_entities
 from reader.web import limits
 
 _EMPHASIS = re.compile(r"<(a|b|i|u|em|strong|span|cite|code|sub|sup|font)(?: [^<>]*)?>(?! )([^<>]+)(?<! )</\1>", re.I)
-_BLOCK = re.compile(r"<(div|p|h[1-6]|span|center|strong|b)(?:\s[^<>]*)?>((?:(?!</?\1[\s>]).)*)</\1\s*>\s*", re.I | re.S)
+_BLOCK = re.compile(
+    r"<(div|p|h[1-6]|span|center|strong|b)(?:\s[^<>]*)?>(?:\s*<\1(?:\s[^<>]*)?>)*+"
+    r"((?:(?!</?\1[\s>]).)*)(?:</\1\s*>\s*)+",
+    re.I | re.S,
+)
+_PICTURE = re.compile(r"""<img\s[^<>]*?\bsrc=["']?(?:https?:)?/[^<>]*>""", re.I)
 _BREAK = re.compile(r"(?:<br(?:\s[^<>]*|/)?>|</br>)+", re.I)
 # Before and after a line break that is being talked about, as in "Use <br> for poems" and "The <br> Element".
 _BEFORE_A_MENTION = " \"'“‘„`(/"
@@ -32,9 +37,9 @@ def title_from_text(text: str) -> str:
 
 
 def without_layout(title: str) -> str:
-    """One line, without the blocks that wrap the title and the line breaks within it."""
+    """One line, without the blocks that wrap the title, and the line breaks and pictures within it."""
     if "<" in title:
-        title = title.strip()[: 2 * limits.TITLE_LENGTH]
+        title = _PICTURE.sub("", title[: 2 * limits.TITLE_LENGTH]).strip()
         for _ in range(_MOST_LAYERS):
             title = _unwrapped(title)
         title = _BREAK.sub(lambda tag: tag[0] if _is_mentioned(tag) else " ", title)

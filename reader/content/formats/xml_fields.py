@@ -15,6 +15,8 @@ from reader.web.addresses import absolute
 _PARAGRAPHS_OR_LINKS = re.compile(r"</(?:p|a|li|div)>", re.I)
 _SPECK = r"""<img(?![^<>]*data-)[^<>]*\swidth=["']?[01]\b[^<>]*>"""  # only there to count readers
 _NOTHING_TO_SHOW = re.compile(rf"(?:\s|&nbsp;|</?(?:p|div|span|br)\b[^<>]*>|<!--.*?-->|{_SPECK})*+", re.I | re.S)
+# Left open in a title that is called HTML, these are being talked about.
+_SWALLOWS_THE_REST = re.compile(r"<(?:script|style|title|iframe|video|audio|svg|select|noscript|template)>", re.I)
 _OPENING_LENGTH = 40
 
 
@@ -61,7 +63,8 @@ def _records(fields: Fields, name: str) -> list[Fields]:
 
 def _title(fields: Fields) -> str:
     title = _string(fields, "title")
-    if any(detail.get("type") in PAGE_TYPES for detail in _records(fields, "title_detail")):
+    is_markup = any(detail.get("type") in PAGE_TYPES for detail in _records(fields, "title_detail"))
+    if is_markup and ("</" in title or not _SWALLOWS_THE_REST.search(title)):
         return without_layout(sanitize(title, "").text)
     return title_from_text(title)
 
