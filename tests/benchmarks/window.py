@@ -1,5 +1,6 @@
-"""The real window on 500,000 articles. Needs a display; Xvfb will do."""
+"""The real window on 500,000 articles, and 50,000 more from a Miniflux account. Needs a display; Xvfb will do."""
 
+import copy
 import io
 import shutil
 import statistics
@@ -10,16 +11,18 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from peewee import fn
 from PIL import Image
 
 from reader.library import Library
+from reader.library.accounts import ServerLogin
 from reader.storage.database import Database
-from reader.storage.models.articles import HeadlineRow
+from reader.storage.models.articles import ArticleRow, HeadlineRow
 from tests.benchmarks.libraries import FEEDS, built
 from tests.benchmarks.measuring import report, shown, winnow_seconds
 from tests.benchmarks.publishers import publishing
 from tests.benchmarks.refresh import NEAR_IDENTICAL
+from tests.benchmarks.sync import NEW, Account
+from tests.support import miniflux
 from tests.support.server import Server
 
 LARGE, SMALL = 500_000, 60_000
@@ -49,12 +52,38 @@ def with_pictures(directory):
     db = Database(directory / "library.db")
     with Server() as server:
         with db.writing():
-            last = HeadlineRow.select(fn.max(HeadlineRow.article_id)).scalar()
-            for id in range(max(1, last - WITH_PICTURES), last + 1):
+            latest = ArticleRow.select(ArticleRow.id).order_by(ArticleRow.time.desc()).limit(WITH_PICTURES)
+            for id in list(latest.scalars()):
                 url = server.put(f"/{id}.jpg", photograph.getvalue())
                 HeadlineRow.update(image=url).where(HeadlineRow.article_id == id).execute()
         db.close()
         yield
+
+
+@contextmanager
+def with_account(directory, corpus):
+    """Synced with a real Miniflux, which then gains articles for the next refresh to bring."""
+    if lacking := miniflux.missing("2.2"):
+        print(f"  without an account: {lacking}")
+        yield
+        return
+    theirs = copy.copy(corpus)  # with other words, or the filter would hide them all
+    theirs.recent = [row._replace(title=" ".join(w + "q" for w in row.title.split())) for row in corpus.recent]
+    with miniflux.Postgres() as postgres, miniflux.Miniflux(postgres, "2.2") as server:
+        account = Account(server, theirs)
+        (password := directory / "password").write_text(miniflux.PASSWORD)
+        with Library(directory) as library:
+            library.accounts.add("Miniflux", ServerLogin(server.url, account.user.name, password_file=password))
+        winnow_seconds(directory, "refresh")
+        account.add(NEW)
+        yield
+
+
+def subscribe_to(publishers, directory):
+    with Library(directory) as library:
+        for feed_id, url in enumerate(publishers.urls, 1):
+            library.subscriptions.set_address(feed_id, url, "")
+        library.subscriptions.configure(range(1, FEEDS + 1), {"paused": False})
 
 
 def run(corpus, work, peers):
@@ -63,10 +92,7 @@ def run(corpus, work, peers):
         original = built(work / f"{corpus.name}-{articles}", corpus, articles, NEAR_IDENTICAL)
         with tempfile.TemporaryDirectory(dir=work) as scratch, publishing(corpus, FEEDS) as publishers:
             directory = shutil.copytree(original, Path(scratch) / "library")
-            with Library(directory) as library:
-                for feed_id, url in enumerate(publishers.urls, 1):
-                    library.subscriptions.set_address(feed_id, url, "")
-                library.subscriptions.configure(library.catalog().feeds, {"paused": False})
+            subscribe_to(publishers, directory)
             winnow_seconds(directory, "refresh")  # also makes today's backup
             times = []
             for _ in range(3):
@@ -74,7 +100,7 @@ def run(corpus, work, peers):
                 times.append(winnow_seconds(directory, "refresh"))
             refreshes[articles] = statistics.median(times)
             if articles == LARGE:
-                with with_pictures(directory):
+                with with_account(directory, corpus), with_pictures(directory):
                     launch = statistics.median(launch_seconds(directory) for _ in range(5))
                     report("Launch to the first painted article", launch)
                     publishers.publish(2)

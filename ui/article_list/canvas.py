@@ -89,7 +89,7 @@ class Canvas:
         line.setLeft(line.left() + FAVICON + GAP + 1)
 
     def feed_icons(self, line: QRect, row: Row, most: int = 4) -> None:
-        for article in row.one_per_feed(most):
+        for article in row.one_per_site(most):
             self.favicon(line, article)
             line.setLeft(line.left() - 4)
         line.setLeft(line.left() + 4)
@@ -163,7 +163,7 @@ class Canvas:
         """Who covers a story and in how many articles, as the button that expands it."""
         text, type = captions.extent(row.story), style(0.9, Weight.Medium)
         feeds = max(1, min(4, (line.width() - width_of(text, type) - 24) // (FAVICON + 3)))
-        icons = len(row.one_per_feed(feeds)) * (FAVICON + 3) + 4
+        icons = len(row.one_per_site(feeds)) * (FAVICON + 3) + 4
         button = QRect(line.left() - 5, line.top() - 1, min(icons + width_of(text, type) + 28, line.width() + 10), 0)
         button.setHeight(line.height() + 2)
         if self.hotspot(button, Control.EXPAND):

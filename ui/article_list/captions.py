@@ -35,6 +35,11 @@ def summary(article: Article) -> str:
     return (text.rpartition(" ")[0] or text).rstrip(" ,;:.") + "…" if is_cut else text
 
 
+def standfirst(article: Article) -> str:
+    """Its summary if that is prose. A link aggregator's holds only addresses."""
+    return "" if "://" in article.snippet else summary(article)
+
+
 def latest_or_summary(row: Row) -> str:
     """What follows a row's headline: a story's latest other headline, or else the article's own beginning."""
     others = row.other_headlines(1) if row.is_folded else []

@@ -47,7 +47,7 @@ class Column:
     def snippet(self, scale: float, most: int, gap: int = 0) -> None:
         type, width = style(scale, leading=1.2), self._rect.width()
         text = captions.whole_sentences(
-            captions.summary(self._row.article),
+            captions.standfirst(self._row.article),
             lambda text: not wrapped(text, type, width, most)[-1].endswith(ELLIPSIS),
         )
         lines = wrapped(text, type, width, most)

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from reader.model.articles import Article
 from reader.model.stories import Story
+from ui.article_list.site_names import site_of
+
+_MOST_SEARCHED = 40  # of a story's articles, in every frame
 
 
 class Row(NamedTuple):
@@ -60,13 +63,14 @@ class Row(NamedTuple):
             found.setdefault(article.title.casefold(), article)
         return list(found.values())[1:]
 
-    def one_per_feed(self, limit: int) -> list[Article]:
-        """An article from each of the first few feeds, the lead's first."""
-        found = {self.article.feed_id: self.article}
-        for article in self.articles:
+    def one_per_site(self, limit: int) -> list[Article]:
+        """An article from each of the first few sites and feeds, the lead's first, so that no icon comes twice."""
+        found = {site_of(self.article): self.article}
+        for article in self.articles[:_MOST_SEARCHED]:
             if len(found) == limit:
                 break
-            found.setdefault(article.feed_id, article)
+            if all(article.feed_id != other.feed_id for other in found.values()):
+                found.setdefault(site_of(article), article)
         return list(found.values())
 
 
