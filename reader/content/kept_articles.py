@@ -13,7 +13,7 @@ from typing import Any
 from reader.content.dates import read_date
 from reader.content.formats.items import build_item, whole_number
 from reader.content.formats.titles import one_line, title_from_text
-from reader.content.sanitize import sanitize
+from reader.content.sanitize import html_from_text, sanitize
 from reader.messages import Message, WinnowError
 from reader.model.fetching import Enclosure, Item
 from reader.model.kept import KeptArticle
@@ -75,6 +75,10 @@ def _string(record: Record, *names: str) -> str:
     return next(filter(None, texts), "")
 
 
+def _number(record: Record, name: str) -> int:
+    return whole_number(_string(record, name).partition(".")[0])
+
+
 def _list(record: Record, name: str) -> list[Any]:
     value = record.get(name)
     return value if isinstance(value, list) else [] if value is None else [value]
@@ -89,7 +93,7 @@ def _inner(record: Record, name: str, *keys: str) -> str:
     return next(filter(None, (_string(each, *keys) for each in _records(record, name))), _string(record, name))
 
 
-def _marks(streams: Iterable[tuple[str, str]]) -> tuple[set[str], list[str]]:
+def _states_and_labels(streams: Iterable[tuple[str, str]]) -> tuple[set[str], list[str]]:
     """The states and the labels that some streams stand for, each given by its id and perhaps a name."""
     states, labels = set(), []
     for id, name in streams:
@@ -102,31 +106,46 @@ def _marks(streams: Iterable[tuple[str, str]]) -> tuple[set[str], list[str]]:
 
 
 def _kept_article(item: Record, stream_id: str) -> KeptArticle | None:
-    """None for an article that is neither starred nor tagged."""
+    """The article that an item stands for. None if it is neither starred nor tagged."""
     categories = [_NOT_TEXT.sub("", each).strip() for each in _list(item, "categories") if isinstance(each, str)]
     feedly_tags = [(_string(tag, "id"), _string(tag, "label")) for tag in _records(item, "tags")]
-    states, labels = _marks([*((category, "") for category in categories), *feedly_tags])
-    stream_states, stream_labels = _marks([(stream_id, "")])
-    labels = labels if "/tag/" in stream_id and labels else list(dict.fromkeys([*labels, *stream_labels]))
-    starred = "starred" in states
-    if "starred" in stream_states and "org.freshrss" not in stream_id:
-        starred = True
-    elif "starred" in stream_states or not stream_id:
-        # FreshRSS lists labelled articles in the same file, and its older versions wrote no states.
-        starred = starred or not labels
-    elif "/state/com.google/" in stream_id or stream_id.startswith("feed/"):
-        labels = labels if starred else []  # in a list of everything, a label may only be the feed's folder
-    if not starred and not labels:
+    states, labels = _states_and_labels([*((category, "") for category in categories), *feedly_tags])
+    starred = _is_starred(states, labels, stream_id)
+    tags, tags_or_folders = _tags(labels, stream_id)
+    if not (starred or tags):
         return None
-    unread = item.get("unread") is True or "unread" in states or ("reading-list" in states and "read" not in states)
     content, full_html = _item(item, categories)
-    own_id = "" if _string(item, "id").startswith("tag:google.com") else _string(item, "id")
-    guid = _string(item, "guid", "originId") or (own_id if "org.freshrss" in stream_id else "")
-    article = KeptArticle(_feed(item, content.url), content, starred, not unread, tuple(labels), guid, full_html)
-    if "/state/com.google/" in stream_id or "/label/" in stream_id:
-        others = tuple(label for label in labels if label not in stream_labels)
-        return article._replace(tags=tuple(stream_labels), tags_or_folders=others)
-    return article
+    feed, read, guid = _feed(item, content.url), _is_read(item, states), _guid(item, stream_id)
+    return KeptArticle(feed, content, starred, read, tags, guid, full_html, tags_or_folders)
+
+
+def _is_starred(states: set[str], labels: list[str], stream_id: str) -> bool:
+    is_in_starred = "starred" in _states_and_labels([(stream_id, "")])[0]
+    if not stream_id or (is_in_starred and "org.freshrss" in stream_id):
+        # A bare list may hold articles that are only labelled, as does FreshRSS's file, which once had no states.
+        return "starred" in states or not labels
+    return is_in_starred or "starred" in states
+
+
+def _tags(labels: list[str], stream_id: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The labels that are surely tags, and those that may only be the folders of the article's feed."""
+    of_stream = tuple(_states_and_labels([(stream_id, "")])[1])
+    if "/state/com.google/" in stream_id or "/label/" in stream_id or stream_id.startswith("feed/"):
+        return of_stream, tuple(label for label in labels if label not in of_stream)
+    return tuple(labels) or of_stream, ()
+
+
+def _is_read(item: Record, states: set[str]) -> bool:
+    if item.get("isReadStateLocked") is True:  # how Google Reader marked what was older than a month
+        return True
+    return not (item.get("unread") is True or "unread" in states or ("reading-list" in states and "read" not in states))
+
+
+def _guid(item: Record, stream_id: str) -> str:
+    """The publisher's id, which older versions of FreshRSS gave as the item's own."""
+    own_id = _string(item, "id")
+    is_publishers = "org.freshrss" in stream_id and not own_id.startswith("tag:google.com")
+    return _string(item, "guid", "originId") or (own_id if is_publishers else "")
 
 
 def _address(written: str, base: str = "") -> str:
@@ -172,7 +191,7 @@ def _item(item: Record, categories: list[str]) -> tuple[Item, str]:
         url=url,
         dates=(),
         authors=[_string(item, "author")],
-        html=markup or full_html,
+        html=_with_notes(markup or full_html, item),
         base=url,
         categories=[_NOT_TEXT.sub("", each) for each in categories + keywords if not _USER_STREAM.fullmatch(each)],
         enclosures=_enclosures(item, url),
@@ -181,17 +200,26 @@ def _item(item: Record, categories: list[str]) -> tuple[Item, str]:
         published=next(filter(None, (_time(_string(item, key)) for key in _DATE_KEYS)), None),
         comments=absolute(_inner(item, "replies", "href")),
         image=absolute(_inner(item, "visual", "url")) or content.image,
-        duration=whole_number(_string(item, "duration")),
+        duration=_number(item, "duration"),
     )
     return content, sanitize(full_html, url).html if markup and full_html else ""
+
+
+def _with_notes(markup: str, item: Record) -> str:
+    """The text, and after it the passages that the user highlighted and the notes that they wrote."""
+    notes = ""
+    for annotation in _records(item, "annotations"):
+        passage = _string(annotation, "text") or _inner(annotation, "highlight", "text")
+        note = _string(annotation, "note", "comment", "content")
+        notes += f"<blockquote>{html_from_text(passage)}</blockquote>" if passage else ""
+        notes += html_from_text(f"✎ {note}") if note else ""
+    return f"<div>{sanitize(markup, _link(item)).html}</div><hr>{notes}" if notes else markup
 
 
 def _enclosures(item: Record, base: str) -> Iterator[Enclosure]:
     for each in _records(item, "enclosure"):
         url, thumbnail = (absolute(_string(each, key), base) for key in ("href", "thumbnail"))
-        yield Enclosure(
-            url, _string(each, "type"), whole_number(_string(each, "length")), _string(each, "title"), thumbnail
-        )
+        yield Enclosure(url, _string(each, "type"), _number(each, "length"), _string(each, "title"), thumbnail)
 
 
 def write_kept(articles: Iterable[KeptArticle]) -> bytes:

@@ -104,6 +104,8 @@ def _placed(known: Catalog, automation: Automated, record: Plain) -> Automated:
 def _read(data: bytes) -> Plain:
     if len(data) > MAX_BYTES:
         raise WinnowError(Message("The file is larger than the limit of {size} MB.", size=MAX_BYTES >> 20))
+    if not data.strip():
+        raise WinnowError(Message("The file is empty."))
     try:
         document = json.loads(data, object_pairs_hook=_without_repeats)
         json.dumps(document, ensure_ascii=False).encode()  # an escape can spell half a character

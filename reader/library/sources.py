@@ -1,6 +1,7 @@
 """Sources by name, as the command line and exported files write them."""
 
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from reader.library.adding import feed_at
 from reader.library.passwords import without_logins
@@ -31,9 +32,15 @@ def _names(text: str) -> tuple[str, ...]:
     return tuple(" ".join(name.split()) for name in text.split("/") if name.strip())
 
 
+def _is_same(first: str, second: str) -> bool:
+    """macOS writes an accented letter as two characters."""
+    return normalize("NFC", first) == normalize("NFC", second)
+
+
 def _folder_at(catalog: Catalog, text: str) -> Folder | None:
     """The folder with this path. A folder's own name may hold a slash."""
-    return next((f for f in catalog.folders.values() if _names("/".join(catalog.path(f.id))) == _names(text)), None)
+    paths = ((folder, "/".join(_names("/".join(catalog.path(folder.id))))) for folder in catalog.folders.values())
+    return next((folder for folder, path in paths if _is_same(path, "/".join(_names(text)))), None)
 
 
 def folder_path(catalog: Catalog, text: str) -> tuple[str, ...]:
@@ -43,7 +50,7 @@ def folder_path(catalog: Catalog, text: str) -> tuple[str, ...]:
 
 def _named(kind: SourceKind, among: Iterable[Monitor | Tag], name: str, missing: Message) -> Source:
     for each in among:
-        if each.name == " ".join(name.split()):
+        if _is_same(each.name, " ".join(name.split())):
             return Source(kind, each.id)
     raise WinnowError(missing)
 

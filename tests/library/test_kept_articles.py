@@ -182,6 +182,21 @@ def test_a_labelled_article_in_freshrss_is_not_starred(library):
     assert [(each.starred, each.read, each.tags) for each in articles(library)] == [(False, False, ("Later",))]
 
 
+@pytest.mark.parametrize(
+    "annotations",
+    [[{"text": "water", "note": "How <high>?"}], [{"highlight": {"text": "water"}}, {"comment": "How <high>?"}]],
+    ids=["Inoreader", "Feedly"],
+)
+def test_highlights_and_notes_follow_the_text(library, annotations):
+    bring(library, inoreader(annotations=annotations))
+    assert library.details.of(1).content.text == "The water rose. water ✎ How <high>?"
+
+
+def test_what_google_reader_had_locked_as_read_is_read(library):
+    bring(library, inoreader(categories=[STATE + "reading-list"], isReadStateLocked=True))
+    assert [(each.starred, each.read) for each in articles(library)] == [(True, True)]
+
+
 def test_what_cannot_be_read_is_named_and_the_rest_is_imported(library):
     good = inoreader(origin=None)
     good["items"] += [7, {"categories": [STATE + "starred"]}]

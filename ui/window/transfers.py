@@ -56,6 +56,7 @@ class Transfers:
     @command("import_opml", Group.FILE_TRANSFER, lambda: tr("Import feeds or starred articles…"))
     def _choose_export(self) -> None:
         if path := self._chosen_file(tr("OPML, JSON or ZIP") + " (*.opml *.xml *.json *.zip)"):
+            self._state.announced.emit(tr("Importing {name}…", name=path.name), False)
             self._state.tasks.commands.run(partial(_import_export, self._state.library, path), self._export_imported)
 
     @command("export_opml", Group.FILE_TRANSFER, lambda: tr("Export OPML…"))

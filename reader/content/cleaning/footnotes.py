@@ -35,7 +35,7 @@ def connect(cleaned: str, places: set[str], base: str) -> str:
         plain = f"<{tag[1]}{_LINK.sub(shortened, _PLACE.sub('', tag[2]))}>"
         return anchors + plain if tag[1] in ("a", "img", "ol", "ul", "table") else plain + anchors
 
-    return _TAG_WITH_PLACE.sub(rewritten, cleaned)
+    return _TAG_WITH_PLACE.sub(rewritten, cleaned).replace("<a></a>", "")
 
 
 def _name(fragment: str) -> str:
