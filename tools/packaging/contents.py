@@ -26,9 +26,9 @@ _QT_TRANSLATION = re.compile(r"translations/(.+)\.qm")
 
 _LINUX_LIBRARY = re.compile(r"(/usr)?/lib(64)?/(?!python3).+")
 # Of Linux's own libraries, those that differ between distributions or that a desktop may lack. The others (fonts,
-# graphics, GTK, D-Bus, C++) have to match the user's settings and drivers, so they come from the user's system.
+# graphics, GTK, D-Bus, C++ and what they use) have to match the user's settings and drivers, and are not bundled.
 _BUNDLED_FROM_LINUX = re.compile(
-    r"lib(python3[\d.]*|ssl|crypto|sqlite3|ffi|bz2|lzma|zstd|expat|uuid|mpdec"
+    r"lib(python3[\d.]*|ssl|crypto|sqlite3|ffi|bz2|mpdec"
     r"|xcb-(cursor|icccm|image|keysyms|render-util|util))\.so"
 )
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import sysconfig
 from collections.abc import Iterable
-from importlib.metadata import Distribution, distribution, distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from tools.packaging import HERE, NAME, ROOT, VERSION
@@ -30,7 +30,7 @@ def notice(bundled: Iterable[Path]) -> str:
     sections = {"Lucide icons": [ROOT / "resources" / "icons" / "lucide" / "LICENSE"]}
     sections[f"Python {platform.python_version()}"] = [_python_licence()]
     owners = {os.path.abspath(str(file.locate())): each for each in distributions() for file in each.files or ()}  # noqa: PTH100
-    packages = {distribution("pyinstaller")}  # whose loader starts the program
+    packages = set()
     for file in set(bundled):
         if owner := owners.get(str(file)):
             packages.add(owner)

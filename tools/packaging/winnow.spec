@@ -3,6 +3,8 @@
 import sys
 from pathlib import Path
 
+import PyInstaller
+
 sys.path.insert(0, str(Path(SPECPATH).parent.parent))
 
 from tools import translations
@@ -21,6 +23,7 @@ analysis = Analysis(
 binaries, datas = contents.needed(analysis.binaries), contents.needed(analysis.datas)
 
 bundled = [Path(source) for _, source, kind in analysis.pure + binaries + datas if kind != "SYMLINK" and source != "-"]
+bundled.append(Path(PyInstaller.__file__))  # whose loader starts the program
 (work / LICENCES).write_text(licences.notice(bundled), encoding="utf-8")
 datas.append((LICENCES, str(work / LICENCES), "DATA"))
 
