@@ -26,7 +26,7 @@ _BLOCKS = (
 )
 # Each of these becomes a div.
 _PLAIN_BLOCKS = "section article header footer aside address center main nav hgroup fieldset legend form menu"
-_STRUCTURE = {*_BLOCKS.split(), *_PLAIN_BLOCKS.split()} - {"img"}
+_STRUCTURE = {*_BLOCKS.split(), *_PLAIN_BLOCKS.split()} - {"img", "br"}
 _WITHOUT_CONTENT = "script style title iframe video audio noscript noembed svg select rp"
 
 _TO_REWRITE = re.compile(
@@ -73,7 +73,7 @@ def sanitize(markup: str, base: str) -> Sanitized:
     else:
         markup, names = _from_plain_text(markup), set()
     cleaned = _flattened(_cleaned(markup, base), limits.HTML_DEPTH).strip()
-    if names and names.isdisjoint(_STRUCTURE) and "\n" in cleaned:
+    if names and names.isdisjoint(_STRUCTURE) and plain_text.relies_on_line_ends(cleaned):
         cleaned = plain_text.separate_paragraphs(cleaned)
     cleaned = formulas.typeset_tex(cleaned)
     text = text_of(cleaned)

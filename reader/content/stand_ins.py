@@ -15,6 +15,9 @@ from reader.content.cleaning.elements import replace_with_text
 from reader.content.cleaning.pictures import picture_tag
 from reader.content.embeds import find_embeds
 
+# Code, and tables of data: those with headings and little in links, unlike a calendar or a menu.
+_VERBATIM_BLOCKS = "//pre[not(ancestor::pre)] | //table[.//th][not(.//table or .//pre)][count(.//a) <= count(.//tr)]"
+_BLOCK_IN_PARAGRAPH = re.compile(r"<p>\s*(<(pre|table)\b(?:(?!</\2>).)*</\2>)\s*</p>", re.S)
 _STAND_IN = re.compile(r'<\w+ [^<>]*?src="https://stand-in\.invalid/(\d+)\.jpg"[^<>]*>|⟦(\d{1,6})⟧')
 
 
@@ -28,7 +31,8 @@ class StandIns:
             self._set_aside(page, url)
 
     def restore(self, markup: str) -> str:
-        return _STAND_IN.sub(lambda found: self._originals.get(found[1] or found[2], found[0]), markup)
+        restored = _STAND_IN.sub(lambda found: self._originals.get(found[1] or found[2], found[0]), markup)
+        return _BLOCK_IN_PARAGRAPH.sub(r"\1", restored)
 
     def _set_aside(self, page: HtmlElement, url: str) -> None:
         marks = page.xpath("//sup[.//a[contains(@href, '#')]] | //a[contains(@href, '#')][sup]")
@@ -41,6 +45,10 @@ class StandIns:
             length, linked = len(section.text_content()), sum(len(a.text_content()) for a in section.iter("a"))
             if 2 * linked < length < half_of_page:  # neither a menu nor the article itself
                 self._make_picture(section, _markup(section))
+        for block in page.xpath(_VERBATIM_BLOCKS):
+            if len(block.text_content()) < half_of_page:
+                replace_with_text(block, self._word(_markup(block)))
+                block.tag = "p"
         for element in [*page.iter("math", "ruby"), *marks]:
             replace_with_text(element, self._word(_markup(element)))
         for picture in [each for each in page.iter("img") if not each.get("src", "").startswith("https://stand-in.")]:

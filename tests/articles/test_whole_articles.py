@@ -142,6 +142,8 @@ def test_a_drawing_by_mathjax_is_read_in_the_right_order():
         ("Laid out\n      by the\n      feed", "<p>Laid out<br>by the<br>feed</p>"),
         ("?a=1&copy=2 &copy; us", "?a=1&amp;copy=2 © us"),
         ("<b>Run</b>\n```sh\nif a\n  b\n```\nDone", "<b>Run</b>\n<pre>if a\n  b\n</pre>Done"),
+        ("<i>A</i>\nb\n\nc\n- d\n\ne<br>f\n\ng", "<i>A</i>\nb<br><br>c<br>- d<br><br>e<br>f<br><br>g"),
+        ("a<br>\n\nb<br>\n- c", "a<br>\n\nb<br>\n- c"),
         ('<p class="math">Sums are hard</p>', "<p>Sums are hard</p>"),
         ('<p class="whitespace-pre-wrap">a\nb</p>', "<p>a<br>b</p>"),
         ('<p style="text-decoration: line-through">old <b>price</b></p>', "<p><s>old <b>price</b></s></p>"),

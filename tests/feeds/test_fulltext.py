@@ -13,6 +13,7 @@ PAGE = f"""<html><body><nav><a href="/">Menu</a></nav><article><h1>Headline</h1>
 def test_the_article_comes_without_the_page_around_it(web, server):
     url = server.put("/ferry", PAGE.encode())
     html, text = full_text(web, url, url)
+    html = re.sub("(?<=<pre>)<code>|</code>(?=</pre>)", "", html)
     assert text.startswith("The ferry crosses")
     for piece in (f'<img src="{server.url("/ferry.jpg")}">', "Call <code>sail()</code> to", "<pre>one\n  two</pre>"):
         assert piece in html
@@ -49,6 +50,7 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(web, server):
         "<pre>if a:\n    b()\n\n    c()</pre>",
         "<div><pre><code><span>if</span> a:\n    <span>b</span>()\n\n<span>    </span>c()</code></pre></div>",
         "<ul><li>Then run this:<pre><code>if a:\n    b()\n\n    c()</code></pre></li></ul>",
+        "<table><tr><td><pre><span>if a:</span>\n    b()\n\n    c()</pre></td></tr></table>",
         "<blockquote><pre>if a:\n    b()\n\n    c()</pre></blockquote>",
     ],
 )
@@ -71,3 +73,19 @@ def test_tables_sections_readings_footnotes_captions_and_videos_are_kept(web, se
     for piece in ("<td>Monday</td>", "<details><summary>Spoiler", "<rt>とうきょう</rt>", 'href="#n1"', 'id="n1"'):
         assert piece in html
     assert html.count("At the quay") == 1 and "watch?v=abcdefghijk" in html and "advert" not in html
+
+
+def test_a_sentence_keeps_its_spaces_and_its_markup(web, server):
+    sentence = (
+        '<i><span>It is in our </span><a href="https://a.example/"><span>series</span></a></i> on H<sub>2</sub>O.'
+    )
+    url = server.put("/ferry", f"<html><body><article>{PROSE}<p>{sentence}</p>{PROSE}</article></body></html>".encode())
+    html, text = full_text(web, url, url)
+    assert sentence in html and "It is in our series on H2O." in text
+
+
+def test_a_post_of_few_words_keeps_its_picture(web, server):
+    post = '<figure><img src="/strip/41"></figure><p>A new strip about meetings.</p>'
+    url = server.put("/41", f"<html><body><nav>Menu</nav><article>{post}</article></body></html>".encode())
+    html, text = full_text(web, url, url)
+    assert server.url("/strip/41") in html and text == "A new strip about meetings."

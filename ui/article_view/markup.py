@@ -161,6 +161,8 @@ def _code_block(code: re.Match[str]) -> str:
     """Highlighters end lines with br, div or p, and Qt would space those as paragraphs."""
     lines = re.sub(r"<(?:div|p)\b[^>]*>", "", _CODE_LINE_END.sub("\n", code[2]))
     lines = re.sub("</?code>", "", lines).rstrip()
+    if not lines:
+        return ""
     is_prose = max(map(len, _TAG.sub("", lines).split("\n"))) > _LONGEST_CODE_LINE
     return f"{code[1]}{' class=wrapped' if is_prose else ''}>{lines}</pre>"
 

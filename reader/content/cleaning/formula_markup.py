@@ -18,7 +18,9 @@ SIGNS = rf"""math/tex|latex(?:\.php|\.codecogs|-rendered|-auto|["'])|render/math
 
 _WRAPPERS = {"katex", "katex-display", "mwe-math-element", "MathJax", "MathJax_Display", "MathJax_CHTML"}
 _HOLDING_TEX = {"math", "math-inline", "math-display", "language-math", "katex-eq"}
-_TEX_IN_ADDRESS = re.compile(r"(?:/latex\.php\?(?:.*&)?latex=|latex\.codecogs\.com/[^?]*\?|/render/math\?math=)([^&]*)")
+_TEX_IN_ADDRESS = re.compile(
+    r"(?:/latex\.php\?(?:.{0,99}&)?latex=|latex\.codecogs\.com/[^?]{0,99}\?|/render/math\?math=)([^&]*)"
+)
 _NO_BARE_TEX = re.compile(r"\$|(?=[^\\]*+$).*?[^\W\d_]{4}|.+\\[(\[]", re.S)  # words, or with delimiters of its own
 _DELIMITERS = (r"\[", r"\(", r"\begin{equation", r"\begin{align", "$$")
 _DEEPEST_DRAWING = 100

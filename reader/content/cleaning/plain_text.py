@@ -26,6 +26,7 @@ _SIGN_OF_MARKUP = re.compile(
 )
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n(?:[ \t\r]*\n)*")
 _FENCED_CODE = re.compile(r"^```[\w+-]* *\n((?:(?!```)[^<])*+)``` *$\n*", re.M)  # as Markdown writes it
+_BEFORE_LIST_ITEM = re.compile(r"(?<!<br>)\n(?= *(?:[-*•]|\d{1,2}\.) )")
 _SPACES = re.compile(r"^ +| {2,}", re.M)
 _ADDRESS = re.compile(
     r"<a\b.*?</a>|<code>.*?</code>|<pre\b.*?</pre>|<math\b.*?</math>|<[^>]*>|"
@@ -84,10 +85,19 @@ def keep_spaces(text: str) -> str:
     return _SPACES.sub(lambda run: "\xa0" * (len(run[0]) - 1) + " " if run[0] != " " else "\xa0", text.expandtabs(4))
 
 
+def relies_on_line_ends(cleaned: str) -> bool:
+    """Whether a text without paragraph tags is divided by its own lines rather than by br tags."""
+    return "\n" in cleaned and ("<br>" not in cleaned or len(_BLANK_LINE.findall(cleaned)) > 2 * cleaned.count("<br>"))
+
+
 def separate_paragraphs(cleaned: str) -> str:
     """For text with links or emphasis but no paragraph tags, as blog editors store it."""
     parts = _FENCED_CODE.split(cleaned.strip())
-    return "".join(f"<pre>{part}</pre>" if n % 2 else _BLANK_LINE.sub("<br><br>", part) for n, part in enumerate(parts))
+    return "".join(f"<pre>{part}</pre>" if n % 2 else _with_breaks(part) for n, part in enumerate(parts))
+
+
+def _with_breaks(prose: str) -> str:
+    return _BEFORE_LIST_ITEM.sub("<br>", _BLANK_LINE.sub("<br><br>", prose))
 
 
 def has_addresses(text: str) -> bool:
