@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
@@ -31,6 +31,11 @@ class _Connection(sqlite3.Connection):
     """A connection that can be held weakly, unlike its base class, so that it closes when its thread ends."""
 
     file: tuple[int, int] | None = None  # the identity of the file that it opened; None once closed from outside
+
+    def __del__(self) -> None:
+        """Close it outright, since Python 3.13 warns of a connection that is only dropped."""
+        with suppress(sqlite3.ProgrammingError):  # it never opened
+            self.close()
 
 
 class Connections:
