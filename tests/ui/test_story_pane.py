@@ -112,8 +112,11 @@ def test_the_list_of_copies_takes_corrections_that_can_be_undone(with_copy, stan
     assert "1 copy filtered" in user.page() and not user.window.article.timeline.isVisible()
     click_words(user, choice)
     assert [article.feed_title for article in stand.articles()] == feeds and text in user.page()
+    assert [(article.id, article.read) for article in user.list.selected()][-1] == (user.list.articles.open_id, True)
     user.press("Ctrl+Z")
-    assert [article.feed_title for article in stand.articles()] == ["stub"]
+    user.settle()
+    assert [article.feed_title for article in stand.articles()] == ["stub"] and "Subscribe" in user.page()
+    assert [article.feed_title for article in user.list.selected()] == ["stub"]
 
 
 def test_the_copy_that_a_search_found_is_listed_first_and_marked(launch, stand, library):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from reader.model.articles import Article
 from reader.model.stories import Story
@@ -15,11 +15,15 @@ from ui.state.app_state import AppState
 
 
 class Opener(QObject):
+    moved = Signal(int)  # the number of the row that the open article has come to stand in
+
     def __init__(self, state: AppState, model: ArticleModel, pane: ArticlePane) -> None:
         super().__init__(model)
         self._state = state
         self._model = model
         self._pane = pane
+        self._swapped_in = 0  # an article that is open in place of its copy, until its row appears
+        pane.swapped.connect(self._follow_swap)
         model.reshuffled.connect(self._follow_row)
         state.articles_changed.connect(self._follow_library)
 
@@ -66,10 +70,18 @@ class Opener(QObject):
         if self._model.open_id == article_id:
             self._show_story(story)
 
+    def _follow_swap(self, article_id: int) -> None:
+        self._model.open_id = self._swapped_in = article_id
+        self._state.write(partial(self._state.library.articles.set_read, [article_id], True))
+        self._follow_row()
+
     def _follow_row(self) -> None:
         """The open story may have gained or lost articles."""
         open_id = self._model.open_id
         if (number := self._model.number_of(open_id)) is not None:
+            if open_id == self._swapped_in:
+                self._swapped_in = 0
+                self.moved.emit(number)
             self._with_whole(self._model.rows[number].story, partial(self._update_story, open_id))
 
     def _follow_library(self) -> None:

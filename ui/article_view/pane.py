@@ -37,12 +37,14 @@ LOWEST_TIMELINE = 140
 
 class ArticlePane(QWidget):
     shown = Signal()  # another article, or none
+    swapped = Signal(int)  # the article that has taken the place of the shown one in its group of copies
 
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
         self.detail: ArticleDetail | None = None
         self._view = View()
+        self._swapped_in = 0  # the wanted article, if Show this one instead brought it
         self._wanted = self._matched_copy = self._loading = self._extracting = 0
         self._marks: Article | None = None  # the wanted article as it will be once the pending writes are done
         self.empty = EmptyState()
@@ -82,6 +84,7 @@ class ArticlePane(QWidget):
     def show_article(self, article_id: int, marked: Article | None = None) -> None:
         """0 empties the pane. `marked` is the article as it will be once a pending mark is written."""
         self._wanted, self._marks = article_id, marked
+        self._swapped_in = self._swapped_in if self._swapped_in == article_id else 0
         self._matched_copy = marked.matched_copy.id if marked and marked.matched_copy else 0
         self._load()
 
@@ -106,6 +109,10 @@ class ArticlePane(QWidget):
         writes, was_settled = state.quick_writes, state.is_settled
 
         def take(detail: ArticleDetail | None) -> None:
+            if detail and detail.original_id and detail.article.id == self._swapped_in:  # that was undone
+                self.show_article(detail.original_id)
+                self.swapped.emit(detail.original_id)
+                return
             marks = self._marks
             if detail and marks and not (was_settled and writes == state.quick_writes):
                 marked = detail.article._replace(read=marks.read, starred=marks.starred)
@@ -180,13 +187,7 @@ class ArticlePane(QWidget):
             case Action.NOT_DUPLICATE:
                 state.command(partial(library.duplicates.not_duplicate, number), undo=tr("Not a duplicate"))
             case Action.SHOW_INSTEAD:
-                call, before = partial(library.duplicates.show_instead, number), self._wanted
-
-                def follow(_: Change) -> None:
-                    if isValid(self) and self._wanted == before:
-                        self.show_article(number)
-
-                state.command(call, follow, undo=tr("Shown in place of its original"))
+                self._show_instead(number)
             case Action.TAKE_NEWER:
                 state.write(partial(library.details.take_newer, number), undo=tr("Kept the newer version"))
                 self._view = replace(view, full_text=False)
@@ -200,6 +201,18 @@ class ArticlePane(QWidget):
                 self._change_view(replace(view, allowance=LARGE_ALLOWANCE))
             case Action.DOWNLOAD if detail:
                 self.downloads.start(detail.article, detail.content.enclosures[number])
+
+    def _show_instead(self, copy_id: int) -> None:
+        state, before = self._state, self._wanted
+
+        def follow(_: Change) -> None:
+            if isValid(self) and self._wanted == before:
+                self.show_article(copy_id)
+                self._swapped_in = copy_id
+                self.swapped.emit(copy_id)
+
+        call = partial(state.library.duplicates.show_instead, copy_id)
+        state.command(call, follow, undo=tr("Shown in place of its original"))
 
     def _reveal(self, words: str) -> None:
         """Open the article's closed sections if these words may be in one."""

@@ -56,6 +56,7 @@ class Reading(QObject):
         tree.chosen.connect(self._show_source)
         middle.front_page_shown.connect(self._follow_front_page)
         self._list.opened.connect(self._open)
+        self._opener.moved.connect(self._list.select)
         self._list.doubleClicked.connect(self._open_in_browser)
         self._list.customContextMenuRequested.connect(self._show_menu)
         state.restored.connect(self._start_afresh)
