@@ -27,8 +27,8 @@ class Horizon(NamedTuple):
         return article_id <= self.last_id and article_id not in self.pending
 
 
-class MatchedCopy(NamedTuple):
-    """The hidden duplicate that a search found, in place of which its shown article is listed."""
+class OtherCopy(NamedTuple):
+    """Another member of a listed article's group of duplicates."""
 
     id: int
     title: str
@@ -54,7 +54,8 @@ class Article(NamedTuple):
     tags: tuple[str, ...]
     image: str = ""  # the address of its lead picture
     duration: int = 0  # of its audio or video, in seconds
-    matched_copy: MatchedCopy | None = None  # only in a search or a monitoring feed
+    matched_copy: OtherCopy | None = None  # in a search or a monitoring feed, the hidden one that it is listed for
+    shown_copy: OtherCopy | None = None  # in a list of hidden articles, the one that it is hidden behind
 
     @property
     def title(self) -> str:

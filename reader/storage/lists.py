@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from peewee import JOIN, OP, ColumnBase, Expression, Select, Tuple, fn
 
-from reader.model.articles import Article, Horizon, MatchedCopy, Place, Portion, Query
+from reader.model.articles import Article, Horizon, OtherCopy, Place, Portion, Query
 from reader.model.subscriptions import SourceKind
 from reader.storage import headlines, opened, search, sources
 from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
@@ -99,6 +99,8 @@ def page(query: Query, today: int, after: Place | None, limit: int | None, until
 def articles_of(query: Query, ids: Sequence[int]) -> list[Article]:
     """These articles of a list in this order, each with the copy that it is listed for if it did not match itself."""
     articles = headlines.in_order(ids)
+    if query.hidden:
+        return _with_shown_copies(articles)
     searches = _searches(query)
     with_copies = [article.id for article in articles if article.copies] if searches else []
     if not with_copies:
@@ -107,10 +109,19 @@ def articles_of(query: Query, ids: Sequence[int]) -> list[Article]:
     shown_of = dict(tuples(groups.where(among(HiddenRow.original_id, with_copies))))
     matched = _matching_all(searches, [*with_copies, *shown_of])
     oldest = {shown: copy for copy, shown in shown_of.items() if copy in matched and shown not in matched}
-    copies = {
-        id: MatchedCopy(id, copy.title, copy.feed_title) for id, copy in headlines.by_ids(oldest.values()).items()
-    }
+    copies = _copies(oldest.values())
     return [a._replace(matched_copy=copies.get(oldest[a.id])) if a.id in oldest else a for a in articles]
+
+
+def _with_shown_copies(hidden: list[Article]) -> list[Article]:
+    groups = HiddenRow.select(HiddenRow.article_id, HiddenRow.original_id).where(HiddenRow.original_id.is_null(False))
+    shown_of = dict(tuples(groups.where(among(HiddenRow.article_id, [article.id for article in hidden]))))
+    copies = _copies(shown_of.values())
+    return [article._replace(shown_copy=copies.get(shown_of.get(article.id, 0))) for article in hidden]
+
+
+def _copies(ids: Collection[int]) -> dict[int, OtherCopy]:
+    return {id: OtherCopy(id, copy.title, copy.feed_title) for id, copy in headlines.by_ids(ids).items()}
 
 
 def _searches(query: Query) -> list[str]:

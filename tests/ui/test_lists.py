@@ -89,6 +89,24 @@ def test_mark_above_spares_them_too_and_scrolling_up_counts_them_down(overtaken,
     assert user.list.arrivals.marker.text().strip() == "100 new"
 
 
+@pytest.mark.parametrize("layout", ["List", "Compact list", "Cards"])
+def test_no_row_moves_however_many_arrive(user, stand, layout):
+    def places():
+        numbers = {row.title: number for number, row in enumerate(user.list.articles.rows)}
+        return [user.list.visualRect(user.list.articles.index(numbers[title])) for title in titles]
+
+    user.menu("View", layout)
+    user.press("J")
+    titles = user.titles()
+    before = places()
+    for count in (1, 2, 3):
+        stand.publish(f"later{count}", *(post(f"new{count}{n}", n) for n in range(count)))
+        stand.refresh()
+        user.settle()
+        assert places() == before
+    assert user.list.arrivals.marker.text().strip() == "6 new"
+
+
 def test_an_untouched_list_shows_arrivals_at_once(user, stand):
     stand.publish("one", post("Eels", 0))
     user.press("R")
@@ -185,12 +203,13 @@ def test_a_list_counts_and_shows_what_it_hides(with_copy, stand, library):
     user.press("J")
     assert (user.titles(), user.reading()) == (["Activist arrested"], "Activist arrested")
     assert not library.articles.page(Query(hidden=True))[0].read
+    assert "Repeats “Protest in London” in one" in spoken(user, 0)
     user.menu("Article", "Show this one instead")
     user.settle()
     assert stand.titles() == ["Activist arrested"]
     user.press("Ctrl+Z", "K")
     user.click_row(user.list, 0)
-    user.menu("Article", "Do not hide")
+    user.menu("Article", "Not a duplicate")
     user.settle()
     user.press("H")
     assert user.titles() == ["Activist arrested"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from reader.messages import tr, trn
-from reader.model.articles import SNIPPET_LENGTH, Article, MatchedCopy
+from reader.model.articles import SNIPPET_LENGTH, Article
 from reader.model.stories import Story
 from ui.article_list.rows import Row
 
@@ -61,8 +61,13 @@ def left_to_read(row: Row) -> str:
     return new_count(row.story.new) if row.has_returned else trn("{n} unread", "{n} unread", row.story.new)
 
 
-def matched_copy(copy: MatchedCopy) -> str:
-    return tr("Matched its copy in {feed}: {title}", feed=copy.feed_title, title=copy.title)
+def note(article: Article) -> str:
+    """Why an article is in its list, where another copy is the reason."""
+    if copy := article.matched_copy:
+        return tr("Matched its copy in {feed}: {title}", feed=copy.feed_title, title=copy.title)
+    if copy := article.shown_copy:
+        return tr("Repeats “{title}” in {feed}", feed=copy.feed_title, title=copy.title)
+    return ""
 
 
 def playing_time(seconds: int) -> str:
@@ -77,6 +82,4 @@ def spoken(row: Row) -> str:
         parts.append(tr("Expanded") if row.is_expanded else tr("Collapsed"))
     if not row.read:
         parts.append(left_to_read(row) if row.is_folded and row.story.new else tr("Unread"))
-    if row.article.matched_copy:
-        parts.append(matched_copy(row.article.matched_copy))
-    return ", ".join([*parts, *row.tags])
+    return ", ".join(filter(None, [*parts, note(row.article), *row.tags]))

@@ -1,6 +1,7 @@
 """The card layout: a grid of large pictures, for videos and photographs."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from PySide6.QtCore import QRect
 
@@ -19,6 +20,13 @@ WIDE = 250  # from here on, two lines hold most headlines
 
 class Cards(Layout):
     is_grid = True
+    _held: tuple[int, QRect] | None = None  # an article, and where its card stood
+
+    def hold(self, row: Row, rect: QRect) -> None:
+        self._held = row.article.id, rect
+
+    def forget(self) -> None:
+        self._held = None
 
     def place(self, rows: Sequence[Row], width: int) -> list[QRect]:
         width -= 2 * MARGIN
@@ -26,7 +34,7 @@ class Cards(Layout):
         card = width // columns
         text = small().line + 5 + (2 if card >= WIDE else 3) * headline(False, 1).line
         height = 2 * PADDING + _picture_height(card) + GAP + text
-        rects, top, column = [], 0, 0
+        rects, top, column = [], 0, self._first_column(rows, card, columns)
         for row in rows:
             if column == columns or (column and row.is_member):
                 top, column = top + height, 0
@@ -38,12 +46,21 @@ class Cards(Layout):
                 column += 1
         return rects
 
+    def _first_column(self, rows: Sequence[Row], card: int, columns: int) -> int:
+        """The first line may start short of full, so that arrivals push no card in view into another column."""
+        if self._held and self._held[1].width() == card:
+            article_id, rect = self._held
+            for number, row in enumerate(takewhile(lambda row: not row.is_member, rows)):
+                if any(article.id == article_id for article in row.articles):
+                    return (rect.left() // card - number) % columns
+        return 0
+
     def paint(self, canvas: Canvas, rect: QRect, row: Row, number: int) -> None:
         """Without a picture, the headline takes its place and the snippet the headline's."""
         if row.is_member:
             paint_member(canvas, rect, row)
             return
-        theme, article = canvas.theme, row.article
+        theme, article, note = canvas.theme, row.article, captions.note(row.article)
         body = rect.adjusted(MARGIN, PADDING - 2, -MARGIN, -PADDING)
         picture = QRect(body.left(), body.top(), body.width(), _picture_height(rect.width()))
         corner = QRect(picture.left(), picture.bottom() - small().line - GAP, picture.width() - GAP, small().line)
@@ -68,10 +85,10 @@ class Cards(Layout):
         canvas.byline(byline, row._replace(article=article._replace(duration=0)))
         body.setTop(byline.bottom() + 4)
         if has_picture:
-            room = body.adjusted(0, 0, 0, -small().line if article.matched_copy else 0)
+            room = body.adjusted(0, 0, 0, -small().line if note else 0)
             body.setTop(body.top() + _fill(canvas, room, row.title, headline(row.read, 1), colour, headline(False, 1)))
-        if article.matched_copy:
-            _fill(canvas, body, captions.matched_copy(article.matched_copy), small(), theme.accent)
+        if note:
+            _fill(canvas, body, note, small(), theme.accent)
         elif not has_picture:
             _fill(canvas, body, captions.latest_or_summary(row), small(), theme.muted)
 

@@ -40,6 +40,9 @@ class Layout(ABC):
     def paint_background(self, canvas: Canvas) -> None:  # noqa: B027
         """Whatever belongs to no row."""
 
+    def hold(self, row: Row, rect: QRect) -> None:  # noqa: B027
+        """This row is the first in view, and should stay in its column while others come and go."""
+
     def forget(self) -> None:  # noqa: B027
         """Measure every row afresh from now on."""
 
@@ -95,10 +98,11 @@ class Roomy(Stacked):
     def _measure(self, row: Row, width: int) -> int:
         if row.is_member:
             return member_height(row, width)
-        line, picture = headline(False).line, self._picture_size(row).width()
+        line, picture, note = headline(False).line, self._picture_size(row).width(), captions.note(row.article)
         width -= GUTTER + PADDING + (picture and picture + PADDING)
-        if row.is_folded or row.article.matched_copy:  # its second text takes nothing from the headline
-            lines = line_count(row.title, headline(False), width, self.LINES) + bool(self._second_text(row))
+        if row.is_folded or note:  # its second text takes nothing from the headline
+            lines = line_count(row.title, headline(False), width, self.LINES)
+            lines += line_count(self._second_text(row), small(), width, 2 if note else 1)
             lines = max(lines, self.LINES if picture else 1)
         elif picture or (lines := line_count(self._second_text(row), small(), width, 2)) == 2:
             lines = self.LINES
@@ -107,9 +111,7 @@ class Roomy(Stacked):
         return 2 * PADDING + line + 3 + lines * line + (line + self.FOOTER_GAP if row.is_folded else 0)
 
     def _second_text(self, row: Row) -> str:
-        if row.article.matched_copy:
-            return captions.matched_copy(row.article.matched_copy)
-        return captions.latest_or_summary(row)
+        return captions.note(row.article) or captions.latest_or_summary(row)
 
     def paint(self, canvas: Canvas, rect: QRect, row: Row, number: int) -> None:
         if row.is_member:
@@ -136,15 +138,16 @@ class Roomy(Stacked):
         if picture.width() and room >= self.LINES:
             canvas.picture(QRect(QPoint(body.right() - picture.width() + 1, body.top() + 2), picture), row)
             width -= picture.width() + PADDING
-        must_show = bool(second and (row.is_folded or row.article.matched_copy or not picture.width()))
+        note = captions.note(row.article)
+        must_show = bool(second and (row.is_folded or note or not picture.width()))
         title = wrapped(row.title, headline(False), width, max(1, min(self.LINES, room - must_show)))
         used = canvas.lines(body, title, headline(row.read), theme.muted if row.read else theme.text)
         is_below_picture = len(title) == self.LINES
         place = QRect(body.left(), body.top() + used, body.width() if is_below_picture else width, line)
-        if room > len(title) and row.is_folded and not row.article.matched_copy and row.other_headlines(1):
+        if room > len(title) and row.is_folded and not note and row.other_headlines(1):
             canvas.icon(place.left(), place, "corner-down-right", theme.faint, 12)
             place.setLeft(place.left() + 17)
-        colour = theme.accent if row.article.matched_copy else theme.muted
+        colour = theme.accent if note else theme.muted
         for count, text in enumerate(wrapped(second, small(), place.width(), room - len(title))):
             canvas.text(place.translated(0, count * line), text, small(), colour)
 
@@ -153,7 +156,7 @@ class Compact(Stacked):
     """One line: the feed in a column of its own, the headline, and as much of the snippet as the width allows."""
 
     def _measure(self, row: Row, width: int) -> int:
-        return self._line_height() + (small().line if row.article.matched_copy and not row.is_member else 0)
+        return self._line_height() + (small().line if captions.note(row.article) and not row.is_member else 0)
 
     def _line_height(self) -> int:
         return headline(False, 1).line + 12
@@ -177,9 +180,9 @@ class Compact(Stacked):
             canvas.expander(line, row)
         canvas.marks(line, row)
         used = canvas.text(line, row.title, headline(row.read, 1), theme.muted if row.read else theme.text)
-        if article.matched_copy and not row.is_member:
+        if (note := captions.note(article)) and not row.is_member:
             below = QRect(line.left(), line.bottom() - 4, rect.right() - PADDING - line.left(), small().line)
-            canvas.text(below, captions.matched_copy(article.matched_copy), small(), theme.accent)
+            canvas.text(below, note, small(), theme.accent)
         line.setLeft(line.left() + used + PADDING)
         if line.width() > 80:
             canvas.text(line, captions.latest_or_summary(row), small(), theme.muted)

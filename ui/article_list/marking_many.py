@@ -14,6 +14,8 @@ from ui.state.app_state import AppState
 from ui.window.actions import Actions, command
 from ui.window.menus import Group
 
+PARTS = ("mark_above", "mark_older", "mark_day_old", "mark_week_old")
+
 
 class MarkingMany(QObject):
     def __init__(
@@ -26,6 +28,7 @@ class MarkingMany(QObject):
         self._model = view.articles
         self._other_sources = other_sources
         actions.register(self)
+        self._model.shown.connect(lambda: actions.enable(not self._model.query.hidden, *PARTS))
 
     @command("mark_all", Group.ARTICLE_MARK_MANY, lambda: tr("Mark all as read"), "Shift+A")
     def _mark_all(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from reader.messages import tr, trn
 from reader.model.articles import Article
 from reader.model.subscriptions import Source, SourceKind
-from ui.article_list import layouts
+from ui.article_list import layouts, marking_many
 from ui.article_list.cards import Cards
 from ui.article_list.front_page import FrontPage
 from ui.article_list.hidden_bar import HiddenBar
@@ -37,7 +37,6 @@ LAYOUTS: dict[Layout, type[layouts.Layout]] = {
     Layout.COMPACT: layouts.Compact,
     Layout.CARDS: Cards,
 }
-MARK_MANY = ("mark_above", "mark_older", "mark_day_old", "mark_week_old")
 
 
 class ListPane(QWidget):
@@ -99,7 +98,7 @@ class ListPane(QWidget):
     def _lay_out(self) -> None:
         actions = self._actions
         switches = ("oldest_first", "folded", "show_hidden", "", *LAYOUT_COMMANDS.values())
-        menu = actions.fill(QMenu(self), *switches, "", *MARK_MANY)
+        menu = actions.fill(QMenu(self), *switches, "", *marking_many.PARTS)
         mark_all = icon_button("check-check", tr("Mark all as read"), actions["mark_all"].trigger)
         more = icon_button("ellipsis", tr("List options"), menu)
         tools = row(self.back, (self.title, 1), self.unread_only, 4, mark_all, more, spacing=2)
@@ -175,7 +174,8 @@ class ListPane(QWidget):
 
     def _describe(self) -> None:
         source = self.list.articles.query.source
-        self.title.setText(source_label(self._state.catalog, source) if source else tr("All articles"))
+        name = source_label(self._state.catalog, source) if source else tr("All articles")
+        self.title.setText(tr("{name}: hidden", name=name) if self.list.articles.query.hidden else name)
         if not (self.list.articles.rows or self.list.articles.is_switching):
             self.empty.say(*self._why_empty())
 

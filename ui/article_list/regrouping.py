@@ -42,7 +42,9 @@ class Regrouping(QObject):
         actions.enable(bool(rows) and not is_hidden, "mute", "merge")
         actions.enable(len(rows) == 1 and not is_hidden, "duplicate_of")
         actions.enable(bool(rows) and is_hidden, "not_duplicate")
-        actions.enable(len(rows) == 1 and is_hidden, "show_instead")
+        actions.enable(len(rows) == 1 and rows[0].article.shown_copy is not None, "show_instead")
+        are_copies = not is_hidden or all(row.article.shown_copy for row in rows)
+        actions["not_duplicate"].setText(tr("Not a duplicate") if are_copies else tr("Restore"))
         actions["expand"].setChecked(any(row.is_expanded or row.is_member for row in rows))
         actions["mute"].setChecked(bool(rows) and all(row.story.muted for row in rows))
 
@@ -107,7 +109,7 @@ class Regrouping(QObject):
         question = tr("Which article does “{title}” repeat? It will be hidden behind that one.", title=copy.title)
         picker.ask(tr("Duplicate of…"), question, tr("Hide"))
 
-    @command("not_duplicate", Group.ARTICLE_DUPLICATE, lambda: tr("Do not hide"))
+    @command("not_duplicate", Group.ARTICLE_DUPLICATE, lambda: tr("Not a duplicate"))
     def _not_duplicate(self) -> None:
         """Whichever kind of filter hid it."""
         calls = [partial(self._library.duplicates.not_duplicate, article.id) for article in self._list.selected()]

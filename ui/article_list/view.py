@@ -281,6 +281,8 @@ class ArticleList(LaidOutView):
         rows, current, in_view = self.articles.rows, self.currentIndex().row(), self.rows_in_view()
         anchored = sorted(in_view, key=lambda number: number != current) if self._has_place() else []
         anchors = [(rows[number], self.rect_of(number).top() - self.position) for number in anchored]
+        if anchors:
+            self.row_layout.hold(rows[in_view.start], self.rect_of(in_view.start))
         self._place = _Place(
             anchors, self.selected_rows(), rows[current : current + LOAD_AHEAD] if current >= 0 else []
         )
