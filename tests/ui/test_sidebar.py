@@ -137,3 +137,10 @@ def test_a_folders_feeds_are_ranked_from_the_menu(user, stand, library):
     user.click_source(stand.source("ant"))
     user.menu("Feeds", "Avoid for the same news")
     assert ranks() == [Rank.AVOID, Rank.NORMAL, Rank.NORMAL]
+
+
+def test_commands_reach_the_open_feed_while_finding_hides_its_row(user, stand):
+    user.click_source(stand.source("news"))
+    user.type(user.window.sidebar.find_box, "ant")
+    user.menu("Feeds", "Rename…")
+    assert user.dialog().focusWidget().text() == "Český rozhlas"

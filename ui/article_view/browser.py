@@ -18,7 +18,7 @@ from ui.style.theme import colours, font
 from ui.style.widgets import button, tooltip
 
 MARGIN = 28
-ZOOM_STEPS = range(-4, 13)
+ZOOM_STEPS, ZOOM_FACTOR = range(-4, 13), 1.1
 WHEEL_NOTCH = 120  # eighths of a degree; a trackpad sends a few at a time
 
 
@@ -74,7 +74,7 @@ class ArticleBrowser(QTextBrowser):
         preferences, text_font = self._state.preferences, font()
         if preferences.article_font:
             text_font.setFamilies([preferences.article_font])
-        text_font.setPixelSize(round(max(15, QFontInfo(font(1.15)).pixelSize()) * 1.1**preferences.zoom))
+        text_font.setPixelSize(round(max(15, QFontInfo(font(1.15)).pixelSize()) * ZOOM_FACTOR**preferences.zoom))
         return Look(text_font, colours(), self.devicePixelRatioF())
 
     def _files(self) -> PictureFiles:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from reader.messages import LANGUAGES, tr
+from ui.article_view.browser import ZOOM_FACTOR, ZOOM_STEPS
 from ui.dialogs.feed_settings import interval_options, retention_options
 from ui.dialogs.keys import KeysTab
 from ui.dialogs.prompts import Dialog, tell
@@ -21,6 +22,11 @@ from ui.window.actions import Command
 def _font_options() -> dict[str, str]:
     families = (name for name in QFontDatabase.families() if not QFontDatabase.isPrivateFamily(name))
     return {"": tr("As the system")} | {name: name for name in families}
+
+
+def _size_options() -> dict[int, str]:
+    """By step of zoom."""
+    return {step: tr("{n}%", n=round(100 * ZOOM_FACTOR**step)) for step in ZOOM_STEPS}
 
 
 def _line_width_options() -> dict[int, str]:
@@ -38,6 +44,7 @@ class PreferencesDialog(Dialog):
             "theme": Choice(tr("Theme"), themes, preferences.theme),
             "language": Choice(tr("Language"), {"system": tr("As the system")} | LANGUAGES, preferences.language),
             "article_font": Choice(tr("Font"), _font_options(), preferences.article_font),
+            "zoom": Choice(tr("Text size"), _size_options(), preferences.zoom),
             "line_width": Choice(tr("Line width"), _line_width_options(), preferences.line_width),
         }
         self.choices["article_font"].narrow()
@@ -56,7 +63,7 @@ class PreferencesDialog(Dialog):
         self.tabs.addTab(scrolling(self._general()), tr("General"))
         self.tabs.addTab(self.keys, tr("Keyboard shortcuts"))
         self.tabs.setCurrentIndex(on_keys)
-        self.fill(self.tabs, width=680, height=540)
+        self.fill(self.tabs, width=680, height=580)
 
     def _general(self) -> QWidget:
         def fields(*controls: QWidget) -> list[tuple[str, QWidget]]:
@@ -67,10 +74,10 @@ class PreferencesDialog(Dialog):
             tr("Unread, starred and tagged articles are always kept."),
             tr("A shorter time takes effect after a week."),
         )
-        reading = choices["article_font"], choices["line_width"], flags["remote_images"], flags["read_on_scroll"]
+        text = choices["article_font"], choices["zoom"], choices["line_width"]
         sections = (
             section(tr("Window"), *fields(choices["theme"], choices["language"], flags["tray"])),
-            section(tr("Articles"), *fields(*reading)),
+            section(tr("Articles"), *fields(*text, flags["remote_images"], flags["read_on_scroll"])),
             section(tr("Feeds"), *fields(self.interval, self.retention, label("\n".join(kept), "small"))),
         )
         page = boxed(column(*sections, STRETCH, spacing=20, margin=(0, 16, 0, 0)))

@@ -126,14 +126,16 @@ def ask_name(parent: QWidget, title: str, current: str, then: Callable[[str], ob
 
 
 def folder_choice(catalog: Catalog, current: int | None, moving: Sequence[Source] = ()) -> Choice[int | None]:
-    """Folders that an account's server would not let these sources move to are disabled, with the reason."""
+    """Folders that these sources cannot move to are disabled, with the reason."""
     paths = sorted((catalog.path(id), id) for id in catalog.folders)
     options: dict[int | None, str] = {None: tr("No folder")}
     options |= {id: " / ".join(path) for path, id in paths}
     choice = Choice(tr("Folder"), options, current)
     choice.narrow()
-    for folder_id in options if catalog.accounts else ():
-        if reason := why_not_move(catalog, moving, folder_id):
+    for folder_id in options:
+        if folder_id and set(moving).intersection(catalog.enclosing(catalog.folders[folder_id].source)):
+            choice.disable(folder_id, tr("A folder cannot be moved into itself."))
+        elif catalog.accounts and (reason := why_not_move(catalog, moving, folder_id)):
             choice.disable(folder_id, str(reason))
     return choice
 

@@ -44,7 +44,7 @@ class TreeCommands(QObject):
         tree.customContextMenuRequested.connect(self._show_menu)
         tree.itemSelectionChanged.connect(self._enable)
         tree.chosen.connect(self._enable)
-        state.catalog_changed.connect(self._show_ranks)
+        state.catalog_changed.connect(self._enable)
 
     def edit_monitor(self, monitor: Monitor) -> None:
         MonitorDialog(
@@ -83,9 +83,6 @@ class TreeCommands(QObject):
         enable(bool(self._movable()) and not stays, "move", reason=stays)
         not_alone = tr("Select the account alone to remove it.") if self._accounts() and len(own) > 1 else ""
         enable(bool(own) and not not_alone, "remove", reason=not_alone)
-        self._show_ranks()
-
-    def _show_ranks(self) -> None:
         ranks = {feed.rank for feed in self._feeds()}
         self._actions.enable(bool(ranks), "prefer", "avoid")
         self._actions["prefer"].setChecked(ranks == {Rank.PREFER})

@@ -61,8 +61,8 @@ class FeedTree(QTreeWidget):
         return self.row_of(self.currentItem()).source or NEWSFEED
 
     def selected(self) -> list[Source]:
-        """In the order of the tree."""
-        chosen = {self.row_of(item).source for item in self.selectedItems()}
+        """In the order of the tree. Unlike `selectedItems`, with the rows that finding a feed has hidden."""
+        chosen = {self.delegate.rows[index.data(ROW_NUMBER)].source for index in self.selectionModel().selectedRows()}
         return [source for source in self._items if source in chosen]
 
     def select(self, source: Source) -> None:
