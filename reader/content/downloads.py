@@ -41,7 +41,7 @@ def download(
                 raise WinnowError(Message("There is not enough room in {path}.", path=str(path.parent)))
 
     def watch() -> None:
-        """On a thread of its own, so that it goes on while the server is silent."""
+        """Report progress and notice cancelling, even while the server is silent."""
         while not ended.wait(_REPORT_SECONDS):
             if cancelled.is_set():
                 cutoff.cut()
@@ -74,6 +74,6 @@ def download(
 
 
 def _is_page(downloaded: Path, wanted: Path) -> bool:
-    """Servers mislabel files, so a login or error page must also begin like one."""
+    """Whether a download begins like a web page. Its stated type alone proves nothing."""
     with downloaded.open("rb") as file:
         return file.read(200).lstrip().startswith(b"<") and wanted.suffix not in (".html", ".htm")

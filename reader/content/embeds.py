@@ -29,7 +29,7 @@ def attributes_of(cleaned_tag: str) -> dict[str, str]:
     return {name: html.unescape(value) for name, value in _ATTRIBUTE.findall(cleaned_tag)}
 
 
-def is_speck(attributes: Mapping[str, str]) -> bool:
+def is_tracking_pixel(attributes: Mapping[str, str]) -> bool:
     """Whether an element is too small to be seen, and so only there to count readers."""
     return any(attributes.get(side, "").strip().removesuffix("px") in ("0", "1") for side in ("width", "height"))
 
@@ -49,7 +49,7 @@ def find_embeds(markup: str, base: str) -> Iterator[Enclosure]:
         if tag in ("video", "audio"):
             poster = absolute(attributes.get("poster", ""), base)
             player = None if closing else Enclosure("", tag, title=attributes.get("title", ""), thumbnail=poster)
-        if url and tag in ("iframe", "embed") and not is_speck(attributes) and not _BUTTON.search(url):
+        if url and tag in ("iframe", "embed") and not is_tracking_pixel(attributes) and not _BUTTON.search(url):
             yield _framed(url, attributes.get("title", ""))
         elif url and player:
             yield player._replace(url=url)

@@ -70,7 +70,7 @@ def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 
 
 def _is_wanted(path: PurePosixPath) -> bool:
-    """macOS adds a file that begins with a dot for each one that it packs."""
+    """Whether a member may be an export, unlike the dot file that macOS adds for each one."""
     return path.suffix.lower() in (".opml", ".xml", ".json") and not path.name.startswith(".")
 
 

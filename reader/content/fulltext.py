@@ -8,8 +8,8 @@ from lxml.html import HtmlElement
 
 from reader.content.original_paragraphs import OriginalParagraphs
 from reader.content.pages import page_text
+from reader.content.placeholders import Placeholders
 from reader.content.sanitize import sanitize
-from reader.content.stand_ins import StandIns
 from reader.messages import Message, WinnowError
 from reader.web import limits
 from reader.web.client import PAGE_TYPES, Request, Web
@@ -36,17 +36,17 @@ def full_text(web: Web, url: str, feed_url: str, user_agent: str = "") -> tuple[
 
 
 def _extracted(page: HtmlElement, url: str) -> str:
-    stand_ins = StandIns(page, url)
+    placeholders = Placeholders(page, url)
     paragraphs = OriginalParagraphs(page)
     extracted = _main_content(page, url, _SHORTEST_ARTICLE)
     if len(extracted) < 2 * _SHORTEST_ARTICLE and "<img" in (with_pictures := _main_content(page, url, 1)):
         extracted = with_pictures
     markup = _INLINE_CODE.sub(r"<code>\1</code>", _HEADLINE.sub("", extracted, count=1))
-    return stand_ins.restore(paragraphs.restore(_DOUBLED_BLOCK.sub(r"\1", markup)))
+    return placeholders.restore(paragraphs.restore(_DOUBLED_BLOCK.sub(r"\1", markup)))
 
 
 def _main_content(page: HtmlElement, url: str, shortest: int) -> str:
-    """If it finds fewer characters than `shortest`, trafilatura takes the page's bare words instead."""
+    """The article as trafilatura finds it. Below `shortest` characters, it gives the page's bare words."""
     options = Extractor(output_format="html", url=url, comments=False, formatting=True, images=True, links=True)
     options.min_extracted_size = shortest
     return trafilatura.extract(deepcopy(page), options=options) or ""

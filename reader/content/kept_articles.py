@@ -261,7 +261,7 @@ def _record(article: KeptArticle) -> Record:
 
 
 def _escaped(text: str) -> str:
-    """Titles and names are HTML in this format."""
+    """A title or name as HTML, which they are in this format."""
     return html.escape(text, quote=False)
 
 

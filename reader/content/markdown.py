@@ -20,7 +20,7 @@ _ENCODED = str.maketrans({" ": "%20", "(": "%28", ")": "%29"})
 
 
 def as_markdown(article: Article, html: str, enclosures: Sequence[Enclosure]) -> str:
-    """`html` is sanitised. Pictures stay at their addresses."""
+    """An article with this sanitised text as Markdown. Pictures stay at their addresses."""
     date = datetime.fromtimestamp(article.time).strftime("%Y-%m-%d %H:%M")
     facts = " · ".join(filter(None, [article.feed_title, article.author, date, *(f"#{tag}" for tag in article.tags)]))
     head = f"<h1>{escape(article.title)}</h1><p>{escape(facts)}</p><p>{_link(article.url, article.url)}</p>"
@@ -43,7 +43,7 @@ def as_markdown(article: Article, html: str, enclosures: Sequence[Enclosure]) ->
 
 
 def _formula(math: re.Match[str]) -> str:
-    """As code if Markdown would bury its signs under backslashes."""
+    """A formula's line of text, as code if Markdown would escape its signs."""
     text = f"<code>{math[2]}</code>" if re.search(r"[_=+*|\[&]", math[2]) else math[2]
     return f"<p>{text}</p>" if "block" in math[1] else text
 

@@ -12,6 +12,8 @@ _TAG = re.compile("<[^>]*>")
 
 
 class OriginalParagraphs:
+    """The markup of a page's paragraphs, by their text."""
+
     def __init__(self, page: HtmlElement) -> None:
         self._by_text: dict[str, str] = {}
         for block in page.xpath(_PARAGRAPHS):

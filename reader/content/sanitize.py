@@ -1,7 +1,7 @@
 """Reducing an article's untrusted HTML to what can be shown safely, without losing what it says.
 
-nh3 decides what survives. The steps before it only rescue content; those after it rewrite its output, in which every
-tag has one spelling. Each step first checks cheaply whether it has anything to do, since most articles need none.
+nh3 decides what survives. The steps before it put content into a form that it keeps; those after it rewrite its output,
+in which every tag has one spelling. Most articles need few steps, so each first checks cheaply whether it applies.
 """
 
 import html
@@ -43,7 +43,7 @@ _NESTING_TAG = re.compile(
     r"<(/?)(?!(?:p|br|hr|img|li|source|input|meta|link|wbr|col|option)\b)([a-z][^\s/<>]*+)[^<>]*>", re.I
 )
 _INNERMOST = re.compile(r"<(?:(?:br|img)\b[^<>]*+|([a-z0-9]++)(?: [^<>]*+)?>[^<]*+</\1)>")
-_PEELINGS = 4
+_STRIPPING_ROUNDS = 4
 _TABLE_PARTS = {"thead", "tbody", "tfoot", "tr", "th", "td"}  # these only share their table's fate
 _TABLE_DEPTH = 8  # Qt lays out a table several times for each table around it
 _RAW_DEPTH = 200  # an HTML parser's time grows with the square of the depth
@@ -54,6 +54,8 @@ _FORMULA = re.compile(r'<math\b([^>]*?) alttext="([^"]*)".*?</math>', re.S)
 
 
 class Sanitized(NamedTuple):
+    """An article's safe HTML, its words on one line, and the players that were taken out of it."""
+
     html: str
     text: str
     embeds: tuple[Enclosure, ...] = ()
@@ -69,7 +71,7 @@ def sanitize(markup: str, base: str) -> Sanitized:
     markup = markup[: limits.BODY_LENGTH]
     if "<" in markup and plain_text.is_markup(markup):
         names = plain_text.tag_names(markup)
-        markup = _rescued(markup, names)
+        markup = _prepared(markup, names)
     else:
         markup, names = _from_plain_text(markup), set()
     cleaned = _flattened(_cleaned(markup, base), limits.HTML_DEPTH).strip()
@@ -99,12 +101,12 @@ def text_of(cleaned: str) -> str:
 
 
 def _from_plain_text(text: str) -> str:
-    """Whole character references count: a text without tags may still have been meant as HTML."""
+    """A text without tags as HTML. Whole character references count, since it may have been meant as HTML."""
     text = _BARE_AMPERSAND.sub("&amp;", text).replace("<", "&lt;")
     return plain_text.lines_as_html(text) if "\n" in text else text
 
 
-def _rescued(markup: str, names: Set[str]) -> str:
+def _prepared(markup: str, names: Set[str]) -> str:
     """The markup, with the content that cleaning would drop put into a form that it keeps."""
     markup = plain_text.escape_false_tags(markup, names)
     if "script" in names or not names.isdisjoint(PLAYERS):
@@ -167,12 +169,12 @@ def _cleaned(markup: str, base: str) -> str:
 
 
 def _is_shallow(markup: str, deepest: int) -> bool:
-    """A quick proof for most articles: once their innermost elements are peeled off, few are left to nest."""
+    """A quick proof that nothing nests too deep: with the innermost elements taken out, few are left."""
     room = deepest - markup.count("<table") * _TABLE_DEPTH
-    for peeled in range(_PEELINGS):
-        if peeled:
+    for rounds in range(_STRIPPING_ROUNDS):
+        if rounds:
             markup = _INNERMOST.sub("", markup)
-        if markup.count("<") - markup.count("</") + peeled <= room:
+        if markup.count("<") - markup.count("</") + rounds <= room:
             return True
     return False
 

@@ -68,7 +68,7 @@ class Kept(Service):
 
 
 def _by_feed(articles: Sequence[KeptArticle], folders: dict[str, set[str]]) -> ByFeed:
-    """A feed that the library has never had is added as one that was left, to be its articles' label."""
+    """The articles by their feeds. One that the library has never had is added as a feed that was left."""
     followed = catalog.feeds().values()
     feeds = _by_site(followed) | by_address(catalog.feeds(removed=True).values()) | by_address(followed)
     grouped: ByFeed = {}
@@ -169,7 +169,7 @@ def _mark(articles: dict[int, KeptArticle], now: int) -> None:
 
 
 def _add_longer_texts(articles: dict[int, KeptArticle]) -> None:
-    """What the file holds beyond the feed's text becomes the article's full text, unless it has one."""
+    """Store what the file holds beyond the feed's text as the article's full text, unless it has one."""
     from reader.content.sanitize import text_of
 
     for id, length in kept.text_lengths(articles).items():

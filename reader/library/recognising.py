@@ -14,6 +14,8 @@ from reader.storage.kept import Headline
 
 
 class _Traits(NamedTuple):
+    """What two articles are compared by."""
+
     link: int
     title: str
     time: int | None

@@ -22,6 +22,8 @@ def _next_frame(picture: Picture) -> Frame | None:
 
 
 class Player(QObject):
+    """Hands the frames of one animation to `show`, each at its time."""
+
     def __init__(
         self,
         parent: QObject,

@@ -5,7 +5,7 @@ from PySide6.QtGui import QContextMenuEvent, QFontInfo, QMouseEvent, QResizeEven
 from PySide6.QtWidgets import QApplication, QMenu, QTextBrowser, QWidget
 
 from reader.messages import tr
-from ui.article_view.document import PICTURE, ArticleDocument, Look, Slot
+from ui.article_view.document import PICTURE, Appearance, ArticleDocument, Slot
 from ui.article_view.links import Action, is_external, open_link
 from ui.article_view.markup import FORMULA, WORD_BREAK
 from ui.article_view.page import Page
@@ -23,6 +23,8 @@ WHEEL_NOTCH = 120  # eighths of a degree; a trackpad sends a few at a time
 
 
 class ArticleBrowser(QTextBrowser):
+    """Shows a Page, and handles clicks, menus, zoom and copying in it."""
+
     action_requested = Signal(object, int)  # an Action, and its link's number
 
     def __init__(self, state: AppState) -> None:
@@ -59,30 +61,30 @@ class ArticleBrowser(QTextBrowser):
             self._render(keep_position)
 
     def scroll_on(self) -> bool:
-        """A screenful down. False at the end."""
+        """Scroll a screenful down. False at the end."""
         bar = self.verticalScrollBar()
         before = bar.value()
         bar.setValue(before + bar.pageStep() * 9 // 10)
         return bar.value() != before
 
     def zoom(self, by: int) -> None:
-        """0 returns to the normal size."""
+        """Change the size of the text by some steps. 0 returns to the normal size."""
         step = self._state.preferences.zoom + by if by else 0
         self._state.preferences.zoom = max(ZOOM_STEPS[0], min(step, ZOOM_STEPS[-1]))
 
-    def _look(self) -> Look:
+    def _appearance(self) -> Appearance:
         preferences, text_font = self._state.preferences, font()
         if preferences.article_font:
             text_font.setFamilies([preferences.article_font])
         text_font.setPixelSize(round(max(15, QFontInfo(font(1.15)).pixelSize()) * ZOOM_FACTOR**preferences.zoom))
-        return Look(text_font, colours(), self.devicePixelRatioF())
+        return Appearance(text_font, colours(), self.devicePixelRatioF())
 
     def _files(self) -> PictureFiles:
         return PictureFiles(self._state.library, self._page, self._state.preferences.remote_images)
 
     def _measure(self) -> int:
         room = self.viewport().width() - 2 * MARGIN
-        return max(120, min(self._state.preferences.line_width * self._look().font.pixelSize() or room, room))
+        return max(120, min(self._state.preferences.line_width * self._appearance().font.pixelSize() or room, room))
 
     def _side_margin(self) -> int:
         return (self.viewport().width() - self._measure()) // 2
@@ -90,7 +92,7 @@ class ArticleBrowser(QTextBrowser):
     def _render(self, keep_position: bool = True) -> None:
         position = self.verticalScrollBar().value()
         self.way_back.hide()
-        self._document.set_page(self._page, self._look())
+        self._document.set_page(self._page, self._appearance())
         self.setTextCursor(QTextCursor(self._document))
         self._centre()
         self._fill_pictures()
@@ -109,10 +111,10 @@ class ArticleBrowser(QTextBrowser):
         root.setFrameFormat(margins)
 
     def _fill_pictures(self) -> None:
-        self._pictures.fill(self._files(), self._look(), self._measure())
+        self._pictures.fill(self._files(), self._appearance(), self._measure())
 
     def _follow_overflow(self, _: int, overflow: int) -> None:
-        """A table that only reaches into the margin needs no scroll bar."""
+        """Show the horizontal scroll bar, unless what is too wide only reaches into the margin."""
         policies = Qt.ScrollBarPolicy
         is_cut = overflow > self._side_margin()
         self.setHorizontalScrollBarPolicy(policies.ScrollBarAsNeeded if is_cut else policies.ScrollBarAlwaysOff)
@@ -130,7 +132,7 @@ class ArticleBrowser(QTextBrowser):
         return next((slot for slot in slots if slot.link == self.anchorAt(point)), None)
 
     def _actions_on(self, slot: Slot) -> PictureActions:
-        return PictureActions(self, self._state, self._files(), self._look(), slot)
+        return PictureActions(self, self._state, self._files(), self._appearance(), slot)
 
     def _enlargeable_at(self, point: QPoint) -> Slot | None:
         slot = self._picture_at(point)
@@ -145,7 +147,7 @@ class ArticleBrowser(QTextBrowser):
             open_link(url)
 
     def _jump(self, place: str) -> None:
-        """To a footnote, which may have no link back."""
+        """Scroll to a footnote and offer the way back, for which it may have no link."""
         bar = self.verticalScrollBar()
         before = bar.value()
         self._document.size()
@@ -175,7 +177,7 @@ class ArticleBrowser(QTextBrowser):
             self._render()
 
     def createMimeDataFromSelection(self) -> QMimeData:
-        """A formula is copied as its text, and the places where a long word may break are left out."""
+        """What Copy takes: formulas as their text, and long words without their break points."""
         selection: QTextCursor = self.textCursor()
         start, end = selection.selectionStart(), selection.selectionEnd()
         slots = (slot for slot in self._document.slots if start < slot.cursor.position() <= end)

@@ -11,6 +11,8 @@ from ui.window.menus import Group
 
 
 class ArticleCommands(QObject):
+    """The main window's commands on the open article."""
+
     def __init__(self, pane: ArticlePane, state: AppState, actions: Actions) -> None:
         super().__init__(pane)
         self._pane = pane

@@ -44,7 +44,9 @@ _LENGTHS = {  # in ems
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
+class Appearance:
+    """The font, colours and resolution that an article is drawn in."""
+
     font: QFont  # with a size in pixels
     colours: Colours
     ratio: float  # device pixels to one of the layout's
@@ -63,16 +65,18 @@ class Slot:
 
     @property
     def links_to_picture(self) -> bool:
-        """Wikis name a picture's page like the picture, after a colon."""
+        """Whether its link leads to a picture file, and not to a wiki's page such as File:Map.png."""
         name = QUrl(self.link).fileName().lower()
         return name.endswith(_PICTURE_FILES) and ":" not in name
 
 
 class ArticleDocument(QTextDocument):
+    """A Page laid out, whose pictures are put in as they arrive."""
+
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.slots: list[Slot] = []
-        self._look: Look
+        self._appearance: Appearance
         self._placeholder = QImage(1, 1, QImage.Format.Format_ARGB32)
         self._placeholder.fill(QColor(128, 128, 128, 24))
         self.setUndoRedoEnabled(False)
@@ -80,22 +84,22 @@ class ArticleDocument(QTextDocument):
         self.setIndentWidth(_INDENT)
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
-        """Always an image: given nothing, Qt would look for a local file."""
+        """A placeholder for any picture that is not there yet. Given nothing, Qt would read a local file."""
         return self._placeholder
 
-    def set_page(self, page: Page, look: Look, wraps_code: bool = False, table_scale: float = 1) -> None:
-        """Wide tables reach beyond the text, and so does code unless it is wrapped."""
-        self._look, self.slots = look, []
+    def set_page(self, page: Page, appearance: Appearance, wraps_code: bool = False, table_scale: float = 1) -> None:
+        """Lay out a page. Wide tables reach beyond the text, and so does code unless it is wrapped."""
+        self._appearance, self.slots = appearance, []
         self.clear()  # or it would keep every picture that it was ever given
-        size = look.font.pixelSize()
+        size = appearance.font.pixelSize()
         monospace = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         monospace.setPixelSize(round(size * _LENGTHS["small"]))
         option, modes = self.defaultTextOption(), QTextOption.WrapMode
         option.setWrapMode(modes.WordWrap if page.has_table else modes.WrapAtWordBoundaryOrAnywhere)
         option.setTabStopDistance(QFontMetricsF(monospace).horizontalAdvance("0000"))
         self.setDefaultTextOption(option)
-        self.setDefaultFont(look.font)
-        values = asdict(look.colours) | {name: round(size * ems) for name, ems in _LENGTHS.items()}
+        self.setDefaultFont(appearance.font)
+        values = asdict(appearance.colours) | {name: round(size * ems) for name, ems in _LENGTHS.items()}
         values |= {"size": size, "cell_text": round(size * table_scale), "cell_padding": round(12 * table_scale**2)}
         code_wrap = "pre-wrap" if wraps_code else "pre"
         self.setDefaultStyleSheet(
@@ -167,7 +171,7 @@ class ArticleDocument(QTextDocument):
         cursor.setCharFormat(picture)
 
     def _give_own_line(self, slot: Slot) -> None:
-        """Qt cannot flow text around a picture, and would leave a few words at its foot."""
+        """Break the lines around a picture. Qt cannot flow text around it, and would leave words at its foot."""
         block, end = slot.cursor.block(), slot.cursor.position()
         beside = (
             (end, range(end, block.position() + block.length() - 1)),
@@ -193,7 +197,7 @@ class ArticleDocument(QTextDocument):
             target = slot.link or (slot.name if is_external(slot.name) else "")
             words.setAnchor(bool(target))
             words.setAnchorHref(target)
-            words.setForeground(QColor(self._look.colours.accent if target else self._look.colours.muted))
+            words.setForeground(QColor(self._appearance.colours.accent if target else self._appearance.colours.muted))
             text += " " if self.characterAt(slot.cursor.position()).isalnum() else ""
         self._selected(slot).insertText(text, words)
         self.slots = [each for each in self.slots if each is not slot]

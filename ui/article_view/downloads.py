@@ -29,6 +29,8 @@ def _size(count: int) -> str:
 
 
 class DownloadLine(QWidget):
+    """One download's name, progress and Cancel button."""
+
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.cancelled = Event()
@@ -55,6 +57,8 @@ class DownloadLine(QWidget):
 
 
 class Downloads(QWidget):
+    """Starts the downloads of a pane, and lists those that are running."""
+
     def __init__(self, state: AppState) -> None:
         super().__init__()
         self._state = state
@@ -98,13 +102,13 @@ class Downloads(QWidget):
 
 
 def _extension(media_type: str, in_address: str) -> str:
-    """The address's, unless it is a script's, such as .php."""
+    """The extension to save under: the address's, unless that is a script's, such as .php."""
     is_fitting = (mimetypes.guess_type(f"file{in_address}")[0] or "").startswith(("audio", "video"))
     return in_address if is_fitting else mimetypes.guess_extension(media_type) or in_address
 
 
 def _cancel_all(lines: list[DownloadLine], lane: Lane) -> None:
-    """Waits the moment that it takes each to delete its unfinished file."""
+    """Cancel every download, and wait while each deletes its unfinished file."""
     for line in lines:
         line.cancelled.set()
     lane.close()

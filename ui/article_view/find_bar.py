@@ -12,6 +12,8 @@ from ui.style.widgets import icon_button, label, search_box
 
 
 class FindBar(QWidget):
+    """The field and buttons of Find in article."""
+
     def __init__(self, browser: QTextBrowser, reveal: Callable[[str], None]) -> None:
         """`reveal` is asked to bring out words that are not on show."""
         super().__init__()

@@ -21,7 +21,7 @@ _one_formula = threading.Lock()  # ziamath reads its font file through one share
 
 
 def draw(mathml: str, font: QFont, colour: str, width: int, ratio: float) -> QImage:
-    """To be aligned with the middle of text in this font, and at most this wide. Null if it cannot be drawn."""
+    """A formula at most this wide, to be aligned with the middle of text in this font. Null on failure."""
     text = unescape(mathml)
     if len(mathml) > MAX_LENGTH or UNSPACED.search(text):  # the font has no such letters
         return QImage()

@@ -34,7 +34,7 @@ def action_link(action: Action, number: int, text: str) -> str:
 
 
 def is_external(url: str | QUrl) -> bool:
-    """Any other scheme could start a program or show a local file."""
+    """Whether a link may be handed to another program. Other schemes could run one or show a local file."""
     return QUrl(url).scheme() in ("http", "https", *APPLICATION_SCHEMES)
 
 

@@ -52,6 +52,8 @@ _ICON = re.compile(r' (?:width|height)="[1-5]?\d"')
 
 
 class Body(NamedTuple):
+    """An article's text as QTextBrowser takes it."""
+
     html: str
     sources: dict[str, str]  # by a picture's name, the MathML or the data address that it is drawn from
     is_whole: bool
@@ -59,10 +61,10 @@ class Body(NamedTuple):
 
 
 def for_qt(html: str, title: str, open_sections: Container[int], allowance: int = 1) -> Body:
-    """An article's text. Its `details` elements are numbered from 0. `allowance` multiplies the limits of size."""
+    """Rewrite an article's text. Its sections are numbered from 0; `allowance` multiplies the limits of size."""
     html = re.sub("</?span>", "", html)  # highlighted code has thousands, and their styles are gone
     html, sources = _with_named_pictures(html)
-    html, is_whole = _affordable(tables.without_layout_tables(_with_sections(html, open_sections)), allowance)
+    html, is_whole = _within_limits(tables.without_layout_tables(_with_sections(html, open_sections)), allowance)
     has_table = "<table" in html
     # Qt's time to wrap a word grows with the square of its length. Beside a table, it wraps no word by itself.
     html = _with_word_breaks(tables.with_room_for_prose(html), 32) if has_table else _with_word_breaks(html, 200)
@@ -87,7 +89,10 @@ def _with_named_pictures(html: str) -> tuple[str, dict[str, str]]:
 
 
 def _with_formulas_in_place(html: str) -> str:
-    """Qt ends a paragraph at a displayed formula, and adds a picture that follows a block to that block."""
+    """The text with its paragraphs divided at displayed formulas.
+
+    Qt would add a picture that follows a block to that block, so a character goes before such a formula.
+    """
 
     def divided(paragraph: re.Match[str]) -> str:
         start = paragraph[1]
@@ -119,7 +124,7 @@ def _with_sections(html: str, open_sections: Container[int]) -> str:
     return "".join(pieces) + html[start:]
 
 
-def _affordable(html: str, allowance: int) -> tuple[str, bool]:
+def _within_limits(html: str, allowance: int) -> tuple[str, bool]:
     """As much of an article as the pane shows, and whether that is all of it."""
     end, budget = MAX_CHARACTERS * allowance, _LAYOUT_BUDGET * allowance
     for element in _ELEMENT.finditer(html, 0, end):
@@ -145,7 +150,7 @@ def _with_word_breaks(html: str, longest: int) -> str:
 
 
 def _with_captions(html: str, title: str) -> str:
-    """What a picture says when pointed at is written under it, unless the article says it anyway."""
+    """The text with each picture's title under it, unless the article says the same anyway."""
     if ' title="' not in html:
         return html
     words = f"{title} {unescape(_TAG.sub('', html))}"
@@ -158,7 +163,7 @@ def _with_captions(html: str, title: str) -> str:
 
 
 def _code_block(code: re.Match[str]) -> str:
-    """Highlighters end lines with br, div or p, and Qt would space those as paragraphs."""
+    """A block of code with plain line ends. Highlighters write br, div or p, which Qt would space out."""
     lines = re.sub(r"<(?:div|p)\b[^>]*>", "", _CODE_LINE_END.sub("\n", code[2]))
     lines = re.sub("</?code>", "", lines).rstrip()
     if not lines:

@@ -22,7 +22,7 @@ _DOT = " <span class=muted>·</span> "
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class ViewOptions:
     """What the user has chosen to see of one article."""
 
     full_text: bool = False
@@ -32,10 +32,10 @@ class View:
     matched_copy: int = 0  # the id of the copy that a search found
     allowance: int = 1  # multiplies the limits of size
 
-    def with_section_toggled(self, number: int) -> "View":
+    def with_section_toggled(self, number: int) -> "ViewOptions":
         return replace(self, open_sections=self.open_sections ^ {number})
 
-    def with_sections_open(self, detail: ArticleDetail) -> "View":
+    def with_sections_open(self, detail: ArticleDetail) -> "ViewOptions":
         return replace(self, open_sections=frozenset(range(self.html(detail).count("<details"))))
 
     def html(self, detail: ArticleDetail) -> str:
@@ -44,22 +44,24 @@ class View:
 
 @dataclass(frozen=True, slots=True)
 class Page:
+    """An article with its heading and notices, ready to be laid out."""
+
     html: str = ""
     feed_url: str = ""
     sources: dict[str, str] = field(default_factory=dict)  # as in Body
     has_table: bool = False
 
 
-def page(detail: ArticleDetail, view: View, with_images: bool) -> Page:
-    """For the pane, with the links that act on the article."""
+def page(detail: ArticleDetail, view: ViewOptions, with_images: bool) -> Page:
+    """The page for the pane, with the links that act on the article."""
     body = for_qt(view.html(detail), detail.article.title, view.open_sections, view.allowance)
     notices = _newer_version(detail, view) + (_hidden(detail) if detail.article.hidden else _copies(detail, view))
     enclosures = list(_enclosures(detail.content, body, with_images, True))
     return _page(detail, body, notices, enclosures, offers_rest=view.allowance < LARGE_ALLOWANCE)
 
 
-def printed_page(detail: ArticleDetail, view: View, with_images: bool) -> Page:
-    """For paper: every section open, and the article's address written out."""
+def printed_page(detail: ArticleDetail, view: ViewOptions, with_images: bool) -> Page:
+    """The page for paper: every section open, and the article's address written out."""
     body = for_qt(
         view.html(detail), detail.article.title, view.with_sections_open(detail).open_sections, LARGE_ALLOWANCE
     )
@@ -98,7 +100,7 @@ def _cut_off(offers_rest: bool) -> str:
     return _box(tr("This article is very long; open it in the browser for the rest."))
 
 
-def _newer_version(detail: ArticleDetail, view: View) -> str:
+def _newer_version(detail: ArticleDetail, view: ViewOptions) -> str:
     if not detail.newer_html:
         return ""
     if not view.newer:
@@ -121,7 +123,7 @@ def _hidden(detail: ArticleDetail) -> str:
     return _box(tr("This article is hidden as a duplicate."), back + _DOT + _corrections(detail.article))
 
 
-def _copies(detail: ArticleDetail, view: View) -> str:
+def _copies(detail: ArticleDetail, view: ViewOptions) -> str:
     copies = sorted(detail.copies, key=lambda copy: (copy.id != view.matched_copy, copy.feed_title.casefold()))
     if not copies:
         return ""
@@ -157,7 +159,7 @@ def _enclosures(content: Content, body: Body, with_images: bool, with_downloads:
 
 
 def _is_only_picture(enclosure: Enclosure, content: Content) -> bool:
-    """A single attached picture is usually the text's own at another address. Several are a gallery."""
+    """Whether no other picture is attached. A single one is usually the text's own at another address."""
     return all(each == enclosure for each in content.enclosures if each.type.startswith("image"))
 
 

@@ -18,7 +18,7 @@ from ui.article_view.browser import ArticleBrowser
 from ui.article_view.downloads import Downloads
 from ui.article_view.find_bar import FindBar
 from ui.article_view.links import Action, open_link
-from ui.article_view.page import FEW_COPIES, LARGE_ALLOWANCE, View, page
+from ui.article_view.page import FEW_COPIES, LARGE_ALLOWANCE, ViewOptions, page
 from ui.article_view.sharing import Sharing
 from ui.article_view.timeline import Timeline
 from ui.state.app_state import AppState
@@ -36,6 +36,8 @@ LOWEST_TIMELINE = 140
 
 
 class ArticlePane(QWidget):
+    """Loads and shows one article, and carries out what its buttons and links ask for."""
+
     shown = Signal()  # another article, or none
     swapped = Signal(int)  # the article that has taken the place of the shown one in its group of copies
 
@@ -43,7 +45,7 @@ class ArticlePane(QWidget):
         super().__init__()
         self._state = state
         self.detail: ArticleDetail | None = None
-        self._view = View()
+        self._view = ViewOptions()
         self._swapped_in = 0  # the wanted article, if Show this one instead brought it
         self._wanted = self._matched_copy = self._loading = self._extracting = 0
         self._marks: Article | None = None  # the wanted article as it will be once the pending writes are done
@@ -82,7 +84,7 @@ class ArticlePane(QWidget):
         return [self.detail.article] if self.detail else []
 
     def show_article(self, article_id: int, marked: Article | None = None) -> None:
-        """0 empties the pane. `marked` is the article as it will be once a pending mark is written."""
+        """Show an article, or none for 0. `marked` is the article as it will be once a pending mark is written."""
         self._wanted, self._marks = article_id, marked
         self._swapped_in = self._swapped_in if self._swapped_in == article_id else 0
         self._matched_copy = marked.matched_copy.id if marked and marked.matched_copy else 0
@@ -130,7 +132,7 @@ class ArticlePane(QWidget):
             feed = self._state.catalog.feeds.get(detail.article.feed_id)
             full_text = bool(detail.full_html or (feed and feed.full_text and detail.article.url))
             is_in_timeline = self.timeline.list.entries.number_of(detail.article.id) is not None
-            self._view = View(full_text=full_text, copies_listed=0 if is_in_timeline else FEW_COPIES)
+            self._view = ViewOptions(full_text=full_text, copies_listed=0 if is_in_timeline else FEW_COPIES)
             self.timeline.mark_shown(detail.article.id)
             self._extract()
         if self._matched_copy != self._view.matched_copy:
@@ -148,7 +150,7 @@ class ArticlePane(QWidget):
             self.full_text.setChecked(self._view.full_text)
             self._show_marks(self.detail.article)
 
-    def _change_view(self, view: View) -> None:
+    def _change_view(self, view: ViewOptions) -> None:
         self._view = view
         self._render()
 

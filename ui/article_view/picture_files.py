@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 from reader.library import Library
 from reader.messages import Message, WinnowError
 from ui.article_view import formulas
-from ui.article_view.document import Look
+from ui.article_view.document import Appearance
 from ui.article_view.markup import EMBEDDED, FORMULA
 from ui.article_view.page import Page
 from ui.style.pictures import (
@@ -27,6 +27,8 @@ from ui.style.theme import DARK
 
 
 class Picture(NamedTuple):
+    """A decoded picture, with its later frames if it moves."""
+
     image: QImage  # null if it cannot be shown
     animation: Animation | None = None
     backdrop: int = 0  # the colour behind its frames, if it needs one
@@ -34,6 +36,8 @@ class Picture(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class PictureFiles:
+    """Reads and decodes the pictures and formulas that one page names."""
+
     library: Library
     page: Page
     allows_remote: bool
@@ -51,23 +55,27 @@ class PictureFiles:
         except binascii.Error:
             raise WinnowError(Message("The picture cannot be read.")) from None
 
-    def load(self, name: str, width: int, look: Look) -> Picture:
-        """At most this wide."""
+    def load(self, name: str, width: int, appearance: Appearance) -> Picture:
+        """A picture or formula, at most this wide."""
         if name.startswith(FORMULA):
-            return Picture(formulas.draw(self.page.sources[name], look.font, look.colours.text, width, look.ratio))
+            return Picture(
+                formulas.draw(
+                    self.page.sources[name], appearance.font, appearance.colours.text, width, appearance.ratio
+                )
+            )
         try:
             data = self.read(name)
         except WinnowError:
             return Picture(QImage())
-        image = decode(data, width, look.ratio)
+        image = decode(data, width, appearance.ratio)
         if image.isNull():
             return Picture(image)
-        backdrop = _backdrop(image, look)
+        backdrop = _backdrop(image, appearance)
         shown = with_backdrop(image, backdrop) if backdrop else image
-        return Picture(shown, Animation.of(data, width, look.ratio), backdrop)
+        return Picture(shown, Animation.of(data, width, appearance.ratio), backdrop)
 
 
-def _backdrop(image: QImage, look: Look) -> int:
-    if look.colours is DARK:
+def _backdrop(image: QImage, appearance: Appearance) -> int:
+    if appearance.colours is DARK:
         return LIGHT_BACKDROP if is_dark_on_transparent(image) else 0
     return DARK_BACKDROP if is_white_on_transparent(image) else 0

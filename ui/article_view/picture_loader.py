@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QImage, QTextCursor
 
 from ui.article_view.animation import Player
-from ui.article_view.document import ArticleDocument, Look
+from ui.article_view.document import Appearance, ArticleDocument
 from ui.article_view.picture_files import Picture, PictureFiles
 from ui.state.tasks import Lane, Tasks
 from ui.state.timers import after
@@ -17,6 +17,8 @@ _GATHERING_MILLISECONDS = 40  # pictures that arrive within this time share one 
 
 
 class PictureLoader(QObject):
+    """Asks for the pictures of a document, and places them as they arrive."""
+
     def __init__(
         self, document: ArticleDocument, tasks: Tasks, is_in_view: Callable[[str], bool], repaint: Callable[[], object]
     ) -> None:
@@ -27,7 +29,7 @@ class PictureLoader(QObject):
         self._is_in_view = is_in_view
         self._repaint = repaint
         self._files: PictureFiles
-        self._look: Look
+        self._appearance: Appearance
         self._measure = 0
         self._images: dict[str, QImage] = {}
         self._widths: dict[str, int] = {}  # that each was asked for
@@ -37,16 +39,16 @@ class PictureLoader(QObject):
         self._gathering = after(self, _GATHERING_MILLISECONDS, self._place_arrived)
 
     def forget(self) -> None:
-        """Call when the article, or how it looks, has changed."""
+        """Drop all pictures, because the article or its appearance has changed."""
         for ticket in self._tickets.values():
             self._downloading.drop(ticket)
         for player in self._players.values():
             player.stop()
         self._images, self._widths, self._tickets, self._players, self._arrived = {}, {}, {}, {}, set()
 
-    def fill(self, files: PictureFiles, look: Look, measure: int) -> None:
-        """Call when the document has a new page or a new width."""
-        self._files, self._look, self._measure = files, look, measure
+    def fill(self, files: PictureFiles, appearance: Appearance, measure: int) -> None:
+        """Place or ask for every picture, because the document has a new page or a new width."""
+        self._files, self._appearance, self._measure = files, appearance, measure
         widths: dict[str, int] = {}
         edit = QTextCursor(self._document)
         edit.beginEditBlock()
@@ -65,7 +67,7 @@ class PictureLoader(QObject):
                 self._request(name, width)
 
     def _is_loaded_for(self, name: str, width: int) -> bool:
-        """A picture that is narrower than its room was, and than its room is, has its own size."""
+        """Whether a picture suits this width: it was asked for at it, or is narrower than both widths."""
         asked, image = self._widths.get(name, 0), self._images.get(name)
         return asked == width or (image is not None and image.deviceIndependentSize().width() < min(asked, width) - 1)
 
@@ -73,7 +75,7 @@ class PictureLoader(QObject):
         self._widths[name] = width
         lane = self._downloading if self._files.is_remote(name) else self._drawing
         self._tickets[name] = lane.run(
-            partial(self._files.load, name, width, self._look),
+            partial(self._files.load, name, width, self._appearance),
             partial(self._take, name),
             owner=self,
             replacing=self._tickets.get(name, 0),

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QScrollArea, QWidge
 
 from reader.messages import Message, WinnowError, tr
 from ui.article_view.animation import Player
-from ui.article_view.document import Look, Slot
+from ui.article_view.document import Appearance, Slot
 from ui.article_view.picture_files import Picture, PictureFiles
 from ui.article_view.saving import ask_where, name_in
 from ui.desktop.files import write_file
@@ -26,11 +26,13 @@ WIDEST = 8000  # pixels that a picture is enlarged or copied at
 class PictureActions:
     """What can be done with one picture. Each reads its file again, so as to have all its pixels."""
 
-    def __init__(self, parent: QWidget, state: AppState, files: PictureFiles, look: Look, slot: Slot) -> None:
+    def __init__(
+        self, parent: QWidget, state: AppState, files: PictureFiles, appearance: Appearance, slot: Slot
+    ) -> None:
         self._parent = parent
         self._state = state
         self._files = files
-        self._look = Look(look.font, look.colours, 1)
+        self._appearance = Appearance(appearance.font, appearance.colours, 1)
         self._name, self._alt = slot.name, slot.alt
         self._larger = slot.link if slot.links_to_picture else ""
 
@@ -51,14 +53,14 @@ class PictureActions:
         self._state.tasks.images.run(self._file, lambda file: self._save(*file), owner=self._parent)
 
     def _best(self) -> str:
-        """A picture that links to a picture is a small copy of it."""
+        """The name of the largest version: the picture that this one links to, if there is one."""
         with suppress(WinnowError):
             if self._larger and self._files.read(self._larger):
                 return self._larger
         return self._name
 
     def _whole(self) -> Picture:
-        picture = self._files.load(self._best(), WIDEST, self._look)
+        picture = self._files.load(self._best(), WIDEST, self._appearance)
         _checked(picture.image)
         return picture
 
@@ -82,7 +84,7 @@ def _checked(image: QImage) -> QImage:
 
 
 class PictureViewer(QDialog):
-    """A picture that is larger than the window is fitted to it; a click switches to its own size and back."""
+    """A window with one picture, fitted to it. A click switches to the picture's own size and back."""
 
     def __init__(self, parent: QWidget, state: AppState, picture: Picture, alt: str, actions: PictureActions) -> None:
         super().__init__(parent)

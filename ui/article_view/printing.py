@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QSizeF
 from PySide6.QtGui import QFont, QPagedPaintDevice, QPageLayout, QPageSize, QPdfWriter
 
-from ui.article_view.document import ArticleDocument, Look
+from ui.article_view.document import Appearance, ArticleDocument
 from ui.article_view.picture_files import PictureFiles
 from ui.style.theme import LIGHT
 
@@ -22,17 +22,17 @@ def print_on(device: QPagedPaintDevice, files: PictureFiles, font: QFont) -> Non
     font = QFont(font)
     font.setPixelSize(_TEXT_PIXELS)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    look = Look(font, LIGHT, _PICTURE_RATIO)
+    appearance = Appearance(font, LIGHT, _PICTURE_RATIO)
     paper = device.pageLayout().paintRectPixels(_DOTS_PER_INCH).size()
     document = ArticleDocument()
     document.setUseDesignMetrics(True)
-    document.set_page(files.page, look, wraps_code=True)
+    document.set_page(files.page, appearance, wraps_code=True)
     document.setTextWidth(paper.width())
     if files.page.has_table and (table_scale := paper.width() / document.size().width()) < 1:
-        document.set_page(files.page, look, wraps_code=True, table_scale=max(table_scale, _SMALLEST_TABLE))
+        document.set_page(files.page, appearance, wraps_code=True, table_scale=max(table_scale, _SMALLEST_TABLE))
     names = {slot.name for slot in document.slots}
     with ThreadPoolExecutor(_PICTURE_THREADS) as pool:
-        images = dict(pool.map(lambda name: (name, files.load(name, paper.width(), look).image), names))
+        images = dict(pool.map(lambda name: (name, files.load(name, paper.width(), appearance).image), names))
     for slot in document.slots:
         image = images[slot.name]
         # A picture cannot run over to the next page.

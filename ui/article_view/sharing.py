@@ -10,7 +10,7 @@ from reader.messages import tr
 from reader.model.details import ArticleDetail
 from ui.article_view import printing
 from ui.article_view.links import email_link
-from ui.article_view.page import View, printed_page
+from ui.article_view.page import ViewOptions, printed_page
 from ui.article_view.picture_files import PictureFiles
 from ui.article_view.saving import ask_where
 from ui.article_view.tables import without_layout_tables
@@ -19,9 +19,9 @@ from ui.state.app_state import AppState
 
 
 class Sharing:
-    """One article, in the version that the pane shows."""
+    """Prints, saves or emails one article, in the version that the pane shows."""
 
-    def __init__(self, parent: QWidget, state: AppState, detail: ArticleDetail, view: View, font: QFont) -> None:
+    def __init__(self, parent: QWidget, state: AppState, detail: ArticleDetail, view: ViewOptions, font: QFont) -> None:
         self._parent = parent
         self._state = state
         self._detail = detail

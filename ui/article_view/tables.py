@@ -14,6 +14,8 @@ _PROSE_WIDTH = 200
 
 @dataclass
 class _Table:
+    """What tells whether a table holds data or only arranges a page."""
+
     tags: list[re.Match[str]] = field(default_factory=list)
     cells_in_rows: list[int] = field(default_factory=list)
     has_headings: bool = False
@@ -29,7 +31,7 @@ class _Table:
 
 
 def without_layout_tables(html: str) -> str:
-    """Their cells become blocks, one under another."""
+    """The text with the cells of such tables as blocks, one under another."""
     enclosing: list[_Table] = []
     unwanted: set[int] = set()  # where their tags begin
     for tag in _PART.finditer(html):
@@ -59,7 +61,7 @@ def without_layout_tables(html: str) -> str:
 
 
 def with_room_for_prose(html: str) -> str:
-    """Among many columns, Qt would narrow a cell of sentences to its longest word."""
+    """The text with a width for cells of sentences, which Qt would narrow to a word among many columns."""
 
     def widened_cell(cell: re.Match[str]) -> str:
         is_prose = len(_TAG.sub("", cell[3])) > _PROSE_LENGTH and "colspan" not in cell[2]

@@ -21,6 +21,8 @@ _ROWS_MEASURED = 60  # more than fit on any screen
 
 
 class TimelineList(QListView):
+    """The timeline's rows, for mouse and keyboard."""
+
     chosen = Signal(object)  # a Row
     separation_requested = Signal(object)  # an Article
     action_requested = Signal(object, int)  # an Action on a copy, and its id
@@ -111,7 +113,7 @@ class TimelineList(QListView):
 
 
 class Timeline(QFrame):
-    """Hidden while no story is open."""
+    """The Coverage panel: a heading and the list. Hidden while no story is open."""
 
     article_chosen = Signal(object)
 
@@ -157,7 +159,7 @@ class Timeline(QFrame):
         self.list.setAutoScroll(True)
 
     def set_beside(self, is_beside: bool) -> None:
-        """Beside the article it takes no room from it, and so cannot be folded."""
+        """Arrange it for beside or below the article. Beside, it takes no room and so cannot be folded."""
         self.fold.setVisible(not is_beside)
         self._edge.setVisible(not is_beside)
         self._head.setContentsMargins(*((20, 18, 12, 8) if is_beside else (20, 6, 12, 2)))

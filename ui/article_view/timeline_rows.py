@@ -26,6 +26,8 @@ _BUTTON = 26
 
 
 class Kind(Enum):
+    """What a row of the timeline stands for."""
+
     DAY = auto()
     ARTICLE = auto()
     COPY = auto()
@@ -33,6 +35,8 @@ class Kind(Enum):
 
 
 class Row(NamedTuple):
+    """One row of the timeline."""
+
     kind: Kind
     article: Article  # a day's newest, or the one that has more copies
     is_new: bool = False
@@ -46,7 +50,7 @@ class Row(NamedTuple):
 
 
 def rows_of(coverage: Sequence[Coverage], new: Container[int], expanded: Container[int]) -> Iterator[Row]:
-    """Today needs no heading. `expanded` are the articles with all their copies listed."""
+    """The rows of a story, with a heading for each day but today. `expanded` articles list all their copies."""
     day = QDateTime.currentDateTime().date()
     for article, copies in coverage:
         if day != (day := QDateTime.fromSecsSinceEpoch(article.time).date()):
@@ -64,6 +68,8 @@ def _day_name(moment: int) -> str:
 
 
 class TimelineModel(QAbstractListModel):
+    """The rows as Qt's model, with their tooltips and accessible texts."""
+
     def __init__(self, view: QListView) -> None:
         super().__init__(view)
         self.rows: list[Row] = []
@@ -98,7 +104,7 @@ class TimelineModel(QAbstractListModel):
 
 
 class TimelineDelegate(QStyledItemDelegate):
-    """Times on the left, then a line with a dot for each article, then the headlines."""
+    """Paints the rows: times on the left, then a line with a dot for each article, then the headlines."""
 
     def __init__(self, view: QListView, model: TimelineModel) -> None:
         super().__init__(view)
@@ -153,7 +159,7 @@ class TimelineDelegate(QStyledItemDelegate):
         return top + _PADDING + self._title.line // 2
 
     def _paint_line(self, painter: QPainter, rect: QRect, number: int) -> None:
-        """From the first article's dot to the last one's."""
+        """Paint this row's part of the line from the first article's dot to the last one's."""
         rows = self._model.rows
         is_article = rows[number].kind is Kind.ARTICLE
         follows = any(rows[n].kind is Kind.ARTICLE for n in range(number - 1, -1, -1))

@@ -36,6 +36,8 @@ Sizing = Callable[[QSize], QSize]
 
 
 class Frame(NamedTuple):
+    """One picture of an animation, and how long it is shown."""
+
     image: QImage
     milliseconds: int
 
@@ -117,7 +119,7 @@ class Animation:
 
     @classmethod
     def of(cls, data: bytes, width: int, ratio: float) -> "Animation | None":
-        """None for a still picture."""
+        """The animation in a file. None for a still picture."""
         picture = _opened(data)
         try:
             moves = picture and picture.format != "MPO" and getattr(picture, "is_animated", False)
@@ -127,7 +129,7 @@ class Animation:
         return cls(picture, _fitting(width, ratio), ratio) if picture and moves and is_small else None
 
     def next_frame(self) -> Frame | None:
-        """After the last comes the first again. None if the file is damaged. For one thread at a time."""
+        """The next frame, and after the last the first. None if the file is damaged. For one thread at a time."""
         from PIL.Image import DecompressionBombError
 
         try:

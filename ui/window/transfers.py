@@ -41,6 +41,8 @@ def export_file(parent: QWidget, state: AppState, suggested: str, exporter: Call
 
 
 class Transfers:
+    """The menu commands that import and export feeds, kept articles, filters and rules."""
+
     def __init__(
         self,
         window: QWidget,

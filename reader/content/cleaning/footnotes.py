@@ -43,7 +43,10 @@ def _name(fragment: str) -> str:
 
 
 def _is_own(page: str, fragment: str, base: str) -> bool:
-    """Generators make a footnote's address absolute from the article's, the feed's or the site's."""
+    """Whether a link leads within the article.
+
+    Generators make a footnote's address absolute from the article's, the feed's or the site's.
+    """
     page = page and absolute(html.unescape(page), base)
     same_page = page.partition("?")[0].rstrip("/") == base.partition("#")[0].partition("?")[0].rstrip("/")
     same_site = page.split("/")[2:3] == base.split("/")[2:3]

@@ -27,7 +27,7 @@ _DEEPEST_DRAWING = 100
 
 
 def unify(root: "HtmlElement") -> None:
-    """Generators give a formula up to three times: as MathML, as TeX, and drawn. Keep the first of these."""
+    """Leave one form of each formula. Generators give up to three: MathML, TeX and a drawing."""
     for math in [each for each in root.iter() if str(each.tag).rpartition(":")[2] == "math"]:
         if root in math.iterancestors() and len(math):
             _replace_with_mathml(math, math)
@@ -43,7 +43,7 @@ def unify(root: "HtmlElement") -> None:
 
 
 def _replace_with_mathml(formula: "HtmlElement", math: "HtmlElement") -> None:
-    """Its wrappers go too, since they hold its other forms."""
+    """Put plain MathML in place of a formula and its wrappers, which hold its other forms."""
     from lxml import html
 
     wrappers = [e for e in formula.iterancestors() if e.tag == "mjx-container" or not _WRAPPERS.isdisjoint(classes(e))]

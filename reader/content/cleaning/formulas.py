@@ -79,7 +79,7 @@ def plain_mathml(math: "Element | HtmlElement", is_block: bool) -> str:
 
 
 def _candidates(cleaned: str) -> Iterator[re.Match[str]]:
-    """Tried only where a delimiter stands, since most articles with a dollar sign are about money."""
+    """What may be TeX. Only delimiters are tried, since most articles with a dollar sign are about money."""
     for sign in "$\\":
         start = cleaned.find(sign)
         while start >= 0:
@@ -93,7 +93,7 @@ def _source(found: re.Match[str]) -> str:
 
 
 def _is_formula(found: re.Match[str]) -> bool:
-    """Dollar signs also surround prices, stock symbols and variables, and escaped brackets surround remarks."""
+    """Whether delimited text is TeX, and not prices, stock symbols, variables or a remark in brackets."""
     tex = _source(found)
     if found.lastgroup == "dollar" and _SHELL.search(tex):
         return False
@@ -108,7 +108,7 @@ def _is_formula(found: re.Match[str]) -> bool:
 
 
 def _from_tex(tex: str, is_block: bool) -> str:
-    """Empty for TeX that cannot be read."""
+    """TeX as plain MathML. Empty if it cannot be read."""
     from latex2mathml.converter import convert_to_element
 
     if _MACRO.search(tex):

@@ -18,7 +18,7 @@ _TALL_BRACKETS = dict(zip("⎛⎞⎡⎤⎧⎫", "()[]{}", strict=True))  # drawn
 
 
 def as_mathml(group: "HtmlElement") -> Element:
-    """`group` is an SVG element with the attribute NODE."""
+    """The MathML that an SVG group with the attribute NODE was drawn from."""
     element = Element(group.get(NODE))
     if element.tag in TOKENS:
         text = _ITALIC.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), "".join(_characters(group)))

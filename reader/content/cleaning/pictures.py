@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from reader.content.cleaning import mathjax_drawings
-from reader.content.embeds import is_speck
+from reader.content.embeds import is_tracking_pixel
 from reader.web.addresses import absolute
 
 # Where scripts that load pictures late keep the address, while `src` holds a placeholder.
@@ -48,7 +48,7 @@ _HIDDEN = re.compile(r"display: *none|visibility: *hidden|(?<![\w-])(?:width|hei
 _PIXELS = re.compile("[0-9]{1,4}")
 _EMBEDDED = re.compile(r"data:image/(?:png|jpe?g|gif|webp|avif|bmp|svg\+xml)[;,]", re.I)
 # A GIF or PNG of one pixel, and a drawing with nothing in it.
-_EMBEDDED_SPECK = re.compile(
+_EMBEDDED_BLANK = re.compile(
     r"[^,]*,(?:R0lGOD[dl]hAQABA|iVBORw0KGgoAAAANSUhEUgAAAAEAAAAB|.{0,20}$|(?:<|%3C)svg(?:(?!<|%3C).)*(?:(?:<|%3C)(?:/|%2F)svg.*)?$)"
 )
 _TITLE = re.compile(r'<img [^>]*?title="([^"]*)"')
@@ -63,10 +63,10 @@ def picture_tag(attributes: Mapping[str, str], base: str) -> str:
     """The sanitised form of an img: a tag, the text that stands in for it, or nothing."""
     url = _address(attributes, base)
     is_lazy = not attributes.keys().isdisjoint(LAZY_SOURCES)
-    if is_lazy and is_speck(attributes) and _PHOTOGRAPH.search(url):  # the size is its placeholder's
+    if is_lazy and is_tracking_pixel(attributes) and _PHOTOGRAPH.search(url):  # the size is its placeholder's
         attributes = {name: value for name, value in attributes.items() if name not in ("width", "height")}
     is_hidden = "style" in attributes and not is_lazy and _HIDDEN.search(attributes["style"])
-    if is_speck(attributes) or is_hidden or (url.startswith("http") and _TRACKER.search(url)):
+    if is_tracking_pixel(attributes) or is_hidden or (url.startswith("http") and _TRACKER.search(url)):
         return ""
     alt = " ".join(attributes.get("alt", "").split())
     if not url or _is_emoji(alt, url):
@@ -104,7 +104,7 @@ def _renamed(attribute: re.Match[str]) -> str:
 
 
 def _is_file_name(title: str, url: str) -> bool:
-    """Blog software makes a title of the name under which a picture was uploaded."""
+    """Whether a title is only the name under which the picture was uploaded."""
     is_slug = " " not in title and not title.isalpha() and len(title) > 4
     return bool(_FILE_NAME.fullmatch(title)) or (is_slug and title.lower() in url.lower())
 
@@ -147,6 +147,6 @@ def _best_candidate(source_set: str, base: str) -> tuple[str, int]:
 
 
 def _embedded(source: str) -> str:
-    if not _EMBEDDED.match(source) or _EMBEDDED_SPECK.match(source):
+    if not _EMBEDDED.match(source) or _EMBEDDED_BLANK.match(source):
         return ""
     return "data:" + ("" if ";base64," in source[:60] else " ").join(source[5:].split())

@@ -43,7 +43,7 @@ def tag_names(markup: str) -> set[str]:
 
 
 def is_markup(text: str) -> bool:
-    """Feeds do not say reliably whether a text is HTML."""
+    """Whether a text is HTML, which feeds do not say reliably."""
     return bool(_SIGN_OF_MARKUP.search(text))
 
 
@@ -63,7 +63,7 @@ def escape_false_tags(markup: str, names: Set[str]) -> str:
 
 
 def _escaped_rest(name: str) -> str:
-    """The "name" in "0<i<n<br>" runs on into a real tag."""
+    """A false tag's name as text, up to a real tag that it runs into, as in "0<i<n<br>"."""
     text, bracket, last = name.rpartition("<")
     return text.replace("<", "&lt;") + (bracket if len(last) != 1 else bracket and "&lt;") + last
 
@@ -91,7 +91,7 @@ def relies_on_line_ends(cleaned: str) -> bool:
 
 
 def separate_paragraphs(cleaned: str) -> str:
-    """For text with links or emphasis but no paragraph tags, as blog editors store it."""
+    """Add breaks to a text with links or emphasis but no paragraph tags, as blog editors store it."""
     parts = _FENCED_CODE.split(cleaned.strip())
     return "".join(f"<pre>{part}</pre>" if n % 2 else _with_breaks(part) for n, part in enumerate(parts))
 

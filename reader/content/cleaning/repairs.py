@@ -33,7 +33,7 @@ _UNPARSABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def needs_repair(markup: str, names: Set[str]) -> bool:
-    """`names` are those of its tags."""
+    """Whether markup with tags of these names has anything that `repair` changes."""
     if not names.isdisjoint(_NEEDING_REPAIR):
         return True
     return "=" in markup and any(sign in markup for sign in _SIGNS) and bool(_REPAIRED.search(markup))
@@ -142,7 +142,7 @@ def _add_quotation_marks(root: "HtmlElement") -> None:
 
 
 def _strike_out(root: "HtmlElement") -> None:
-    """Text that a style strikes out would read as if it still held."""
+    """Put text that a style strikes out in an s element, or it would read as if it still held."""
     for element in root.xpath(".//*[contains(@style, 'line-through')]"):
         struck = element.makeelement("s")
         struck.text, element.text = element.text, None

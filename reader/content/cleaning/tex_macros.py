@@ -18,7 +18,7 @@ class _Macro(NamedTuple):
 
 
 class Macros:
-    """Give it an article's formulas in their order."""
+    """Expands the macros of one article, whose formulas it is given in their order."""
 
     def __init__(self, longest: int) -> None:
         self._longest = longest

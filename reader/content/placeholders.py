@@ -18,12 +18,14 @@ from reader.content.embeds import find_embeds
 # Code, and tables of data: those with headings and little in links, unlike a calendar or a menu.
 _VERBATIM_BLOCKS = "//pre[not(ancestor::pre)] | //table[.//th][not(.//table or .//pre)][count(.//a) <= count(.//tr)]"
 _BLOCK_IN_PARAGRAPH = re.compile(r"<p>\s*(<(pre|table)\b(?:(?!</\2>).)*</\2>)\s*</p>", re.S)
-_STAND_IN = re.compile(r'<\w+ [^<>]*?src="https://stand-in\.invalid/(\d+)\.jpg"[^<>]*>|⟦(\d{1,6})⟧')
+_PLACEHOLDER = re.compile(r'<\w+ [^<>]*?src="https://placeholder\.invalid/(\d+)\.jpg"[^<>]*>|⟦(\d{1,6})⟧')
 
 
-class StandIns:
+class Placeholders:
+    """The parts of one page that were replaced, until they are put back."""
+
     def __init__(self, page: HtmlElement, url: str) -> None:
-        """Changes the page."""
+        """Replace them in the page."""
         self._originals: dict[str, str] = {}
         with contextlib.suppress(ValueError):  # a character that XML forbids
             repairs.repair(page)
@@ -31,7 +33,7 @@ class StandIns:
             self._set_aside(page, url)
 
     def restore(self, markup: str) -> str:
-        restored = _STAND_IN.sub(lambda found: self._originals.get(found[1] or found[2], found[0]), markup)
+        restored = _PLACEHOLDER.sub(lambda found: self._originals.get(found[1] or found[2], found[0]), markup)
         return _BLOCK_IN_PARAGRAPH.sub(r"\1", restored)
 
     def _set_aside(self, page: HtmlElement, url: str) -> None:
@@ -51,7 +53,9 @@ class StandIns:
                 block.tag = "p"
         for element in [*page.iter("math", "ruby"), *marks]:
             replace_with_text(element, self._word(_markup(element)))
-        for picture in [each for each in page.iter("img") if not each.get("src", "").startswith("https://stand-in.")]:
+        for picture in [
+            each for each in page.iter("img") if not each.get("src", "").startswith("https://placeholder.")
+        ]:
             self._make_picture(picture, _with_caption(picture, picture_tag(dict(picture.attrib), url)))
         for player in list(page.iter("iframe", "video", "audio")):
             if links := _links_to_player(player, url):
@@ -66,11 +70,11 @@ class StandIns:
         return f"⟦{self._number(original)}⟧"
 
     def _make_picture(self, element: HtmlElement, original: str) -> None:
-        """Its class and id stay, since they tell trafilatura what is decoration."""
+        """Turn an element into a placeholder. Its class and id stay, and tell trafilatura what is decoration."""
         names = {name: element.get(name) for name in ("class", "id") if element.get(name)}
         element.clear(keep_tail=True)
         element.tag = "img"
-        element.attrib.update(names | {"src": f"https://stand-in.invalid/{self._number(original)}.jpg"})
+        element.attrib.update(names | {"src": f"https://placeholder.invalid/{self._number(original)}.jpg"})
 
 
 def _markup(element: HtmlElement) -> str:
@@ -78,7 +82,7 @@ def _markup(element: HtmlElement) -> str:
 
 
 def _with_caption(picture: HtmlElement, tag: str) -> str:
-    """A figure's caption is taken out of the page, and goes with its first picture."""
+    """A picture's tag with its figure's caption, which is taken out of the page."""
     if not tag.startswith("<img"):
         return ""
     figure = next(picture.iterancestors("figure"), None)
@@ -91,7 +95,7 @@ def _with_caption(picture: HtmlElement, tag: str) -> str:
 
 
 def _links_to_player(player: HtmlElement, url: str) -> str:
-    """Other frames are mostly advertisements."""
+    """A video or recording as a link. Empty for other frames, which are mostly advertisements."""
     for embed in find_embeds(_markup(player), url):
         if embed.type in ("video", "audio"):
             thumbnail = f'<img src="{html.escape(embed.thumbnail)}"><br>' if embed.thumbnail else ""
