@@ -26,7 +26,7 @@ D = TypeVar("D", bound=QDialog)
 Stops = Iterator[tuple[str, QWidget]]  # each picture's name, and what to take it of
 
 DOCS = Path(__file__).parent.parent / "docs" / "images"
-IN_DOCS = ("top-stories", "reading", "automation", "filter-editor", "log")
+IN_DOCS = ("top-stories", "reading", "automation", "log")
 QUIET_SECONDS = 0.4
 
 

@@ -247,6 +247,9 @@ def test_a_few_letters_find_create_and_remove_a_tag(user, stand):
     user.press("J")
     assert [tag("re"), tag("READ"), tag("recipes")] == [["Recipes"], ["Recipes", "To read"], ["To read"]]
     assert [article.tags for article in stand.articles()][-2:] == [("To read",), ("Recipes", "To read")]
+    user.state.library.articles.set_tagged([user.list.current_row().article.id], "Čtení", True)
+    user.press("K")
+    assert "Čtení" in tag("cten")
 
 
 @pytest.fixture

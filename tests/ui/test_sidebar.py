@@ -105,6 +105,13 @@ def test_a_small_window_gives_most_of_its_width_to_the_article(user):
     user.wait(lambda: (window.sidebar.width(), window.middle.width()) == widths)
 
 
+@pytest.mark.parametrize("width", [1024, 1152])
+def test_a_middling_window_leaves_the_article_about_half(user, width):
+    user.window.resize(width, 700)
+    user.press("J")
+    assert user.window.sidebar.isVisible() and user.window.article.width() > 0.47 * width
+
+
 def test_a_dragged_divider_is_remembered(user, launch):
     handle, width = user.window.panes.reader.handle(1), user.window.middle.width()
     user.qtbot.mousePress(handle, Qt.MouseButton.LeftButton, pos=QPoint(1, 50))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QWidget
 from reader.library.service import MAX_NAME_LENGTH
 from reader.messages import tr
 from reader.model.articles import Article
+from reader.text import without_accents
 from ui.state.app_state import AppState
 from ui.style.icons import icon
 from ui.style.layout import column
@@ -63,7 +64,7 @@ class TagPopup(QFrame):
         typed = " ".join(self.field.text().split())
         wanted = typed.casefold()
         known = {tag.name for tag in self._state.catalog.tags.values()} | {t for a in self._articles for t in a.tags}
-        found = [name for name in known if wanted in name.casefold()]
+        found = [name for name in known if without_accents(wanted) in without_accents(name.casefold())]
         found.sort(
             key=lambda name: (name.casefold() != wanted, not name.casefold().startswith(wanted), name.casefold())
         )

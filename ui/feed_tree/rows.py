@@ -154,13 +154,11 @@ class RowDelegate(QStyledItemDelegate):
             name, colour = ("cloud-off", theme.danger) if account.error else ("cloud", theme.accent)
             paint_icon(painter, rects.account, name, colour)
         quiet = feed and not count
-        if feed and feed.rank in RANK_ICONS:
-            rects.text.setRight(rects.text.right() - ICON)
-            colour = theme.accent if feed.rank is Rank.PREFER else theme.muted
-            paint_icon(painter, square(rects.text.right() + 3, rects.text, ICON - 4), RANK_ICONS[feed.rank], colour)
-        paint_text(
-            painter, rects.text, row.text, self._normal if feed else self._strong, theme.muted if quiet else theme.text
-        )
+        rank = RANK_ICONS.get(feed.rank) if feed else None
+        place, weight = rects.text.adjusted(0, 0, -ICON if rank else 0, 0), self._normal if feed else self._strong
+        taken = paint_text(painter, place, row.text, weight, theme.muted if quiet else theme.text)
+        if rank:
+            paint_icon(painter, square(place.left() + taken + 4, place, ICON - 4), rank, theme.muted)
         if not rects.filter.isEmpty():
             paint_icon(painter, rects.filter.adjusted(3, 3, -2, -2), "funnel", theme.accent)
         paint_text(painter, rects.counter, count, self._small, theme.muted, RIGHT)

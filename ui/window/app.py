@@ -77,6 +77,7 @@ def run(directory: Path | None) -> int:
         QTimer.singleShot(FIRST_REFRESH_MILLISECONDS, window, window.refresher.start)
         gc.freeze()  # what start-up made lives as long as the window, so collections can skip it
         app.exec()
+        instance.release()  # the last changes may take long, and a new window need not wait for them
         status = 0 if close_state(state) else 1
     if state.tasks.is_running:  # Python would wait for pictures that are still downloading
         os._exit(status)

@@ -36,8 +36,12 @@ class Panes(QWidget):
         self.reader.setSizes([listing, 1])
 
     def _chosen_widths(self) -> list[int]:
+        """Where the user dragged the dividers, or else defaults that leave the article about half of the window."""
         widths = self._preferences.pane_widths[:2]
-        return widths if [type(width) for width in widths] == [int, int] else [250, 400]
+        if [type(width) for width in widths] == [int, int]:
+            return widths
+        width = self.width()
+        return [250, 400] if width < NARROW_WINDOW else [min(250, width * 20 // 100), min(400, width * 32 // 100)]
 
     def _remember(self, pane: int, width: int) -> None:
         widths = self._chosen_widths()
