@@ -78,7 +78,11 @@ def _ranked(rows: Sequence[StoryRow], limit: int | None) -> list[StoryRow]:
     muted = {id for id, choice in stories.choices(row.id for row in rows).items() if choice.muted}
     copies = Counter(stories.copies_of(member.id for row in rows for member in row.members).values())
     sizes = {row.id: sum(1 + copies[member.id] for member in row.members) for row in rows}
-    publishers = _publishers([row for row in rows if sizes[row.id] > 1])
+    large = sorted((row for row in rows if sizes[row.id] > 1), key=lambda row: -sizes[row.id])
+    publishers = _publishers(large[:limit])
+    # A story has no more publishers than articles, so a smaller one cannot overtake any of those.
+    fewest = min(publishers.values(), default=0) if muted.isdisjoint(publishers) else 0
+    publishers += _publishers([row for row in large[len(publishers) :] if sizes[row.id] >= fewest])
 
     def importance(row: StoryRow) -> tuple[bool, int, int, Place]:
         return row.id not in muted, publishers.get(row.id, 1), sizes[row.id], row.place

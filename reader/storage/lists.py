@@ -71,9 +71,11 @@ def arrived_since(horizon: Horizon, query: Query, today: int) -> list[int]:
 
 
 def count(query: Query, today: int) -> int:
-    if query.hidden:  # far fewer rows than the source has
+    is_one_feed = query.source is not None and query.source.kind is SourceKind.FEED
+    if query.hidden and (query.search or not is_one_feed):  # far fewer rows than the source has
+        state, source, searches = _conditions(query, today)
         rows = HiddenRow.select().join(ArticleRow, JOIN.CROSS).where(ArticleRow.id == HiddenRow.article_id)
-        return int(rows.where(listed(query, today)).count())
+        return int(rows.where(state, source, *map(sources.matching, searches)).count())
     return int(ArticleRow.select().where(listed(query, today)).count())
 
 

@@ -16,7 +16,7 @@ from ui.style.layout import column, row
 from ui.style.widgets import button, rule
 
 # Counting waits until the rows are painted, and runs once for a burst of changes.
-PAUSE_MILLISECONDS = 60
+PAUSE_MILLISECONDS = 120
 
 
 class HiddenBar(QWidget):

@@ -63,7 +63,8 @@ class FeedTree(QTreeWidget):
     def selected(self) -> list[Source]:
         """In the order of the tree. Unlike `selectedItems`, with the rows that finding a feed has hidden."""
         chosen = {self.delegate.rows[index.data(ROW_NUMBER)].source for index in self.selectionModel().selectedRows()}
-        return [source for source in self._items if source in chosen]
+        is_ordered = len(chosen) < 2  # every switch of source asks, and the tree may have thousands
+        return [source for source in (chosen if is_ordered else self._items) if source and source in chosen]
 
     def select(self, source: Source) -> None:
         """Now, or as soon as the catalog has it."""

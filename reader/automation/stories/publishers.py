@@ -17,6 +17,7 @@ def publisher_at(address: str) -> str:
     return _publisher(address.partition("/")[0])
 
 
+@lru_cache(4096)  # a list asks again whenever it is read
 def publisher_of(link: str, feed_id: int) -> str | int:
     return publisher_at(page_address(link)) or feed_id
 

@@ -49,7 +49,8 @@ CREATE INDEX article_unread ON article (feed_id, time) WHERE state = 1 AND read 
 CREATE INDEX article_starred ON article (time) WHERE starred = 1;
 CREATE INDEX article_not_duplicate ON article (id) WHERE not_duplicate = 1;
 CREATE INDEX article_restored ON article (id) WHERE restored = 1;
-CREATE INDEX article_pending ON article (feed_id) WHERE state = 0;
+-- With the state as a column, or SQLite would rather scan all of article_by_feed, which covers the query.
+CREATE INDEX article_pending ON article (feed_id, state) WHERE state = 0;
 
 ALTER TABLE body ADD COLUMN full_text TEXT NOT NULL DEFAULT '';
 ALTER TABLE body ADD COLUMN comments TEXT NOT NULL DEFAULT '';
