@@ -48,7 +48,7 @@ def duplicates_among(
     anchors = groups.by_article(verdicts.anchors_between(min(times.values()) - reach, max(times.values()) + reach))
     anchors = {id: anchor for id, anchor in anchors.items() if anchor.original_id not in times}
     shown = _array(id for id, hiding in verdicts.decided.items() if not hiding)
-    hidden = _array(hiding.article_id for hiding in verdicts.hidings())
+    hidden = _array(verdicts.hidden_ids())
     outside_newsfeed = archive.feeds_outside_newsfeed()
     comparisons = []
     for filter in filters:

@@ -44,7 +44,7 @@ class Judge:
         if filter.enabled:
             checked = self._checked_on_saving(filter, whole_history, released)
             self._apply([filter], checked)
-            self._judge_followers_again([id for id in checked if self.verdicts.decided.get(id)])
+            self._judge_followers_again(checked.intersection(self.verdicts.hidden_ids()))
         self._conclude()
 
     def review(self, hidings: Iterable[Hiding], compare: bool = False) -> None:
@@ -102,10 +102,10 @@ class Judge:
         self._apply([f for f in self._filters.values() if f.enabled and f is not except_filter], ids)
 
     def _apply(self, filters: Sequence[Filter], ids: Collection[int]) -> None:
-        if removed := self._removed_by_content(filters, ids):
-            self._hide(Hiding(id, filter_id, None, reason, 0) for id, (filter_id, reason) in removed.items())
-            ids = [id for id in ids if id not in removed]
-        if ids and (by_likeness := [filter for filter in filters if isinstance(filter, DuplicateFilter)]):
+        removed = self._removed_by_content(filters, ids)
+        self._hide(Hiding(id, filter_id, None, reason, 0) for id, (filter_id, reason) in removed.items())
+        by_likeness = [filter for filter in filters if isinstance(filter, DuplicateFilter)]
+        if by_likeness and (ids := [id for id in ids if id not in removed]):
             immune = self._protected(as_duplicates=True)
             self._hide(filtering.duplicates_among(self._archive, self.verdicts, by_likeness, ids, immune))
 
@@ -113,7 +113,9 @@ class Judge:
         by_content = [filter for filter in filters if isinstance(filter, ContentFilter) and filter.enabled]
         if not by_content or not ids:
             return {}
-        return filtering.removed_by_content(self._archive, by_content, set(ids) - self._protected(as_duplicates=False))
+        protected = self._protected(as_duplicates=False)
+        removed = filtering.removed_by_content(self._archive, by_content, ids)
+        return {id: why for id, why in removed.items() if id not in protected}
 
     def _protected(self, as_duplicates: bool) -> set[int]:
         return self._archive.protected(as_duplicates) | self._exempt[as_duplicates]
@@ -125,13 +127,14 @@ class Judge:
             at = stored.at if stored and stored.filter_id == hiding.filter_id else self._now
             self.verdicts.decided[hiding.article_id] = hiding._replace(at=at)
 
-    def _checked_on_saving(self, filter: Filter, whole_history: bool, released: Iterable[int]) -> list[int]:
+    def _checked_on_saving(self, filter: Filter, whole_history: bool, released: Iterable[int]) -> set[int]:
         since = self._now - filter.period if isinstance(filter, DuplicateFilter) and not whole_history else None
         checked = {*self._archive.visible_since(filter, since), *released}
         if isinstance(filter, DuplicateFilter):  # where a group has an anchor, that is compared and not its original
             anchors = groups.by_article(self.verdicts.anchors_between(0, 1 << 62))
             checked -= groups.originals_of(anchors[id] for id in self._archive.covered(filter, anchors))
-        return [id for id in checked if not self.verdicts.decided.get(id)]
+        checked.difference_update(self.verdicts.hidden_ids())
+        return checked
 
     def _judge_again(self, lapsed: Collection[Hiding], except_filter: Filter | None = None) -> set[int]:
         """Let articles whose hidings hold no longer pass the filters, with those that were hidden for matching them."""

@@ -23,6 +23,9 @@ class Verdicts:
     def hidings(self) -> list[Hiding]:
         return [hiding for hiding in self.decided.values() if hiding]
 
+    def hidden_ids(self) -> list[int]:
+        return [id for id, hiding in self.decided.items() if hiding]
+
     def stored_hiding(self, id: int) -> Hiding | None:
         """An article's hiding before any decision, if it has been read."""
         return self._stored.get(id)

@@ -51,6 +51,7 @@ _TEXTS = {
 }
 _IN_HEADLINE = {Field.TITLE, Field.AUTHOR, Field.URL}
 _TEXTS_AT_ONCE = 1000
+_DENSE = 0.8  # above this share of a range of ids, reading the whole range is quicker than seeking each
 _HAS_HEADLINE = HeadlineRow.article_id == ArticleRow.id
 
 
@@ -102,7 +103,7 @@ class StoredArchive:
         ordered = sorted(ids)
         for start in range(0, len(ordered), _TEXTS_AT_ONCE):
             batch = ordered[start : start + _TEXTS_AT_ONCE]
-            is_dense = batch[-1] - batch[0] < len(batch) * 1.2  # reading a few more is then quicker than seeking each
+            is_dense = len(batch) > (batch[-1] - batch[0]) * _DENSE
             which = (
                 HeadlineRow.article_id.between(batch[0], batch[-1])
                 if is_dense
@@ -133,6 +134,8 @@ class StoredArchive:
         covered = self._covers(by, (lowest, highest)) & self._is_present
         if by.source.kind in (SourceKind.FEED, SourceKind.FOLDER):  # far fewer rows than each id for each filter
             return set(_ids(covered & unindexed(ArticleRow.id).between(lowest, highest))).intersection(ids)
+        if len(ids) > (highest - lowest) * _DENSE:
+            return set(_ids(covered & ArticleRow.id.between(lowest, highest))).intersection(ids)
         return _those(ids, covered)
 
     def visible_since(self, by: Filter | Rule, time: int | None) -> list[int]:
