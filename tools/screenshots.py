@@ -27,6 +27,7 @@ Stops = Iterator[tuple[str, QWidget]]  # each picture's name, and what to take i
 
 DOCS = Path(__file__).parent.parent / "docs" / "images"
 IN_DOCS = ("top-stories", "reading", "automation", "log")
+DARK_IN_DOCS = ("log",)
 QUIET_SECONDS = 0.4
 
 
@@ -146,6 +147,7 @@ def main() -> None:
         settle(state)
         for name, widget in tour(window):
             if options.folder != DOCS or name in IN_DOCS:
+                preferences.theme = "dark" if options.folder == DOCS and name in DARK_IN_DOCS else options.theme
                 settle(state)
                 widget.grab().save(str(options.folder / f"{name}.png"))
         window.close()

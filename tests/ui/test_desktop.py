@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -29,6 +30,7 @@ from tools.screenshots import tour
 from ui.desktop import launcher
 from ui.desktop.crashes import report_errors
 from ui.desktop.single_instance import SingleInstance
+from ui.dialogs.prompts import tell
 from ui.style import widgets
 from ui.style.theme import DARK, LIGHT, colours
 from ui.text import dates
@@ -196,6 +198,19 @@ def test_typing_narrows_the_list_of_keys(launch):
     keys = user.dialog().keys
     user.type(keys.search, "FOLD collaps")
     assert [name for name, line in keys.lines.items() if line.isVisible()] == ["collapse_all"]
+
+
+def test_a_dialog_grows_with_the_systems_font(qapp, request):
+    request.addfinalizer(partial(qapp.setFont, qapp.font()))
+    widths = []
+    for pixels in (12, 18):
+        font = qapp.font()
+        font.setPixelSize(pixels)
+        qapp.setFont(font)
+        dialog = tell(None, "Done")
+        widths.append(dialog.width())
+        dialog.reject()
+    assert widths == [440, 660]
 
 
 def test_qt_calls_do_not_lose_references_to_none(qapp):

@@ -16,6 +16,7 @@ from ui.dialogs.prompts import folder_choice
 from ui.state.app_state import AppState
 from ui.style.controls import Choice, Segments
 from ui.style.layout import STRETCH, column
+from ui.style.theme import scaled
 from ui.style.widgets import align_labels, check_box, label, line_edit, section
 from ui.text import dates
 from ui.text.labels import duration_label
@@ -92,7 +93,7 @@ class FeedSettings(QWidget):
             own = (tr("Title"), self.title), (tr("Address"), self.address), (tr("Folder"), self.folder)
             sections.insert(0, section(tr("Feed"), *own))
         self.setLayout(column(*sections, STRETCH, spacing=18, margin=(0, 16, 0, 0)))
-        self.setMaximumWidth(WIDEST)
+        self.setMaximumWidth(scaled(WIDEST))
         align_labels(self)
 
     def _differ(self, name: str) -> bool:

@@ -15,6 +15,7 @@ from reader.model.subscriptions import Monitor, Source
 from ui.state.app_state import AppState
 from ui.style.controls import Choice
 from ui.style.layout import STRETCH, Member, column, row
+from ui.style.theme import scaled
 from ui.style.widgets import button, form, label, line_edit, named, progress_bar
 
 LINES_SHOWN_PLAINLY = 3
@@ -43,7 +44,8 @@ class Dialog(QDialog):
         foot = row(*beside_buttons, STRETCH, self._busy, self._buttons)
         self.setLayout(column(*content, self.error, 4, foot, spacing=12, margin=18))
         room = self.screen().availableSize()
-        self.resize(min(width, room.width()), min(height or self.heightForWidth(width), room.height() - 40))
+        width, height = min(scaled(width), room.width()), scaled(height)
+        self.resize(width, min(height or self.heightForWidth(width), room.height() - 40))
         self.setMinimumWidth(0 if height else width)
 
     def submit(self) -> None:

@@ -8,7 +8,7 @@ from string import Template
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QPalette
 from PySide6.QtWidgets import QApplication
 
 
@@ -99,10 +99,15 @@ def style_sheet(name: str, **values: object) -> str:
 
 def font(scale: float = 1, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
     """Relative to the system's font, so that its size setting is followed."""
-    scaled = QApplication.font()
-    scaled.setPointSizeF(scaled.pointSizeF() * scale)
-    scaled.setWeight(weight)
-    return scaled
+    made = QApplication.font()
+    made.setPointSizeF(made.pointSizeF() * scale)
+    made.setWeight(weight)
+    return made
+
+
+def scaled(pixels: int) -> int:
+    """A length that was chosen for a font of 12 pixels, grown to suit the system's font."""
+    return max(pixels, pixels * QFontInfo(QApplication.font()).pixelSize() // 12)
 
 
 def apply_theme(choice: str) -> None:

@@ -24,7 +24,7 @@ from PySide6.QtWidgets import (
 
 from ui.style import icons
 from ui.style.layout import STRETCH, column, row
-from ui.style.theme import font
+from ui.style.theme import font, scaled
 
 W = TypeVar("W", bound=QWidget)
 Slot = Callable[[], object]
@@ -167,7 +167,7 @@ def form(*fields: tuple[str, QWidget]) -> QFormLayout:
 def section(title: str, *fields: tuple[str, QWidget]) -> QHBoxLayout:
     """A form with its title to the left. `align_labels` lines several up."""
     name, lines = heading(title, 1.05), form(*fields)
-    name.setFixedWidth(SECTION_TITLE_WIDTH)
+    name.setFixedWidth(scaled(SECTION_TITLE_WIDTH))
     lines.setVerticalSpacing(7)
     return row(column(5, name, STRETCH, spacing=0), (lines, 1))
 
