@@ -3,17 +3,19 @@
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zlib import crc32
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from reader.content.parse import parse_feed
 from reader.library import Library
 from reader.model.articles import Query
 from reader.model.automation import DuplicateFilter, Method
 from reader.model.subscriptions import HOUR
-from tests.stories.news import CHIP, FERRY, LONE, publish
+from tests.stories.news import CHIP, FERRY, LONE
 from tests.support.library import Clock, Newsstand
-from tests.support.server import Server
+from tests.support.server import Server, item, rss
 
 ARRIVAL = st.tuples(st.just("arrive"), st.sampled_from("abcd"), st.sampled_from(FERRY + CHIP + LONE[:2]))
 CHOICE = st.tuples(st.sampled_from(["separate", "merge", "mute", "read"]), st.integers(0, 99), st.integers(0, 99))
@@ -32,6 +34,13 @@ def in_pages(library, query):
     while more := rows and library.stories.page(query, rows[-1].place, 2):
         rows += more
     return rows
+
+
+def arrive(stand, feed, title, text):
+    """Enters the pipeline past the download, which would take most of the test's time."""
+    url, now = f"https://{feed}.example/{crc32(title.encode())}", stand.library.clock()
+    entries = parse_feed(rss(item(title, url, url, now, text)), url).entries
+    stand.library.fetching.ingest({stand.publish(feed).id: entries})
 
 
 def choose(library, kind, one, other):
@@ -57,8 +66,7 @@ def test_stories_partition_the_list_only_grow_and_keep_the_users_word(steps, has
             before, ids = partition(library), [article.id for article in stand.articles()]
             if kind == "arrive":
                 clock.now += HOUR
-                publish(stand, first, second)
-                stand.refresh()
+                arrive(stand, first, *second)
                 assert together(before) <= together(partition(library))
                 assert not apart & together(partition(library))
             elif ids:

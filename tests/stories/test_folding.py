@@ -125,3 +125,10 @@ def test_a_refresh_too_large_for_one_step_is_folded_in_several(stand, monkeypatc
     monkeypatch.setattr(step, "MOST_NEW", 3)
     cover(stand, FERRY + CHIP + LONE)
     assert folded(stand) == EVENTS
+
+
+def test_a_story_of_hundreds_is_one_row(stand):
+    for paper in range(30):
+        publish(stand, f"paper{paper}", *((f"{title}, says {chr(0x561 + paper) * 5}", text) for title, text in FERRY))
+    cover(stand, LONE)
+    assert sorted(len(story.articles) for story in stand.library.stories.page(Query())) == [1, 1, 1, 1, 120]

@@ -11,10 +11,18 @@ def sums(groups: Ints, values: ArrayLike, count: int) -> Floats:
     return np.bincount(groups, values, count).astype(np.float32)
 
 
-def unit_length(groups: Ints, values: Floats, count: int) -> tuple[Floats, Floats]:
-    """Each group's values scaled to a vector of length 1, and the lengths that they had."""
-    lengths = np.sqrt(sums(groups, values * values, count)) + np.float32(1e-6)
-    return values / lengths[groups], lengths
+def run_sums(values: Floats, sizes: Ints) -> Floats:
+    """The sums of runs of these sizes, which lie end to end."""
+    totals, is_filled = np.zeros(len(sizes), np.float32), sizes > 0
+    totals[is_filled] = np.add.reduceat(values, (np.cumsum(sizes) - sizes)[is_filled])
+    return totals
+
+
+def unit_length(values: Floats, sizes: Ints) -> tuple[Floats, Floats]:
+    """Each run of values scaled to a vector of length 1, and the lengths that they had."""
+    lengths = np.sqrt(run_sums(values * values, sizes)) + np.float32(1e-6)
+    scaled: Floats = np.divide(values, np.repeat(lengths, sizes))
+    return scaled, lengths
 
 
 def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:

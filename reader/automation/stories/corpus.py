@@ -6,7 +6,7 @@ import numpy as np
 
 from reader.automation.matching.pairs import Ints, spread
 from reader.automation.stories import terms as term
-from reader.automation.stories.arrays import unit_length
+from reader.automation.stories.arrays import sums, unit_length
 from reader.automation.stories.terms import STEM_BITS, Header
 from reader.automation.stories.vocabulary import USUAL_REPEAT_CHANCE, Floats, look_up, rarity
 
@@ -66,8 +66,9 @@ class Corpus:
             np.where(in_text, _TITLE_AND_TEXT_WEIGHT, _TITLE_WEIGHT),
             _HALVING_PLACE / (_HALVING_PLACE + term.text_places(self.terms)),
         ).astype(np.float32)
-        self.weights, self.substance = unit_length(self.rows, weights * by_place, len(self))
-        self.title_weights, _ = unit_length(self.rows, weights * in_title, len(self))
+        self.weights, self.substance = unit_length(weights * by_place, self.lengths)
+        self.title_weights, _ = unit_length(weights * in_title, self.lengths)
+        self.summed_weights = sums(self.words, self.weights, len(self.counts))
 
     def _rarity_in_feed(self) -> Floats:
         """Low for a word in most of its feed's articles: a template, or a stop word of a language that is rare here."""

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags, Ints, spread
-from reader.automation.stories.arrays import sums
+from reader.automation.stories.arrays import run_sums
 from reader.automation.stories.profiles import Profiles
 from reader.automation.stories.terms import STEM_BITS
 from reader.automation.stories.vocabulary import Floats, rarity
@@ -12,19 +12,26 @@ from reader.automation.stories.vocabulary import Floats, rarity
 Features = dict[str, NDArray[np.generic]]
 
 _SIEVE_BITS = 23
+_PAIRS_AT_ONCE = 4000  # whose words are looked up together, which bounds the memory
 
 
 def features(profiles: Profiles, small: Ints, large: Ints, news_shares: Floats) -> Features:
     """A column for each feature, with a value for each pair of a story and one that is at least as large."""
     shared = _SharedWords(profiles, small, large)
     found = _likeness(profiles, shared) | _circumstances(profiles, small, large)
-    found["mean cosine"] = shared.total(shared.products) * profiles.cohesion[small] * profiles.cohesion[large]
-    for side, stories, own, other in (
-        ("small", small, shared.in_small, shared.in_large),
-        ("large", large, shared.in_large, shared.in_small),
+    found["mean cosine"] = shared.cosine * profiles.cohesion[small] * profiles.cohesion[large]
+    character = _character(profiles) | {"news share": profiles.mean(news_shares)}
+    kinds = _kinds_of_word(profiles)
+    totals = {name: profiles.total(of_entries) for name, of_entries in kinds.items()}
+    rivals = _rivals(shared.cosine, small, large, profiles.count)
+    for side, stories, own, other, rival in (
+        ("small", small, shared.in_small, shared.in_large, rivals[0]),
+        ("large", large, shared.in_large, shared.in_small, rivals[1]),
     ):
-        one_side = _coverage(profiles, shared, stories, own, other) | _character(profiles, stories)
-        one_side["news share"] = profiles.mean(news_shares)[stories]
+        one_side: Features = {name: column[stories] for name, column in character.items()} | {"rival": rival}
+        presence = profiles.presence[other]
+        for name, of_entries in kinds.items():
+            one_side[f"{name} lacking"] = totals[name][stories] - shared.total(of_entries[own] * presence)
         found |= {f"{name} ({side})": values for name, values in one_side.items()}
     return found
 
@@ -37,23 +44,27 @@ class _SharedWords:
     """The entries of the words that both stories of a pair have."""
 
     def __init__(self, profiles: Profiles, small: Ints, large: Ints) -> None:
-        self._count = len(small)
-        entries = spread(profiles.starts[small], profiles.lengths[small])
-        pairs = np.repeat(np.arange(len(small)), profiles.lengths[small])
-        wanted = large[pairs] << STEM_BITS | profiles.words[entries]
+        self._profiles = profiles
         # Most words are not shared, and a table of hashes rules them out far faster than a search.
-        sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
-        sieve[_hashed(profiles.keys)] = True
-        likely = np.flatnonzero(sieve[_hashed(wanted)])
-        places = np.minimum(np.searchsorted(profiles.keys, wanted[likely]), len(profiles.keys) - 1)
-        is_shared = profiles.keys[places] == wanted[likely]
-        self._pairs, self.in_small, self.in_large = (
-            pairs[likely[is_shared]],
-            entries[likely[is_shared]],
-            places[is_shared],
-        )
+        self._sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
+        self._sieve[_hashed(profiles.keys)] = True
+        parts = np.array_split(np.arange(len(small)), 1 + len(small) // _PAIRS_AT_ONCE)
+        found = [self._find(pairs, small[pairs], large[pairs]) for pairs in parts]
+        pairs, self.in_small, self.in_large = map(np.concatenate, zip(*found, strict=True))
+        self._counts = np.bincount(pairs, minlength=len(small))
         self.words = profiles.words[self.in_small]
         self.products = self.product(profiles.weights)
+        self.cosine = self.total(self.products)
+
+    def _find(self, pairs: Ints, small: Ints, large: Ints) -> tuple[Ints, Ints, Ints]:
+        """For each shared word, its pair and its entry in either story."""
+        profiles, lengths = self._profiles, self._profiles.lengths[small]
+        entries = spread(profiles.starts[small], lengths)
+        wanted = np.repeat(large << STEM_BITS, lengths) | profiles.words[entries]
+        likely = np.flatnonzero(self._sieve[_hashed(wanted)])
+        places = np.minimum(np.searchsorted(profiles.keys, wanted[likely]), len(profiles.keys) - 1)
+        is_shared = profiles.keys[places] == wanted[likely]
+        return np.repeat(pairs, lengths)[likely[is_shared]], entries[likely[is_shared]], places[is_shared]
 
     def product(self, of_entries: Floats) -> Floats:
         products: Floats = of_entries[self.in_small] * of_entries[self.in_large]
@@ -61,7 +72,7 @@ class _SharedWords:
 
     def total(self, values: Floats) -> Floats:
         """Each pair's sum over its shared words."""
-        return sums(self._pairs, values, self._count)
+        return run_sums(values, self._counts)
 
 
 def _hashed(keys: Ints) -> Ints:
@@ -71,7 +82,7 @@ def _hashed(keys: Ints) -> Ints:
 def _likeness(profiles: Profiles, shared: _SharedWords) -> Features:
     """The cosine of two profiles, and the parts of it that come from different kinds of word."""
     corpus, words, products, total = profiles.corpus, shared.words, shared.products, shared.total
-    cosine = total(products)
+    cosine = shared.cosine
     rare, is_name = corpus.rarity[words], profiles.is_name[shared.in_small]
     repeat_chance = corpus.known.repeat_chances[words]
     presence = shared.product(profiles.presence)
@@ -98,43 +109,54 @@ def _likeness(profiles: Profiles, shared: _SharedWords) -> Features:
     }
 
 
-def _coverage(profiles: Profiles, shared: _SharedWords, stories: Ints, own: Ints, other: Ints) -> Features:
-    """How much of one story's words the other has too, and what it lacks."""
-    presence = profiles.presence[other]
+def _kinds_of_word(profiles: Profiles) -> dict[str, Floats]:
+    """Each entry's part in its story, by kind of word. The model learns what it means when the other lacks them."""
     weights, titles = np.square(profiles.weights), np.square(profiles.title_weights)
-
-    def covered(of_entries: Floats) -> Floats:
-        return shared.total(of_entries[own] * presence)
-
-    def lacking(of_entries: Floats) -> Floats:
-        return profiles.total(of_entries)[stories] - covered(of_entries)
-
     return {
-        "covered": covered(weights),
-        "title covered": covered(titles),
-        "locally covered": covered(np.square(profiles.local_weights)),
-        "names lacking": lacking(weights * profiles.is_name),
-        "title names lacking": lacking(titles * profiles.is_name),
-        "title numbers lacking": lacking(titles * profiles.is_number),
-        "title dates lacking": lacking(profiles.title_weights * profiles.is_date),
-        "repeated words lacking": lacking(weights * np.square(profiles.corpus.known.repeat_chances)[profiles.words]),
+        "words": weights,
+        "title words": titles,
+        "local words": np.square(profiles.local_weights),
+        "names": weights * profiles.is_name,
+        "title names": titles * profiles.is_name,
+        "title numbers": titles * profiles.is_number,
+        "title dates": profiles.title_weights * profiles.is_date,
+        "repeated words": weights * np.square(profiles.corpus.known.repeat_chances)[profiles.words],
     }
 
 
-def _character(profiles: Profiles, stories: Ints) -> Features:
-    """What one story is like by itself."""
-    corpus, weights = profiles.corpus, np.square(profiles.weights)
-    columns = {
+def _character(profiles: Profiles) -> Features:
+    """What each story is like by itself."""
+    corpus, words, weights = profiles.corpus, profiles.words, np.square(profiles.weights)
+    own = profiles.summed_weights
+    elsewhere = np.maximum(corpus.summed_weights[words] - own, 0)
+
+    def crowding(of_entries: Floats) -> Floats:
+        return np.log1p(3 * profiles.total(of_entries))
+
+    return {
         "size": np.log(profiles.sizes),
         "cohesion": profiles.cohesion,
         "substance": profiles.mean(corpus.substance),
         "round-up": profiles.round_up_share,
         "one publisher": profiles.only_publisher > 0,
-        "title rarity": profiles.total(np.square(profiles.title_weights) * corpus.rarity[profiles.words]),
-        "used elsewhere": profiles.total(weights * (1 - profiles.articles / corpus.counts[profiles.words])),
-        "unknown words": profiles.total(weights * (corpus.known.shares == 0)[profiles.words]),
+        "title rarity": profiles.total(np.square(profiles.title_weights) * corpus.rarity[words]),
+        "used elsewhere": profiles.total(weights * (1 - profiles.articles / corpus.counts[words].astype(np.float32))),
+        "unknown words": profiles.total(weights * (corpus.known.shares == 0)[words]),
+        # A topic with many events shows as many other articles that resemble the story.
+        "crowding": crowding(profiles.weights * elsewhere),
+        "crowding of key words": crowding(weights * profiles.weights * elsewhere),
     }
-    return {name: column[stories] for name, column in columns.items()}
+
+
+def _rivals(cosines: Floats, small: Ints, large: Ints, count: int) -> tuple[Floats, Floats]:
+    """For either story of each pair, its highest cosine with any third story."""
+    stories, values = np.concatenate([small, large]), np.tile(cosines, 2)
+    best, second = np.zeros((2, count), np.float32)
+    np.maximum.at(best, stories, values)
+    is_best = values == best[stories]
+    np.maximum.at(second, stories[~is_best], values[~is_best])
+    rivals = np.where(is_best, second[stories], best[stories])
+    return rivals[: len(small)], rivals[len(small) :]
 
 
 def _circumstances(profiles: Profiles, small: Ints, large: Ints) -> Features:

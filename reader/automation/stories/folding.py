@@ -20,15 +20,16 @@ from reader.automation.stories.vocabulary import Floats
 from reader.model.stories import LONGEST, REACH
 from reader.model.subscriptions import HOUR
 
-LEAST_SCORE = 0.7  # log-odds
+LEAST_SCORE = 0.65  # log-odds
 # The first rounds ask for more, so that doubtful pairs are judged on fuller stories.
 _MARGINS = (2.0, 1.0, 0.4, 0, 0, 0, 0, 0, 0, 0)
 # A wrong join misplaces every article of the smaller story, and a right one saves one row whatever its size.
 _SIZE_CAUTION = 0.8
+# But when two large stories use the same words, their size is evidence that they are one.
+_TELLING_COSINE, _CAUTION_LOST_PER_COSINE = 0.5, 7
 _SAME_HEADLINE_WITHIN = 12 * HOUR
 # Two articles of one feed fold on their own only if this much of the feed is news that others report too.
 _LEAST_NEWS_SHARE = 0.08
-_MOST_PAIRS = 20_000  # scored at a time, which bounds the memory
 _REFUSED = -np.inf
 
 
@@ -48,6 +49,9 @@ class Pairs(NamedTuple):
 
     def where(self, wanted: Flags | Ints) -> "Pairs":
         return Pairs(self.small[wanted], self.large[wanted], self.scores[wanted])
+
+    def followed_by(self, others: "Pairs") -> "Pairs":
+        return Pairs._make(np.concatenate([self[column], others[column]]) for column in range(len(self)))
 
 
 Scorer = Callable[[Features], Floats]
@@ -71,7 +75,7 @@ class Folding:
         has_changed = np.ones(len(self._corpus), np.bool_)
         for margin in _MARGINS:
             unchanged = pairs.where(~(has_changed[pairs.small] | has_changed[pairs.large]))
-            pairs = Pairs._make(map(np.concatenate, zip(unchanged, *self._scored(has_changed), strict=True)))
+            pairs = unchanged.followed_by(self._scored(has_changed))
             has_changed = self._join(pairs.where(pairs.scores > LEAST_SCORE + margin))
             if not margin and not has_changed.any():
                 break
@@ -84,8 +88,8 @@ class Folding:
         small, large = places[: len(small)], places[len(small) :]
         news_shares = self._news_shares()
         is_news = profiles.mean(news_shares) >= _LEAST_NEWS_SHARE
-        scores = self._scorer(features(profiles, small, large, news_shares) | {"likeness": likeness})
-        scores -= _SIZE_CAUTION * np.log(profiles.sizes[small], dtype=np.float32)
+        described = features(profiles, small, large, news_shares) | {"likeness": likeness}
+        scores = self._scorer(described) - _caution(described) * np.log(profiles.sizes[small], dtype=np.float32)
         return np.where(_are_of_a_series(profiles, small, large, is_news), _REFUSED, scores)
 
     def _news_shares(self) -> Floats:
@@ -116,7 +120,7 @@ class Folding:
                 target = target[target]
             self.stories = target[self.stories]
 
-    def _scored(self, has_changed: Flags) -> list[Pairs]:
+    def _scored(self, has_changed: Flags) -> Pairs:
         """The linked pairs of stories of which one has changed."""
         these, those = self.stories[self._links.rows], self.stories[self._links.neighbours]
         wanted = (these != those) & (has_changed[these] | has_changed[those])
@@ -127,8 +131,7 @@ class Folding:
         likeness = np.zeros(len(keys), np.float32)
         np.maximum.at(likeness, places, self._links.likeness[wanted])
         large, small = np.divmod(keys, count)
-        parts = (slice(start, start + _MOST_PAIRS) for start in range(0, len(keys), _MOST_PAIRS))
-        return [Pairs(small[p], large[p], self.score(small[p], large[p], likeness[p])) for p in parts]
+        return Pairs(small, large, self.score(small, large, likeness) if len(keys) else likeness)
 
     def _join(self, pairs: Pairs) -> Flags:
         """Joins the surest pairs first. A story that has moved or grown in this round moves no further in it."""
@@ -153,6 +156,12 @@ class Folding:
         if max(self._ended[one] - self._began[other], self._ended[other] - self._began[one]) > LONGEST:
             return False
         return not (self._is_old[one] and self._is_old[other] and (self._is_closed[one] or self._is_closed[other]))
+
+
+def _caution(pairs: Features) -> Floats:
+    cosines = np.where(pairs["same publisher"], 0, pairs["cosine"]).astype(np.float32)
+    caution: Floats = _SIZE_CAUTION - _CAUTION_LOST_PER_COSINE * np.maximum(cosines - _TELLING_COSINE, 0)
+    return caution
 
 
 def _final(target: Ints, story: int) -> int:

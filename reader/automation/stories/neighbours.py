@@ -16,9 +16,9 @@ from reader.model.stories import REACH
 
 _KEY_WORDS = 10
 _LEAST_WEIGHT = 0.06
-_EARLIER, _LATER = 12, 4  # articles for each word
-_LEAST_LIKENESS = 0.06
-_NEIGHBOURS = 5
+_EARLIER, _LATER = 9, 3  # articles for each word
+_LEAST_LIKENESS = 0.08
+_NEIGHBOURS = 4
 _ROW_BITS = 20
 
 

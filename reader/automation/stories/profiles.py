@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.stories import terms as term
-from reader.automation.stories.arrays import distinct, sums, unit_length
+from reader.automation.stories.arrays import distinct, run_sums, sums, unit_length
 from reader.automation.stories.corpus import Corpus
 from reader.automation.stories.terms import STEM_BITS, Form, Header
 from reader.automation.stories.vocabulary import Floats
@@ -27,9 +27,9 @@ class Profiles:
         self._sum_words()
         self._sum_articles()
 
-    def total(self, of_entries: ArrayLike) -> Floats:
+    def total(self, of_entries: Floats) -> Floats:
         """Each story's sum over its entries."""
-        return sums(self.story_of_entry, of_entries, self.count)
+        return run_sums(of_entries, self.lengths)
 
     def mean(self, of_rows: Floats | Flags) -> Floats:
         """Each story's mean over its articles, given a value for every row of the corpus."""
@@ -40,21 +40,22 @@ class Profiles:
         self.terms = corpus.terms_of(self.rows)
         story_of_term = np.repeat(self.story_of_row, corpus.lengths[self.rows])
         self.keys, self.entry_of_term = distinct(story_of_term << STEM_BITS | corpus.words[self.terms])
-        self.story_of_entry, self.words = self.keys >> STEM_BITS, self.keys & ((1 << STEM_BITS) - 1)
-        self.lengths = np.bincount(self.story_of_entry, minlength=self.count)
-        self.starts = np.cumsum(self.lengths) - self.lengths
+        self.words = self.keys & ((1 << STEM_BITS) - 1)
+        bounds = np.searchsorted(self.keys, np.arange(self.count + 1) << STEM_BITS)
+        self.starts, self.lengths = bounds[:-1], np.diff(bounds)
 
         def by_entry(of_terms: ArrayLike) -> Floats:
             return sums(self.entry_of_term, of_terms, len(self.keys))
 
         self.articles = np.bincount(self.entry_of_term).astype(np.float32)  # that have the word
-        self.presence = np.sqrt(self.articles / self.sizes.astype(np.float32)[self.story_of_entry])
-        self.weights, length = unit_length(self.story_of_entry, by_entry(corpus.weights[self.terms]), self.count)
+        self.presence = np.sqrt(self.articles / np.repeat(self.sizes.astype(np.float32), self.lengths))
+        self.summed_weights = by_entry(corpus.weights[self.terms])
+        self.weights, length = unit_length(self.summed_weights, self.lengths)
         self.cohesion = length / self.sizes  # 1 when all articles are alike
-        self.title_weights, _ = unit_length(self.story_of_entry, by_entry(corpus.title_weights[self.terms]), self.count)
+        self.title_weights, _ = unit_length(by_entry(corpus.title_weights[self.terms]), self.lengths)
         # These weights favour the words that few of the day's other articles have.
         local = self.weights * np.square(corpus.local_rarity / corpus.rarity)[self.words]
-        self.local_weights, _ = unit_length(self.story_of_entry, local, self.count)
+        self.local_weights, _ = unit_length(local, self.lengths)
         flags = np.zeros(len(self.keys), np.int64)
         flags[self.entry_of_term] = corpus.terms[self.terms]
         self.is_number, self.is_date = flags & term.NUMBER > 0, flags & term.DATE > 0

@@ -7,7 +7,6 @@ the word's hashed stem, the place where it first comes, and flags.
 import re
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
 from itertools import chain, pairwise
 from zlib import crc32
 
@@ -32,6 +31,7 @@ _MOST_TITLE_WORDS = 40
 _MOST_TEXT_WORDS = 60
 _MOST_PATH_WORDS = 30
 _FEWEST_HEADLINE_WORDS = 5
+_MOST_KNOWN_WORDS = 1 << 17
 _ADDRESS = re.compile(r"https?://\S+")
 _PATH_WORD = re.compile(r"(?<![^\W_])(?!html?\b)[^\W\d_]{3,}(?![^\W_])")
 _SERIAL_NUMBER = re.compile(r"(?:#|\bNo\. ?|\bS\d+ ?E)(\d+)")
@@ -53,17 +53,22 @@ class Form(IntEnum):
     REPORT = 0
     ROUND_UP = 1
     PREVIEW = 2
-    COMMENT = 3  # opinion, questions and guides
+    COMMENT = 3  # opinion, questions, guides and recordings
 
 
+# These are looked for in a title's words, with a space before and after each.
 _FORMS = re.compile(
-    r"""(?P<ROUND_UP> ; | \b(?:briefing|round-?up|newsletter|and\ more|things\ to\ know|at\ a\ glance|live|relacja
-            |na\ żywo|online:|přehled|souhrn|liveblog)\b)
-    | (?P<PREVIEW> \b(?:preview|what\ to\ expect|how\ to\ watch|ahead\ of|(?:set|expected|poised|due|prepares?)\ to
-            |tomorrow|will|jutro|kiedy|zapowiedź|zítra|chystá|vorschau)\b)
-    | (?P<COMMENT> \? | \ \|\  | ^(?:why|how|what|who|i|opinion|analysis|watch|dlaczego|jak|proč|komentář|warum)\b)""",
+    r"""\ (?:(?P<ROUND_UP>briefing|round\ ?up|newsletter|and\ more|things\ to\ know|at\ a\ glance|live|liveblog|recap
+            |(?:morning|afternoon|evening)\ (?:update|rundown|mail|report|after)|deals|relacja|na\ żywo|přehled|souhrn)
+        | (?P<PREVIEW>preview|what\ to\ expect|how\ to\ watch|ahead\ of|(?:set|expected|poised|due|prepares?)\ to
+            |tomorrow|will|jutro|kiedy|zapowiedź|zítra|chystá|vorschau)
+        | (?P<COMMENT>tips|how\ to|key\ points|takeaways))\ """,
     re.VERBOSE,
 )
+_COMMENT_OPENER = re.compile(
+    "why|how|what|who|i|every|everything|best|here|opinion|analysis|watch|dlaczego|jak|proč|komentář|warum"
+)
+_COMMENT_ENDING = re.compile("podcast|video|cartoon|letters?|editorial|pictures|quiz|explained|wideo")
 
 
 def terms_of(articles: Sequence[Content]) -> list[bytes]:
@@ -80,12 +85,23 @@ def terms_of(articles: Sequence[Content]) -> list[bytes]:
 TERMS = Feature(TERMS_NAME, 1, terms_of)
 
 
-@lru_cache(1 << 17)
 def term_of(word: str) -> int:
     """A word's stem and flags, without a place."""
     token = lexicon.token_of(word, _STEM_LENGTH)
     flags = (NUMBER if token & lexicon.NUMBER else 0) | (DATE if token & lexicon.DATE else 0)
     return token >> lexicon.FLAG_BITS << STEM_SHIFT | flags
+
+
+class _KnownTerms(dict[str, int]):
+    """Remembers term_of. It is asked for every word, and answers in half the time of an lru_cache."""
+
+    def __missing__(self, word: str) -> int:
+        if len(self) > _MOST_KNOWN_WORDS:
+            self.clear()
+        return self.setdefault(word, term_of(word))
+
+
+_KNOWN_TERMS = _KnownTerms()
 
 
 def text_places(terms: Ints) -> Ints:
@@ -105,8 +121,17 @@ def _header(article: Content, words: list[str], address: str) -> tuple[int, ...]
     title, url, _, _ = article
     headline = " ".join(words) if len(words) >= _FEWEST_HEADLINE_WORDS else ""
     texts = publisher_at(address), url and address, headline, _instalment(title, words)
-    form = _FORMS.search(title[:_MOST_CHARACTERS].lower())
-    return *(crc32(text.encode()) for text in texts), Form[form.lastgroup or ""] if form else Form.REPORT
+    return *map(crc32, map(str.encode, texts)), _form(title, words)
+
+
+def _form(title: str, words: list[str]) -> Form:
+    if words and (_COMMENT_OPENER.fullmatch(words[0]) or _COMMENT_ENDING.fullmatch(words[-1])):
+        return Form.COMMENT
+    if found := _FORMS.search(f" {' '.join(words)} "):
+        return Form[found.lastgroup or ""]
+    if ";" in title:
+        return Form.ROUND_UP
+    return Form.COMMENT if "?" in title or " | " in title else Form.REPORT
 
 
 def _instalment(title: str, words: list[str]) -> str:
@@ -127,7 +152,7 @@ def _instalment(title: str, words: list[str]) -> str:
 def _placed(worded: list[list[str]], flag: int, first_place: int) -> Ints:
     """Every word as row << 32 | term."""
     lengths = np.fromiter(map(len, worded), np.int64, len(worded))
-    terms = np.fromiter(map(term_of, chain.from_iterable(worded)), np.int64, lengths.sum())
+    terms = np.fromiter(map(_KNOWN_TERMS.__getitem__, chain.from_iterable(worded)), np.int64, lengths.sum())
     places = spread(np.full_like(lengths, first_place), lengths)
     return np.repeat(np.arange(len(worded)), lengths) << 32 | terms | places << _PLACE_SHIFT | flag
 

@@ -167,16 +167,20 @@ def held_out_models(examples: Sequence[Examples]) -> list[Model]:
     return [models[index % FOLDS] for index in range(len(examples))]
 
 
-def main(streams: Path) -> None:
-    days = labelled_days(streams, "fit")
-    labelled = list(map(Articles.of, days))
-    examples: list[Examples] = [[] for _ in days]
+def gathered_examples(labelled: Sequence[Articles]) -> list[Examples]:
+    examples: list[Examples] = [[] for _ in labelled]
     for articles, found in zip(labelled, examples, strict=True):
         replay(articles, by_cosine, 6, found)
     for seed, (articles, model, found) in enumerate(zip(labelled, held_out_models(examples), examples, strict=True)):
         for library, hours in libraries(articles, seed):
             replay(library, model, hours, found)
+    return examples
 
+
+def main(streams: Path) -> None:
+    days = labelled_days(streams, "fit")
+    labelled = list(map(Articles.of, days))
+    examples = gathered_examples(labelled)
     results: defaultdict[str, Quality] = defaultdict(Quality)
     for day, articles, model in zip(days, labelled, held_out_models(examples), strict=True):
         for name, library in ((day.language, articles), (f"{day.language}, unknown", articles.in_unknown_language())):
