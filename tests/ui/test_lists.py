@@ -79,6 +79,14 @@ def test_with_the_oldest_first_the_marker_leads_to_the_end_that_is_not_loaded(la
     assert (user.titles()[user.list.rows_in_view().start], marker.isVisible()) == ("new19", False)
 
 
+def test_the_marker_counts_arrivals_dated_beyond_the_loaded_rows(overtaken, stand):
+    stand.publish("four", *(post(f"late{n}", 5 * DAY + n) for n in range(7)))
+    stand.refresh()
+    overtaken.settle()
+    overtaken.press("Shift+A")
+    assert (len(unread(stand)), overtaken.list.arrivals.marker.text().strip()) == (187, "187 new")
+
+
 def test_mark_above_spares_them_too_and_scrolling_up_counts_them_down(overtaken, stand):
     user = overtaken
     user.press("J", "J", "M")
@@ -319,3 +327,9 @@ def test_a_row_without_a_snippet_is_shorter(launch, stand):
     stand.refresh()
     user = launch()
     assert user.list.rect_of(0).height() < 0.7 * user.list.rect_of(1).height()
+
+
+def test_a_row_tells_how_long_its_episode_is(launch, stand):
+    stand.publish("one", post("Episode", extra="<itunes:duration>3723</itunes:duration>"))
+    stand.refresh()
+    assert "1:02:03" in spoken(launch(), 0)

@@ -10,7 +10,7 @@ from reader.model.articles import Article
 from ui.article_list import captions
 from ui.article_list.rows import Row
 from ui.article_list.thumbnails import RADIUS, Thumbnails
-from ui.article_list.typography import Style, Weight, shortened, style, width_of
+from ui.article_list.typography import Style, Weight, is_right_to_left, shortened, style, width_of
 from ui.feed_tree.favicons import Favicons
 from ui.style.icons import paint_icon
 from ui.style.painting import CENTRE, LEFT, RIGHT, paint_rounded, square
@@ -19,8 +19,7 @@ from ui.text import dates
 
 FAVICON = 14
 GAP = 6
-# Unclipped, since tightly set headlines reach beyond their lines.
-_ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+_ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine
 
 
 class Control(Enum):
@@ -61,15 +60,17 @@ class Canvas:
         fitted = shortened(text, style, rect.width())
         self.painter.setFont(style.font)
         self.painter.setPen(QColor(colour))
-        self.painter.drawText(rect, int(align) | _ONE_LINE, fitted)
+        direction = Qt.TextFlag.TextForceRightToLeft if is_right_to_left(text) else 0
+        reach = style.line // 4  # tightly set headlines reach beyond their lines
+        self.painter.drawText(rect.adjusted(0, -reach, 0, reach), int(align) | _ONE_LINE | direction, fitted)
         return width_of(fitted, style)
 
     def lines(self, rect: QRect, lines: tuple[str, ...], style: Style, colour: str) -> int:
         """From the top of a rectangle. Returns their height."""
+        align = RIGHT if lines and is_right_to_left(lines[0]) else LEFT
         for number, text in enumerate(lines):
-            self.text(
-                QRect(rect.left(), rect.top() + number * style.line, rect.width(), style.line), text, style, colour
-            )
+            line = QRect(rect.left(), rect.top() + number * style.line, rect.width(), style.line)
+            self.text(line, text, style, colour, align)
         return len(lines) * style.line
 
     def rule(self, left: int, top: int, width: int, height: int = 1, colour: str = "") -> None:

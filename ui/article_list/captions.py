@@ -82,4 +82,6 @@ def spoken(row: Row) -> str:
         parts.append(tr("Expanded") if row.is_expanded else tr("Collapsed"))
     if not row.read:
         parts.append(left_to_read(row) if row.is_folded and row.story.new else tr("Unread"))
+    if row.article.duration:
+        parts.append(playing_time(row.article.duration))
     return ", ".join(filter(None, [*parts, note(row.article), *row.tags]))

@@ -10,7 +10,8 @@ from ui.article_list.canvas import FAVICON, GAP, Canvas, small
 from ui.article_list.rows import Row
 from ui.article_list.site_names import short_feed_title
 from ui.article_list.thumbnails import Thumbnails
-from ui.article_list.typography import Style, Weight, line_count, style, width_of, wrapped
+from ui.article_list.typography import Style, Weight, is_right_to_left, line_count, style, width_of, wrapped
+from ui.style.painting import LEFT, RIGHT
 
 MARGIN = 8  # between the rows and the sides of the list
 GUTTER = 22  # holds the unread dot
@@ -148,8 +149,9 @@ class Roomy(Stacked):
             canvas.icon(place.left(), place, "corner-down-right", theme.faint, 12)
             place.setLeft(place.left() + 17)
         colour = theme.accent if note else theme.muted
+        align = RIGHT if is_right_to_left(second) else LEFT
         for count, text in enumerate(wrapped(second, small(), place.width(), room - len(title))):
-            canvas.text(place.translated(0, count * line), text, small(), colour)
+            canvas.text(place.translated(0, count * line), text, small(), colour, align)
 
 
 class Compact(Stacked):

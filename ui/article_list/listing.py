@@ -80,8 +80,7 @@ class Listing:
         if self.is_ranked:
             return Stretch([*kept, *new], None)
         stories = with_new(kept, new, horizon, self.is_oldest_first)
-        is_end_unloaded = self.is_oldest_first and fresh.end
-        arrived = library.articles.arrived_since(horizon, self.query) if is_end_unloaded else []
+        arrived = library.articles.arrived_since(horizon, self.query) if fresh.end else []
         return Stretch(stories, fresh.end, arrived=frozenset(arrived))
 
     def _page(

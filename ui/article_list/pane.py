@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -170,6 +170,8 @@ class ListPane(QWidget):
         self._head.setVisible(not is_front_page)
         if is_front_page != self.list.is_front_page:
             self.front_page_shown.emit(is_front_page)
+            if is_front_page:  # take the new width now, so that the page is set only once
+                QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         self.list.use_layout(FrontPage if is_front_page else LAYOUTS[layout])
 
     def _describe(self) -> None:

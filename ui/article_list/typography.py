@@ -1,5 +1,6 @@
 """The type of the list, and breaking text into lines. Both are cached, since every frame asks again."""
 
+import unicodedata
 from functools import cache, lru_cache
 
 from PySide6.QtCore import Qt
@@ -37,6 +38,12 @@ def style(scale: float = 1, weight: Weight = Weight.Normal, leading: float = 1.1
 def serif(scale: float, weight: Weight = Weight.Bold) -> Style:
     """For the front page's headlines. Larger type is set tighter."""
     return Style(scale, weight, 1.2 if scale > 1.9 else 1.3, is_serif=True)
+
+
+def is_right_to_left(text: str) -> bool:
+    """By its first letter."""
+    directions = map(unicodedata.bidirectional, text[:_LONGEST_LINE])
+    return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
 
 
 @lru_cache(maxsize=4096)
