@@ -1,4 +1,4 @@
-"""How long the article pane keeps the window busy: `python -m tests.benchmarks.article`."""
+"""How long the article pane keeps the window busy. Needs a display; Xvfb will do."""
 
 import io
 import tempfile
@@ -48,8 +48,8 @@ def measure(name, state, start):
     print(f"{name:28} longest step {1000 * longest:4.0f} ms, complete in {last_busy - began:5.2f} s")
 
 
-def main():
-    QApplication([])
+def run(corpus, work, peers):
+    QApplication.instance() or QApplication([])
     apply_theme("light")
     with tempfile.TemporaryDirectory() as folder, Server() as server, Library(Path(folder)) as library:
         stand, texts = Newsstand(library, server), articles(server)
@@ -72,7 +72,3 @@ def main():
             name = f"story of {len(story.articles):,} articles"
             measure(name, state, lambda story=story: pane.timeline.show_story(story))
         state.close()
-
-
-if __name__ == "__main__":
-    main()

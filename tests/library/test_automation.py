@@ -235,6 +235,11 @@ class TestTheAutomationFile:
         assert (result.added, len(result.skipped)) == (1, 1)
         assert cause in str(result.skipped[0])
 
+    def test_a_source_is_found_however_its_accents_are_encoded(self, library, stand):
+        stand.publish("paper", folder=("Caf\u00e9",))
+        document = {"winnow": 1, "filters": [{"kind": "duplicate", "source": "folder:Cafe\u0301"}]}
+        assert library.exchange.import_file(json.dumps(document).encode()).added == 1
+
     @pytest.mark.parametrize(
         ("data", "cause"),
         [
@@ -242,8 +247,9 @@ class TestTheAutomationFile:
             (b"[" * 100_000, "does not hold"),
             (b'{"winnow": 2}', "newer"),
             (b'{"\xe8": 1}', "UTF-8"),
+            (b"", "is empty"),
         ],
-        ids=["syntax", "nesting", "newer", "encoding"],
+        ids=["syntax", "nesting", "newer", "encoding", "empty"],
     )
     def test_a_bad_file_is_refused_with_its_cause(self, library, data, cause):
         with pytest.raises(WinnowError, match=cause):

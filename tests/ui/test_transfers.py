@@ -49,7 +49,7 @@ def test_a_missing_library_can_be_started_anew(qtbot, library):
     library.close()
     (library.directory / "library.db").unlink()
     tasks = Tasks()
-    dialog = BackupsDialog(None, library.directory, "Missing", tasks.writes)
+    dialog = BackupsDialog(None, library.directory, tasks.writes, is_lost=True)
     dialog.show()
     with qtbot.waitSignal(dialog.accepted):
         qtbot.mouseClick(dialog.anew, Qt.MouseButton.LeftButton)

@@ -100,11 +100,13 @@ class ArticleDocument(QTextDocument):
         self.setDefaultTextOption(option)
         self.setDefaultFont(appearance.font)
         values = asdict(appearance.colours) | {name: round(size * ems) for name, ems in _LENGTHS.items()}
-        values |= {"size": size, "cell_text": round(size * table_scale), "cell_padding": round(12 * table_scale**2)}
+        values |= {"cell_padding": round(12 * table_scale**2)}
         code_wrap = "pre-wrap" if wraps_code else "pre"
-        self.setDefaultStyleSheet(
-            style_sheet("article.css", monospace=monospace.family(), code_wrap=code_wrap, **values)
-        )
+        styles = style_sheet("article.css", monospace=monospace.family(), code_wrap=code_wrap, **values)
+        if table_scale < 1:  # a quotation is a table cell too
+            styles += f"td, th {{ font-size: {round(size * table_scale)}px }}"
+            styles += f"td.quote p, td.quote div, td.quote li {{ font-size: {size}px }}"
+        self.setDefaultStyleSheet(styles)
         self.setHtml(page.html)
         self.slots = list(self._find_slots())
 
