@@ -23,7 +23,7 @@ if sys.platform == "win32":
 T = TypeVar("T")
 _WORKER_OPTION = "--worker"
 _CANCEL = "cancel"
-_NICENESS = 7
+_NICENESS = 3  # more would starve a refresh on a busy computer
 
 
 class WorkerLostError(WinnowError):

@@ -25,7 +25,7 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int) -> 
             rules = [rule for rule in known.rules.values() if rule.enabled]
             matches = judging.judge.rule_matches(rules, pending)
             hidden = judging.outcome().hidden
-        fold_arrivals(db, now)
+        fold_arrivals(db, now, max(pending, default=0))
         with db.writing():
             judging.commit()
             intake.clear_edited(edited)

@@ -18,7 +18,7 @@ from reader.storage.database import Database
 if TYPE_CHECKING:
     from reader.accounts.local.poller import Poller
 
-# Outcomes are gathered this long, since one commit for many feeds is far cheaper than one for each.
+# While outcomes keep coming they are gathered this long: one commit for many feeds is far cheaper than one for each.
 BATCH_SECONDS = 0.3
 CANCEL_SECONDS = 0.05
 
@@ -79,5 +79,7 @@ def _next_batch(poller: "Poller", cancelled: Event) -> list[Polled]:
     batch: list[Polled] = []
     until = time.monotonic() + BATCH_SECONDS
     while not poller.done and not cancelled.is_set() and time.monotonic() < until:
-        batch += poller.take(CANCEL_SECONDS)
+        batch += (taken := poller.take(CANCEL_SECONDS))
+        if batch and not taken:
+            break
     return batch

@@ -19,7 +19,8 @@ from reader.storage.database import Database
 
 PATIENCE_SECONDS = 5.0  # for an account that has not said a word yet
 # While feeds keep arriving, judging rests this many times as long as it last took: large batches cost far less.
-REST_FACTOR = 4
+REST_FACTOR = 8
+QUIET_SECONDS = 0.4  # without an arrival, after which the rest ends
 _CHECK_SECONDS = 0.02
 
 
@@ -60,7 +61,7 @@ class Refresh:
         self._unjudged: set[int] = set()  # feeds
         self._catalog = Catalog()
         self._compared: set[int] = set()
-        self._rests_until = 0.0
+        self._rests_until = self._last_arrival = 0.0
 
     def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
         """Pull, judge and push. Also finishes whatever an interrupted refresh left."""
@@ -113,11 +114,13 @@ class Refresh:
                 self._add(message)
             else:
                 self._unjudged |= message.feed_ids
+                self._last_arrival = time.monotonic() if message.feed_ids else self._last_arrival
                 pull.awaited, pull.awaited_until = message.awaited, math.inf
 
     def _judge_ready(self, awaited: set[int], cancelled: Event) -> None:
         started = time.monotonic()
-        if (awaited and started < self._rests_until) or not (ready := self._ready(awaited)):
+        is_resting = started < min(self._rests_until, self._last_arrival + QUIET_SECONDS)
+        if (awaited and is_resting) or not (ready := self._ready(awaited)):
             return
         with nullcontext() if awaited else indexing_meanwhile(self._db, cancelled):
             self._judge(ready)

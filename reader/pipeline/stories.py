@@ -1,5 +1,7 @@
 """The step that folds stored articles into stories. It runs before they are shown, so no row changes once seen."""
 
+import math
+
 from reader.automation.stories.arrivals import Folded, fold, with_neighbourhood
 from reader.automation.stories.terms import TERMS
 from reader.model.causes import Cause
@@ -13,12 +15,17 @@ MOST_NEW = 16_000
 MOST_EARLIER = 20_000
 
 
-def fold_arrivals(db: Database, now: int) -> None:
-    """Fold every article that has not been folded. If stories change meanwhile, the step is taken again."""
+def fold_arrivals(db: Database, now: int, through_id: float = math.inf) -> None:
+    """Fold the articles that have not been folded. If stories change meanwhile, the step is taken again.
+
+    It stops once it has passed `through_id`, so that it does not chase a refresh that is still storing more.
+    """
     while True:
         features = Features()
         with db.reading():
             progress = folding.progress()
+            if progress.folded_through >= through_id:
+                return
             new = folding.following(progress.folded_through, MOST_NEW)
             if not new.ids:
                 return

@@ -52,13 +52,14 @@ def _children_seconds():
 
 
 class Winnow(FeedReader):
-    """With stories, as by default, and a duplicate filter."""
+    """With the default settings, in which stories are on."""
 
-    def __init__(self, folder, publishers, filter):
+    def __init__(self, folder, publishers, filter=None):
         self.directory = folder
         with Library(folder) as library:
             library.subscriptions.import_outline(publishers.outline)
-            library.automation.save_filter(filter)
+            if filter:
+                library.automation.save_filter(filter)
 
     def command(self):
         return program.command(self.directory, "refresh")

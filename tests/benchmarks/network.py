@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import nullcontext
+from operator import attrgetter
 from pathlib import Path
 
 import trustme
@@ -72,15 +73,17 @@ def measure(corpus, scratch, with_peers):
         peer_readers() if with_peers else nullcontext({}) as others,
     ):
         publishers.publish(ITEMS)
-        winnow = filled(Winnow(scratch / "winnow", publishers, NEAR_IDENTICAL))
-        ours, theirs = median(routine(winnow) for _ in range(RUNS)), {}
+        timings, theirs = [], {}
+        for number, filter in enumerate((None, NEAR_IDENTICAL)):
+            winnow = filled(Winnow(scratch / f"winnow-{number}", publishers, filter))
+            timings.append(median(routine(winnow) for _ in range(RUNS)))
         for name, (counts, make) in others.items():
             reader = filled(make(scratch / name, publishers, counts[-2]))
             theirs[name] = {threads: routine(reader, threads) for threads in counts if threads >= 32}
-    compare(
-        f"{NEW_ITEMS} new items in each of {FEEDS} feeds, until 95% can be read", ours, theirs, lambda t: t.readable
-    )
-    compare("The same, from the first connection", ours, theirs, lambda t: t.readable - t.start_up)
+    (ours, filtered), readable = timings, attrgetter("readable")
+    compare(f"{NEW_ITEMS} new items in each of {FEEDS} feeds, until 95% can be read", ours.readable, theirs, readable)
+    compare("  from the first connection", ours.readable - ours.start_up, theirs, lambda t: t.readable - t.start_up)
+    compare("With a duplicate filter, which waits 5 s for stalled hosts", filtered.readable, theirs, readable)
 
 
 if __name__ == "__main__":

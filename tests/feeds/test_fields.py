@@ -192,3 +192,10 @@ def test_a_very_large_feed_gives_the_same_entries_in_portions(monkeypatch):
     portions = list(parse_feed(body, URL, memo=memo).portions())
     assert max(map(len, portions)) <= 4
     assert sorted(pair for portion in portions for pair in portion.items()) == list(enumerate(whole.entries))
+
+
+@pytest.mark.parametrize(
+    "element", ['<i:duration xmlns:i="{}">1:02</i:duration>', '<duration xmlns="{}">62</duration>']
+)
+def test_a_namespace_may_be_declared_on_the_element_that_uses_it(element):
+    assert only_item(rss(item("A", extra=element.format("http://www.itunes.com/dtds/podcast-1.0.dtd")))).duration == 62

@@ -37,6 +37,7 @@ class Refresher(QObject):
         self._waiting: list[_Request] = []
         self._running: _Request | None = None
         self._is_cancelled = False
+        self._shown = 0  # new articles of the running refresh
         self._timer = every(self, DUE_CHECK_MILLISECONDS, self.refresh_due)
 
     @property
@@ -94,6 +95,9 @@ class Refresher(QObject):
     def _progress(self, so_far: Refreshed) -> None:
         if self._is_cancelled:  # it may not have begun when the user first asked
             self._state.tasks.refreshes.cancel()
+        if so_far.new > self._shown:
+            self._state.reload()
+        self._shown = so_far.new
         self.progressed.emit(so_far)
 
     def _finish(self, result: Refreshed) -> None:

@@ -250,14 +250,13 @@ class _Strict(_Handlers, StrictFeedParser):  # type: ignore[misc]
         return self._elements[tag]
 
     def _apply_declarations(self, tag: str, attributes: dict[str, str]) -> str:
-        """Take note of xml:base and namespaces. Returns the tag, with a prefix if it declares a known namespace."""
+        """Take xml:base and namespaces out of the attributes. Returns the tag, prefixed if its namespace is known."""
         if "xml:base" in attributes:
             self.xml_base = self.resolve_uri(attributes.pop("xml:base")) or self.xml_base
-        for name, namespace in attributes.items():
-            if name.startswith("xmlns"):
-                self.track_namespace(name[6:] or None, namespace)
-                self._elements.clear()
         prefix = self._matchnamespaces.get(attributes.get("xmlns", "").lower())
+        for name in [name for name in attributes if name.startswith("xmlns")]:
+            self.track_namespace(name[6:] or None, attributes.pop(name))
+            self._elements.clear()
         return f"{prefix}:{tag}" if prefix and self._open and ":" not in tag else tag
 
     def _copy_inline(self, tag: str, attributes: dict[str, str]) -> None:
