@@ -120,8 +120,9 @@ class Web:
                     answer = _read(hop, response, chunks, body, exchange)
                     return answer._replace(url=url, moved_to=moved_to, is_local=is_local)
                 _short_body(chunks, exchange)  # so that the connection can be used again
-            cookies.extract_cookies(response)
             url = _redirect_target(request, url, response)
+            response.headers.encoding = "latin-1"  # so that cookies go back byte for byte
+            cookies.extract_cookies(response)
             if response.status_code not in _KEEPING_THE_METHOD:
                 request = replace(request, method="GET", body=b"")
             permanent = permanent and response.status_code in _PERMANENT
@@ -146,7 +147,11 @@ def _outgoing(request: Request, url: str, cookies: httpx2.Cookies) -> httpx2.Req
             headers["Authorization"] = f"Basic {login}"
         headers |= request.headers
     encoded = {name.encode(): value.encode("latin-1", "replace") for name, value in headers.items()}
-    return httpx2.Request(request.method, url, headers=encoded, content=request.body or None, cookies=cookies)
+    outgoing = httpx2.Request(request.method, url, headers=encoded, content=request.body or None)
+    if cookies:
+        outgoing.headers.encoding = "latin-1"
+        cookies.set_cookie_header(outgoing)
+    return outgoing
 
 
 def _redirect_target(request: Request, url: str, response: httpx2.Response) -> str:

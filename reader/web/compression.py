@@ -1,11 +1,13 @@
 """Unpacking a body by what its first bytes are, since headers often misstate the compression."""
 
+import codecs
 import zlib
 from collections.abc import Iterator
 from itertools import chain
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _GZIP, _ZLIB, _RAW_DEFLATE = 16 + zlib.MAX_WBITS, zlib.MAX_WBITS, -zlib.MAX_WBITS
+_STRAY_OUTPUT = b" \t\r\n" + codecs.BOM_UTF8  # what a publisher's script may print before it starts compressing
 _OPENING_BYTES = 256
 _PIECE_BYTES = 2**20
 
@@ -21,6 +23,8 @@ def unpacked(chunks: Iterator[bytes], declared: str, layers: int) -> Iterator[by
             opening += chunk
     except Exception as error:  # what came before a break is still wanted
         chunks = _failing(error)
+    if (trimmed := opening.lstrip(_STRAY_OUTPUT)).startswith(_GZIP_MAGIC):
+        opening = trimmed
     whole = chain([opening], chunks)
     if form := _form_of(opening, declared):
         yield from unpacked(_inflated(whole, form), "", layers - 1)

@@ -14,6 +14,7 @@ import httpcore2
 
 from reader.web import limits, private
 from reader.web.cutoff import Cutoff
+from reader.web.response_heads import is_partial_head, with_mended_head
 
 T = TypeVar("T")
 
@@ -60,7 +61,9 @@ def reported_as(timed_out: type[Exception], failed: type[Exception]) -> Iterator
 
 
 class _Stream(httpcore2.NetworkStream):
-    """Gives the failures of `receive` and `send` the types that the HTTP library expects."""
+    """Gives the HTTP library what `receive` and `send` bring, with the headers and failures that it expects."""
+
+    _awaits_response = False
 
     def receive(self, max_bytes: int) -> bytes:
         raise NotImplementedError
@@ -70,10 +73,17 @@ class _Stream(httpcore2.NetworkStream):
 
     def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
         with reported_as(httpcore2.ReadTimeout, httpcore2.ReadError):
-            return self.receive(max_bytes)
+            received = self.receive(max_bytes)
+            if not self._awaits_response:
+                return received
+            self._awaits_response = False
+            while is_partial_head(received) and (more := self.receive(max_bytes)):
+                received += more
+            return with_mended_head(received)
 
     def write(self, buffer: bytes, timeout: float | None = None) -> None:
         if buffer:
+            self._awaits_response = True
             with reported_as(httpcore2.WriteTimeout, httpcore2.WriteError):
                 self.send(buffer)
 

@@ -136,6 +136,13 @@ SLOPPY = {
     "a length too long": lambda body: raw(b"Content-Length: 9999", body),
     "no gzip trailer": lambda body: raw(b"Content-Encoding: gzip", gzip.compress(body)[:-8]),
     "a newline after gzip": lambda body: raw(b"Content-Encoding: gzip", gzip.compress(body) + b"\n"),
+    "a newline before gzip": lambda body: raw(b"Content-Encoding: gzip", b"\r\n" + gzip.compress(body)),
+    "chunked twice": lambda body: raw(
+        b"Transfer-Encoding: chunked\r\nTransfer-Encoding: chunked", chunk(body) + chunk(b"")
+    ),
+    "an unknown transfer encoding": lambda body: raw(b"Transfer-Encoding: identity", body),
+    "two lengths": lambda body: raw(b"Content-Length: 7\r\nContent-Length: %d" % len(body), body),
+    "lines that are no headers": lambda body: raw(b"X Powered By: us\r\nVary : a,\r\n b\r\nWarning in line 3", body),
     "an encoding that is a charset": lambda body: raw(b"Content-Encoding: UTF-8", body),
 }
 

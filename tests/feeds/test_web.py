@@ -60,17 +60,18 @@ def test_a_closed_port(web):
             web.get(Request(f"http://127.0.0.1:{unused.getsockname()[1]}/"))
 
 
-def test_a_cookie_lasts_for_one_download(web, server):
+@pytest.mark.parametrize("cookie", ["seen=1", "seen=déjà"])
+def test_a_cookie_lasts_for_one_download(web, server, cookie):
     def gate(handler):
-        if handler.headers["Cookie"] == "seen=1":
+        if handler.headers["Cookie"] == cookie:
             handler.answer(b"ok")
         else:
             handler.answer(b"", 302, {"Location": "/check"})
 
-    server.put("/check", b"", 302, {"Location": "/a", "Set-Cookie": "seen=1; Path=/"})
+    server.put("/check", b"", 302, {"Location": "/a", "Set-Cookie": f"{cookie}; Path=/"})
     for _ in range(2):
         assert web.get(Request(server.put("/a", gate)))[1] == b"ok"
-    assert [headers["Cookie"] for _, headers in server.requests] == [None, None, "seen=1"] * 2
+    assert [headers["Cookie"] for _, headers in server.requests] == [None, None, cookie] * 2
 
 
 TEXT = b"".join(b"<line>%d</line>" % (number**5) for number in range(200))
