@@ -1,5 +1,6 @@
 """The type of the list, and breaking text into lines. Both are cached, since every frame asks again."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 
@@ -12,6 +13,7 @@ Weight = QFont.Weight
 SERIF_FAMILIES = ["Georgia", "Noto Serif", "PT Serif", "Liberation Serif", "DejaVu Serif"]
 ELLIPSIS = "…"
 _LONGEST_LINE = 400  # characters; a feed can send a title of any length
+_STACKED_ACCENTS = re.compile("([\u0300-\u036f]{2})[\u0300-\u036f]+")  # more would be drawn over other rows
 
 
 class Style:
@@ -53,7 +55,9 @@ def width_of(text: str, style: Style) -> int:
 
 @lru_cache(maxsize=2048)
 def shortened(text: str, style: Style, width: int) -> str:
-    return style.metrics.elidedText(text[:_LONGEST_LINE], Qt.TextElideMode.ElideRight, width)
+    return style.metrics.elidedText(
+        _STACKED_ACCENTS.sub(r"\1", text[:_LONGEST_LINE]), Qt.TextElideMode.ElideRight, width
+    )
 
 
 @lru_cache(maxsize=1024)
