@@ -36,13 +36,13 @@ class Worker:
     They are not its standard streams: on Windows, loading NumPy hangs while another thread reads standard input.
     """
 
-    def __init__(self, yielding: bool = False) -> None:
-        """A yielding worker, and those that it starts, leave the processor to its parent when that needs it."""
+    def __init__(self, low_priority: bool = False) -> None:
+        """A low-priority worker, and those that it starts, leave the processor to its parent when that needs it."""
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         try:
-            self._process = _start((their_requests, their_replies), yielding)
+            self._process = _start((their_requests, their_replies), low_priority)
         finally:
             os.close(their_requests)
             os.close(their_replies)
@@ -97,7 +97,7 @@ class Worker:
             self._requests.flush()
 
 
-def _start(pipes: tuple[int, int], yielding: bool) -> "subprocess.Popen[bytes]":
+def _start(pipes: tuple[int, int], low_priority: bool) -> "subprocess.Popen[bytes]":
     """Start a worker that inherits the two pipe ends and nothing else."""
     options: dict[str, Any]
     if sys.platform == "win32":
@@ -106,7 +106,7 @@ def _start(pipes: tuple[int, int], yielding: bool) -> "subprocess.Popen[bytes]":
             os.set_handle_inheritable(handle, True)
         options = {
             "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
-            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS * yielding,
+            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS * low_priority,
         }
     else:
         handles, options = list(pipes), {"pass_fds": pipes}
@@ -117,7 +117,7 @@ def _start(pipes: tuple[int, int], yielding: bool) -> "subprocess.Popen[bytes]":
         env=program.worker_environment() | {"OPENBLAS_NUM_THREADS": "1"},
         **options,
     )
-    if yielding and sys.platform != "win32":
+    if low_priority and sys.platform != "win32":
         with contextlib.suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
     return process

@@ -10,8 +10,8 @@ from threading import Event, Thread
 from reader.messages import Message, WinnowError
 from reader.model.details import Progress
 from reader.web import limits
+from reader.web.cancellation import Cancellation
 from reader.web.client import Request, Web
-from reader.web.cutoff import Cutoff
 
 MAX_BYTES = 8192 * limits.MEGABYTE
 MAX_SECONDS = 6 * 3600
@@ -30,7 +30,7 @@ def download(
 ) -> bool:
     """Write to a file beside `path`, and rename it when it is whole. False if cancelled."""
     unfinished = path.with_name(f"{path.name[:50]}.{secrets.token_hex(3)}.part")
-    cutoff, ended, progress, room_checked = Cutoff(), Event(), Progress(0, 0), 0.0
+    cancellation, ended, progress, room_checked = Cancellation(), Event(), Progress(0, 0), 0.0
 
     def note_progress(done: int, total: int) -> None:
         nonlocal progress, room_checked
@@ -44,7 +44,7 @@ def download(
         """Report progress and notice cancelling, even while the server is silent."""
         while not ended.wait(_REPORT_SECONDS):
             if cancelled.is_set():
-                cutoff.cut()
+                cancellation.cancel()
             elif progress.done:
                 on_progress(progress)
 
@@ -55,7 +55,7 @@ def download(
     watcher.start()
     try:
         with unfinished.open("xb") as file:
-            answer = web.download(request, file, cutoff)
+            answer = web.download(request, file, cancellation)
         if answer.headers.get("content-type", "").startswith("text/html") and _is_page(unfinished, path):
             raise WinnowError(Message("The address gives a web page instead of the file."))
         unfinished.replace(path)

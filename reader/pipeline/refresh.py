@@ -17,10 +17,10 @@ from reader.pipeline.indexing import index_waiting, indexing_meanwhile
 from reader.storage import catalog, intake
 from reader.storage.database import Database
 
-PATIENCE_SECONDS = 5.0  # for an account that has not said a word yet
-# While feeds keep arriving, judging rests this many times as long as it last took: large batches cost far less.
-REST_FACTOR = 8
-QUIET_SECONDS = 0.4  # without an arrival, after which the rest ends
+LATE_SECONDS = 5.0  # after which an account that has reported nothing holds no other back
+# While feeds keep arriving, judging pauses this many times as long as it last took: large batches cost far less.
+PAUSE_FACTOR = 8
+QUIET_SECONDS = 0.4  # without an arrival, after which the pause ends
 _CHECK_SECONDS = 0.02
 
 
@@ -38,7 +38,7 @@ class _Pull:
         self.backend = backend
         self.messages: SimpleQueue[_Stored | Refreshed] = SimpleQueue()
         self.awaited = set(backend.feed_ids)
-        self.awaited_until = time.monotonic() + PATIENCE_SECONDS
+        self.awaited_until = time.monotonic() + LATE_SECONDS
 
     def still_awaited(self) -> set[int]:
         return self.awaited if time.monotonic() < self.awaited_until else set()
@@ -61,7 +61,7 @@ class Refresh:
         self._unjudged: set[int] = set()  # feeds
         self._catalog = Catalog()
         self._compared: set[int] = set()
-        self._rests_until = self._last_arrival = 0.0
+        self._paused_until = self._last_arrival = 0.0
 
     def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
         """Pull, judge and push. Also finishes whatever an interrupted refresh left."""
@@ -119,13 +119,13 @@ class Refresh:
 
     def _judge_ready(self, awaited: set[int], cancelled: Event) -> None:
         started = time.monotonic()
-        is_resting = started < min(self._rests_until, self._last_arrival + QUIET_SECONDS)
-        if (awaited and is_resting) or not (ready := self._ready(awaited)):
+        is_paused = started < min(self._paused_until, self._last_arrival + QUIET_SECONDS)
+        if (awaited and is_paused) or not (ready := self._ready(awaited)):
             return
         with nullcontext() if awaited else indexing_meanwhile(self._db, cancelled):
             self._judge(ready)
         self._unjudged -= ready
-        self._rests_until = time.monotonic() + min(REST_FACTOR * (time.monotonic() - started), PATIENCE_SECONDS)
+        self._paused_until = time.monotonic() + min(PAUSE_FACTOR * (time.monotonic() - started), LATE_SECONDS)
 
     def _ready(self, awaited: set[int]) -> set[int]:
         """The feeds to judge now. Those under a duplicate filter go together, whichever download ended first."""

@@ -16,9 +16,9 @@ from reader.codes import web as codes
 from reader.messages import Message, WinnowError
 from reader.web import limits, private
 from reader.web.addresses import absolute, host_of, origin_of, split_credentials
+from reader.web.cancellation import Cancellation
 from reader.web.compression import unpacked
 from reader.web.connections import Connections
-from reader.web.cutoff import Cutoff
 from reader.web.demo_site import DemoSite
 from reader.web.failures import (
     TRANSFER_ERRORS,
@@ -92,11 +92,11 @@ class Web:
     def close(self) -> None:
         self._site.close()
 
-    def get(self, request: Request, cutoff: Cutoff | None = None) -> tuple[Answer, bytes]:
+    def get(self, request: Request, cancellation: Cancellation | None = None) -> tuple[Answer, bytes]:
         body = io.BytesIO()
-        return self.download(request, body, cutoff or Cutoff()), body.getvalue()
+        return self.download(request, body, cancellation or Cancellation()), body.getvalue()
 
-    def download(self, request: Request, body: IO[bytes], cutoff: Cutoff) -> Answer:
+    def download(self, request: Request, body: IO[bytes], cancellation: Cancellation) -> Answer:
         """Follow the redirects, and write the answer's body to a file."""
         url, moved_to, permanent = absolute(request.url), "", True
         if not url:
@@ -108,7 +108,7 @@ class Web:
         for _ in range(limits.REDIRECTS + 1):
             if request.before_each_hop:
                 request.before_each_hop(url)
-            exchange = Exchange(cutoff, deadline, public_only=is_local is False)
+            exchange = Exchange(cancellation, deadline, public_only=is_local is False)
             # A new home must show a whole feed before it is believed, so it gets no validators.
             hop = replace(request, validators={}) if moved_to == url else request
             with (
@@ -206,10 +206,10 @@ def _explained(url: str, exchange: Exchange, seconds: float) -> Iterator[None]:
     try:
         yield
     except TRANSFER_ERRORS as error:
-        if exchange.cutoff.is_cut:
+        if exchange.cancellation.is_cancelled:
             raise WinnowError(codes.CANCELLED()) from error
         if exchange.is_over:
             raise WinnowError(codes.TOO_SLOW(host=host_of(url), seconds=int(seconds))) from error
         raise transfer_error(error, host_of(url)) from error
-    if exchange.cutoff.is_cut:  # the end of the connection may have passed for the end of the body
+    if exchange.cancellation.is_cancelled:  # the end of the connection may have passed for the end of the body
         raise WinnowError(codes.CANCELLED())

@@ -105,5 +105,5 @@ def _response(pool: httpcore2.ConnectionPool, request: httpx2.Request, exchange:
             )
         except (httpcore2.ReadError, httpcore2.RemoteProtocolError):
             # A server may close a kept connection just as it is used. Only a GET is safe to repeat.
-            if exchange.is_new_connection or exchange.cutoff.is_cut or request.method != "GET":
+            if exchange.is_new_connection or exchange.cancellation.is_cancelled or request.method != "GET":
                 raise

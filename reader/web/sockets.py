@@ -59,9 +59,9 @@ def _look_up(host: str, port: int, exchange: Exchange) -> list[_Address]:
     # Nothing can interrupt a look-up, so it runs on a thread that neither a cancelled download nor exit waits for.
     ended = threading.Event()
     answer.add_done_callback(lambda _: ended.set())
-    with exchange.cutoff.interrupting(ended.set):
+    with exchange.cancellation.interrupting(ended.set):
         threading.Thread(target=ask, name="look-up", daemon=True).start()
-        ended.wait(exchange.patience())
+        ended.wait(exchange.timeout())
     by_family: dict[int, list[_Address]] = {}
     for family, *_, place in answer.result(timeout=0):
         by_family.setdefault(family, []).append(_Address(family, place))
@@ -70,9 +70,9 @@ def _look_up(host: str, port: int, exchange: Exchange) -> list[_Address]:
 
 def _first_to_connect(addresses: list[_Address], exchange: Exchange) -> socket.socket:
     untried, failure = addresses[::-1], OSError("the host has no address")
-    give_up = time.monotonic() + exchange.patience()
+    give_up = time.monotonic() + exchange.timeout()
     with _Selector() as attempts, contextlib.ExitStack() as opened:
-        while (untried or attempts.get_map()) and not exchange.cutoff.is_cut:
+        while (untried or attempts.get_map()) and not exchange.cancellation.is_cancelled:
             if time.monotonic() > give_up:
                 raise TimeoutError
             if untried:

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import httpcore2
 
 from reader.web import limits, private
-from reader.web.cutoff import Cutoff
+from reader.web.cancellation import Cancellation
 from reader.web.response_heads import is_partial_head, with_mended_head
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class PrivateAddressError(Exception):
 class Exchange:
     """What the sockets must know about one request, and what they found out."""
 
-    cutoff: Cutoff
+    cancellation: Cancellation
     deadline: float  # on the monotonic clock
     public_only: bool
     is_new_connection: bool = False
@@ -37,9 +37,9 @@ class Exchange:
 
     @property
     def is_over(self) -> bool:
-        return self.cutoff.is_cut or time.monotonic() >= self.deadline
+        return self.cancellation.is_cancelled or time.monotonic() >= self.deadline
 
-    def patience(self) -> float:
+    def timeout(self) -> float:
         """For how long the next step may block."""
         if (left := self.deadline - time.monotonic()) <= 0:
             raise TimeoutError
@@ -119,8 +119,8 @@ class TcpStream(_Stream):
 
     def _blocking(self, call: Callable[[], T]) -> T:
         exchange = current_exchange.get()
-        self._socket.settimeout(exchange.patience())
-        with exchange.cutoff.interrupting(partial(self._socket.shutdown, socket.SHUT_RDWR)):
+        self._socket.settimeout(exchange.timeout())
+        with exchange.cancellation.interrupting(partial(self._socket.shutdown, socket.SHUT_RDWR)):
             return call()
 
     def close(self) -> None:

@@ -16,8 +16,8 @@ import truststore
 from reader.accounts.local.discover import discover
 from reader.messages import WinnowError
 from reader.web import limits
+from reader.web.cancellation import Cancellation
 from reader.web.client import Request
-from reader.web.cutoff import Cutoff
 from reader.web.proxies import Proxies
 from tests.feeds.servers import dead_address
 
@@ -60,14 +60,14 @@ def test_one_connection_serves_bodies_redirects_refusals_and_304(web, server, se
 
 def test_a_stalled_handshake_holds_no_other_and_can_be_cancelled(web, server, secure, monkeypatch):
     trust(secure, monkeypatch, truststore.SSLContext)  # as on Windows and macOS
-    cutoff = Cutoff()
+    cancellation = Cancellation()
     with socket.create_server(("127.0.0.1", 0)) as silent, ThreadPoolExecutor() as pool:
-        stalled = pool.submit(web.get, Request(f"https://127.0.0.1:{silent.getsockname()[1]}/"), cutoff)
+        stalled = pool.submit(web.get, Request(f"https://127.0.0.1:{silent.getsockname()[1]}/"), cancellation)
         with silent.accept()[0] as connection:
             connection.recv(1)  # the handshake has begun
             assert web.get(Request(https(server.put("/a", b"ok"))))[1] == b"ok"
             assert not stalled.done()
-            cutoff.cut()
+            cancellation.cancel()
             assert "cancelled" in str(stalled.exception())
 
 

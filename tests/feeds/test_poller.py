@@ -72,7 +72,7 @@ def test_late_feeds_and_those_behind_them_are_not_awaited(web, server, other_ser
     with polling(web, urls) as running:
         assert eventually(lambda: running._ready and len(server.requests) == CONNECTIONS_PER_HOST)
         assert running.awaited() >= {0}
-        monkeypatch.setattr(poller, "PATIENCE_SECONDS", 0)
+        monkeypatch.setattr(poller, "LATE_SECONDS", 0)
         assert running.awaited() == {0}
         assert len(server.requests) == CONNECTIONS_PER_HOST
         release.set()

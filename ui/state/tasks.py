@@ -124,7 +124,7 @@ class ProcessLane(Lane):
     def _call(self, ticket: int, call: Callable[..., object], report: Callable[[object], None] | None) -> object:
         if self._worker and self._worker.killed:
             self._end_worker()
-        self._worker = self._worker or Worker(yielding=True)
+        self._worker = self._worker or Worker(low_priority=True)
         if ticket not in self._tasks.expected:  # dropped while there was no worker to kill
             return None
         library = self._tasks.library

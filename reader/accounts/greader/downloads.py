@@ -24,7 +24,7 @@ def download(api: Api, ids: Sequence[str]) -> Generator[tuple[int, list[RemoteIt
     def read(answer: bytes, with_text: Collection[str], restore_signs: bool) -> list[RemoteItem]:
         thread = threading.get_ident()
         if thread not in workers:
-            workers[thread] = Worker(yielding=True)  # storing is one thread's job, and must keep up
+            workers[thread] = Worker(low_priority=True)  # storing is one thread's job, and must keep up
         items = workers[thread].call(_read, answer, with_text, restore_signs, deadline=CLEANING_SECONDS)
         if items is None:
             raise ValueError("not a list of items")

@@ -13,8 +13,8 @@ from reader.messages import Message, WinnowError
 from reader.model.accounts import Account, ServerKind
 from reader.web import limits
 from reader.web.addresses import host_of
+from reader.web.cancellation import Cancellation
 from reader.web.client import LoginRequiredError, Request, Web
-from reader.web.cutoff import Cutoff
 
 T = TypeVar("T")
 Fields = Sequence[tuple[str, str]]
@@ -37,14 +37,14 @@ class Session:
         self._logging_in = Lock()
         self._token = ""
         self._edit_token = ""
-        self._under_way: set[Cutoff] = set()
+        self._under_way: set[Cancellation] = set()
         self._is_cancelled = False
 
     def cancel(self) -> None:
         """From any thread: end the requests under way, and refuse further ones."""
         self._is_cancelled = True
-        for cutoff in self._under_way.copy():
-            cutoff.cut()
+        for cancellation in self._under_way.copy():
+            cancellation.cancel()
 
     def get(self, path: str, query: Fields = ()) -> bytes:
         return self._call(path, query, None)
@@ -121,14 +121,14 @@ class Session:
             same_origin=True,
             max_seconds=ANSWER_SECONDS,
         )
-        cutoff = Cutoff()
-        self._under_way.add(cutoff)
+        cancellation = Cancellation()
+        self._under_way.add(cancellation)
         try:
             if self._is_cancelled:
                 raise WinnowError(CANCELLED())
-            return self._web.get(request, cutoff)[1]
+            return self._web.get(request, cancellation)[1]
         finally:
-            self._under_way.remove(cutoff)
+            self._under_way.remove(cancellation)
 
 
 def _reworded(error: LoginRequiredError, message: Message) -> LoginRequiredError:

@@ -46,7 +46,7 @@ class CrossCheck:
             decided.append(attempt.polled)
         else:
             self._arrivals[address_key(attempt.redirect)] += 1
-            if self._twin_of(attempt) or _is_same_feed(attempt):
+            if self._duplicated_feed(attempt) or _is_same_feed(attempt):
                 decided.append(self._follow(attempt))
             else:
                 self._redirected.append(attempt)
@@ -66,16 +66,16 @@ class CrossCheck:
         self._unanswered, self._redirected = [], []
         return decided
 
-    def _twin_of(self, attempt: Attempt) -> Feed | None:
+    def _duplicated_feed(self, attempt: Attempt) -> Feed | None:
         """The other feed that already gives the articles at the end of a redirect."""
         owners = (self._owners.get(address_key(url)) for url in (attempt.polled.moved_to, attempt.redirect) if url)
         return next((owner for owner in owners if owner and owner.id != attempt.feed.id), None)
 
     def _follow(self, attempt: Attempt) -> Polled:
         polled = attempt.polled
-        if twin := self._twin_of(attempt):
+        if other := self._duplicated_feed(attempt):
             state = schedule.after_answer(attempt.before, attempt.time)
-            polled = Polled(attempt.feed.id, state, notice=codes.MOVED_TO_FOLLOWED(address=twin.url))
+            polled = Polled(attempt.feed.id, state, notice=codes.MOVED_TO_FOLLOWED(address=other.url))
         elif polled.moved_to:
             self._owners[address_key(polled.moved_to)] = replace(attempt.feed, url=polled.moved_to)
         return replace(polled, state=replace(polled.state, redirect=attempt.redirect, doubted_since=0))

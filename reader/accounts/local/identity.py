@@ -4,7 +4,7 @@ No hash can be trusted alone: any of them may be missing, shared by many entries
 
 1. An entry is the article that it equals in every hash, in all that a careless publisher leaves alone, or in all but
    its addresses.
-2. Otherwise the hashes vote. One that agrees counts only if it is telling: if no other entry or article has it.
+2. Otherwise the hashes vote. One that agrees counts only if it is unique: if no other entry or article has it.
    One that differs counts against, but hardly if it has changed throughout the feed.
 3. Some changes always mean a new article (`_is_reuse`, `_is_successor`).
 
@@ -66,11 +66,13 @@ class _Matching:
         self.known: dict[int, int] = {}
 
     def pair_changed(self) -> None:
-        telling = [self._telling(kind) for kind in KINDS]
-        if len(telling[GUID]) > 1 and all(self._is_unrelated(*pair) for pair in telling[GUID]):
-            telling[GUID] = set()  # they number the places in the file
-        candidates = {pair for kind in (GUID, LINK, TITLE, CONTENT) for pair in telling[kind]} | self.known.items()
-        steady_guids = not telling[GUID].isdisjoint({*telling[TITLE], *telling[CONTENT], *self.known.items()})
+        unique_pairs = [self._unique_pairs(kind) for kind in KINDS]
+        if len(unique_pairs[GUID]) > 1 and all(self._is_unrelated(*pair) for pair in unique_pairs[GUID]):
+            unique_pairs[GUID] = set()  # they number the places in the file
+        candidates = {pair for kind in (GUID, LINK, TITLE, CONTENT) for pair in unique_pairs[kind]} | self.known.items()
+        steady_guids = not unique_pairs[GUID].isdisjoint(
+            {*unique_pairs[TITLE], *unique_pairs[CONTENT], *self.known.items()}
+        )
         against = list(_AGAINST)
         for kind in (GUID, LINK):
             if self._changed_throughout(kind, candidates):
@@ -85,7 +87,7 @@ class _Matching:
         self.pair_equal((LINK, TITLE, DATE), unique=True, needs=(LINK, TITLE, DATE))
         self.pair_equal((GUID, LINK, DATE), unique=True, needs=(GUID, LINK, DATE), only_listed=True)
         self._pair_readdressed()
-        self._pair_by_vote(candidates, telling, against)
+        self._pair_by_vote(candidates, unique_pairs, against)
 
     def _changed_throughout(self, kind: int, pairs: Set[tuple[int, int]]) -> bool:
         return len(pairs) > 1 and all(self._fetched[position][kind] != self._held[id][kind] for position, id in pairs)
@@ -97,20 +99,20 @@ class _Matching:
         self.pair_equal((PATH, DATE, WORDS), unique=True, needs=(PATH, DATE, WORDS))
         # A corrected title may change the slug too. A lone item cannot show that its text is not boilerplate.
         if len(self._fetched) > 1:
-            for position, id in self._telling(DATE) & self._telling(WORDS):
+            for position, id in self._unique_pairs(DATE) & self._unique_pairs(WORDS):
                 if position in self.entries and id in self.articles and id in self._listed:
                     self._pair(position, id)
         # Without dates, such an entry could as well be the next instalment, unless the whole feed has changed so.
-        same_path = self._telling(PATH)
+        same_path = self._unique_pairs(PATH)
         if len(same_path) > 1 and all(self._fetched[position] != self._held[id] for position, id in same_path):
             self.pair_equal((PATH, TITLE, DATE, WORDS), unique=True, needs=(PATH,))
 
     def _pair_by_vote(
-        self, candidates: Set[tuple[int, int]], telling: Sequence[Set[tuple[int, int]]], against: Sequence[int]
+        self, candidates: Set[tuple[int, int]], unique_pairs: Sequence[Set[tuple[int, int]]], against: Sequence[int]
     ) -> None:
         votes = {
             (position, id): self._vote(
-                position, id, {kind for kind in KINDS if (position, id) in telling[kind]}, against
+                position, id, {kind for kind in KINDS if (position, id) in unique_pairs[kind]}, against
             )
             for position, id in candidates
             if position in self.entries and id in self.articles
@@ -145,7 +147,7 @@ class _Matching:
         both = [kind for kind in (LINK, TITLE, DATE, CONTENT) if self._fetched[position][kind] and self._held[id][kind]]
         return {TITLE, CONTENT} <= set(both) and all(self._fetched[position][k] != self._held[id][k] for k in both)
 
-    def _telling(self, kind: int) -> set[tuple[int, int]]:
+    def _unique_pairs(self, kind: int) -> set[tuple[int, int]]:
         """The (position, id) pairs that have a value of this hash to themselves."""
         entries, articles = _sole_owners(self._fetched, kind), _sole_owners(self._held, kind)
         return {(position, articles[value]) for value, position in entries.items() if value in articles}

@@ -62,7 +62,7 @@ class Parsers:
                 raise WinnowError(codes.CANCELLED())
             if self._idle:
                 return self._idle.pop()
-            self._workers.append(Worker(yielding=True))  # storing is one thread's job, and must keep up
+            self._workers.append(Worker(low_priority=True))  # storing is one thread's job, and must keep up
             return self._workers[-1]
 
 

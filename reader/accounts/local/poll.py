@@ -18,9 +18,9 @@ from reader.model.fetching import Polled, PollState
 from reader.model.subscriptions import Feed
 from reader.web import limits, private
 from reader.web.addresses import absolute, host_of, permitted_move
+from reader.web.cancellation import Cancellation
 from reader.web.client import Answer, Request, StatusError, UnreachableError, Web
 from reader.web.credentials import get_password
-from reader.web.cutoff import Cutoff
 
 _PORTAL_STATUS = 511
 # What the login page of a hotel's network causes when it answers in place of every server.
@@ -61,13 +61,15 @@ class Polling:
     def close(self) -> None:
         self._parsers.close()
 
-    def poll(self, feed: Feed, state: PollState, cutoff: Cutoff, on_downloaded: Callable[[], None]) -> Attempt:
+    def poll(
+        self, feed: Feed, state: PollState, cancellation: Cancellation, on_downloaded: Callable[[], None]
+    ) -> Attempt:
         """Never raises: a failure is an outcome too."""
         attempt = Attempt(feed, state, self._clock(), Polled(feed.id, state))
         try:
             # A large body waits for its parser on disk, so that many at once need little memory.
             with SpooledTemporaryFile(limits.MEGABYTE) as body:
-                answer = self._web.download(self._request(feed, state), body, cutoff)
+                answer = self._web.download(self._request(feed, state), body, cancellation)
                 on_downloaded()
                 polled = self._read(attempt, answer, body)
             redirect = "" if answer.url == feed.url else answer.url
@@ -80,7 +82,7 @@ class Polling:
         except WinnowError as failure:
             return _failed(attempt, failure)
         except Exception as failure:
-            if not cutoff.is_cut:
+            if not cancellation.is_cancelled:
                 logging.getLogger(__name__).info("Polling feed %d failed", feed.id, exc_info=True)
             cause = failure.strerror if isinstance(failure, OSError) else None
             return _failed(attempt, WinnowError(codes.UNREADABLE(cause=cause or type(failure).__name__)))

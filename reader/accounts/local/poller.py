@@ -13,19 +13,19 @@ from reader.accounts.local.poll import Attempt, Polling
 from reader.model.fetching import Polled, PollState
 from reader.model.subscriptions import Feed
 from reader.web.addresses import absolute, host_of
+from reader.web.cancellation import Cancellation
 from reader.web.client import Web
-from reader.web.cutoff import Cutoff
 
 CONNECTIONS = 100
 CONNECTIONS_PER_HOST = 4
-PATIENCE_SECONDS = 5.0
+LATE_SECONDS = 5.0  # a download that takes longer holds no other feed back
 MOST_UNTAKEN = 64  # outcomes; downloads wait when the taker is this far behind
 
 
 class _Download(NamedTuple):
     host: str
     started: float
-    cutoff: Cutoff
+    cancellation: Cancellation
 
 
 class Poller:
@@ -46,7 +46,7 @@ class Poller:
         for feed, state in feeds:
             self._queues.setdefault(absolute(feed.url) and host_of(feed.url), deque()).append((feed, state))
         # A host stands here once for each further connection that it may have now. All get one before any gets two.
-        self._openings = deque(
+        self._free_slots = deque(
             host for nth in range(CONNECTIONS_PER_HOST) for host, queue in self._queues.items() if len(queue) > nth
         )
         self._threads = ThreadPoolExecutor(CONNECTIONS, "poller")
@@ -61,7 +61,7 @@ class Poller:
         self._has_outcome = threading.Condition(self._lock)
 
     def __enter__(self) -> Self:
-        for _ in range(len(self._openings)):
+        for _ in range(len(self._free_slots)):
             self._threads.submit(self._poll_next)
         return self
 
@@ -70,7 +70,7 @@ class Poller:
             self._cancelled = True
             self._has_room.notify_all()
             for download in self._downloads.values():
-                download.cutoff.cut()
+                download.cancellation.cancel()
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._polling.close()
 
@@ -84,9 +84,9 @@ class Poller:
             self._has_outcome.wait_for(lambda: self._ready or not self._unfinished, timeout)
             attempts, self._ready = self._ready, []
             self._has_room.notify_all()
-            has_heard_enough = self._unfinished <= self._late_feeds()
+            only_late_remain = self._unfinished <= self._late_feeds()
         taken = [polled for attempt in attempts for polled in self._cross_check.add(attempt)]
-        if has_heard_enough:
+        if only_late_remain:
             taken += self._cross_check.finish()
         self._untaken.difference_update(polled.feed_id for polled in taken)
         return taken
@@ -108,11 +108,11 @@ class Poller:
     def _poll_next(self) -> None:
         with self._lock:
             self._has_room.wait_for(lambda: self._cancelled or len(self._ready) < MOST_UNTAKEN)
-            if self._cancelled or not self._queues[host := self._openings.popleft()]:
+            if self._cancelled or not self._queues[host := self._free_slots.popleft()]:
                 return
             feed, state = self._queues[host].popleft()
-            download = self._downloads[feed.id] = _Download(host, time.monotonic(), Cutoff())
-        attempt = self._polling.poll(feed, state, download.cutoff, partial(self._end_download, feed.id))
+            download = self._downloads[feed.id] = _Download(host, time.monotonic(), Cancellation())
+        attempt = self._polling.poll(feed, state, download.cancellation, partial(self._end_download, feed.id))
         with self._lock:
             self._end_download(feed.id)
             self._unfinished.remove(feed.id)
@@ -126,9 +126,9 @@ class Poller:
                 if _is_overdue(download):
                     self._late.add(feed_id)
                 if self._queues[download.host] and not self._cancelled:
-                    self._openings.appendleft(download.host)
+                    self._free_slots.appendleft(download.host)
                     self._threads.submit(self._poll_next)
 
 
 def _is_overdue(download: _Download) -> bool:
-    return time.monotonic() - download.started > PATIENCE_SECONDS
+    return time.monotonic() - download.started > LATE_SECONDS

@@ -22,9 +22,9 @@ Fields = dict[str, Any]
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 # What feedparser raises when elements stand where it does not expect them.
-_STUMBLES = (LookupError, TypeError, ValueError, AttributeError, AssertionError, OverflowError)
-_OF_THE_LOGO = frozenset({"title", "link", "description", "url", "href", "width", "height", "name"})
-_USUAL = frozenset({"title", "id", "content", "published", "updated", "author"})
+_HANDLER_ERRORS = (LookupError, TypeError, ValueError, AttributeError, AssertionError, OverflowError)
+_LOGO_ELEMENTS = frozenset({"title", "link", "description", "url", "href", "width", "height", "name"})
+_PLAIN_FIELDS = frozenset({"title", "id", "content", "published", "updated", "author"})
 _VOID = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"})
 # What feedparser corrects in a text: Windows punctuation read as Latin-1, and UTF-8 read as Latin-1.
 _MISREAD = re.compile("[\x80-\xbf](?:(?<=[\x80-\x9f])|(?<=[\xc2-\xf4].))")
@@ -221,7 +221,7 @@ class _Strict(_Handlers, StrictFeedParser):  # type: ignore[misc]
             tag = self._apply_declarations(tag, attributes)
         element = self._elements.get(tag) or self._element(tag)
         self._open.append((element, outer_base))
-        if element.name not in _OF_THE_LOGO:
+        if element.name not in _LOGO_ELEMENTS:
             self.inimage = self.intextinput = 0
         if element.start:
             element.start(attributes)
@@ -275,7 +275,11 @@ class _Strict(_Handlers, StrictFeedParser):  # type: ignore[misc]
         _, is_stored, pieces = self.elementstack[-1]
         text: str = pieces[0].strip() if len(pieces) == 1 else ""
         is_usual = text and self.inentry and not self.insource and not self.contentparams.get("base64")
-        if not is_usual or (is_stored and element not in _USUAL) or (not text.isascii() and _MISREAD.search(text)):
+        if (
+            not is_usual
+            or (is_stored and element not in _PLAIN_FIELDS)
+            or (not text.isascii() and _MISREAD.search(text))
+        ):
             corrected: str | None = super().pop(element, strip_whitespace)
             return corrected
         self.elementstack.pop()
@@ -299,14 +303,14 @@ def read_well_formed(document: bytes, url: str) -> Document | None:
     parser.CharacterDataHandler = handlers.handle_data
     try:
         parser.Parse(document, True)
-    except (expat.ExpatError, *_STUMBLES):
+    except (expat.ExpatError, *_HANDLER_ERRORS):
         return None
     return _result(handlers)
 
 
 def read_ill_formed(document: bytes, url: str) -> Document:
     handlers = _Loose(url)
-    with contextlib.suppress(*_STUMBLES):
+    with contextlib.suppress(*_HANDLER_ERRORS):
         handlers.feed(document.decode(errors="replace"))
     return _result(handlers)
 

@@ -9,7 +9,7 @@ from reader.content.entities import decode_entities
 _DECLARATION = re.compile(rb"""<\?xml[^>]{0,200}?encoding\s*=\s*["']\s*([\w.:-]+)""", re.I)
 _OPENING_BYTES = 4096  # warnings of the publisher's scripts may come first
 _CONTROLS = bytes(set(range(32)) - set(b"\t\n\r"))
-_SUSPECTS = re.compile(
+_TO_MEND = re.compile(
     r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
     r"|&(?!(?:amp|lt|gt|quot|apos);)(?:#[0-9]{1,8};|#[xX][0-9a-fA-F]{1,6};|\w{1,32};)?"
     r"|<(?![^\W\d]|[/?!])|\]\]>",
@@ -28,11 +28,11 @@ def to_utf8(body: bytes, charset: str) -> bytes:
 def mend_characters(document: bytes) -> bytes:
     """Drop control characters, resolve HTML's entities, and escape each & and < that stands for itself."""
     text = document.translate(None, _CONTROLS).decode(errors="replace").replace("\ufffe", "").replace("\uffff", "")
-    return _SUSPECTS.sub(_mended, text).encode()
+    return _TO_MEND.sub(_mended, text).encode()
 
 
-def _mended(suspect: re.Match[str]) -> str:
-    return suspect[0] if suspect[0].startswith("<!") else html.escape(decode_entities(suspect[0]).replace("\f", " "))
+def _mended(found: re.Match[str]) -> str:
+    return found[0] if found[0].startswith("<!") else html.escape(decode_entities(found[0]).replace("\f", " "))
 
 
 def escape_loose_html(document: bytes) -> bytes:

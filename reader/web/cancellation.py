@@ -5,17 +5,17 @@ import threading
 from collections.abc import Callable, Iterator
 
 
-class Cutoff:
-    """Give one to `Web.download`, and call `cut` to end that download at once."""
+class Cancellation:
+    """Ends one download at once: give it to `Web.download`, and call `cancel`."""
 
     def __init__(self) -> None:
-        self.is_cut = False
+        self.is_cancelled = False
         self._lock = threading.Lock()
         self._interrupt: Callable[[], object] | None = None
 
-    def cut(self) -> None:
+    def cancel(self) -> None:
         with self._lock:
-            self.is_cut = True
+            self.is_cancelled = True
             if self._interrupt:
                 with contextlib.suppress(OSError):
                     self._interrupt()
@@ -24,7 +24,7 @@ class Cutoff:
     def interrupting(self, interrupt: Callable[[], object]) -> Iterator[None]:
         """Wraps one blocking call, which `interrupt` ends. Between calls a connection may serve other downloads."""
         with self._lock:
-            if self.is_cut:
+            if self.is_cancelled:
                 raise ConnectionAbortedError("the download was cancelled")
             self._interrupt = interrupt
         try:
