@@ -29,9 +29,16 @@ class Stories(StoryChoices):
 
         Each keeps its lead when it has been read, since one late article seldom stands for a day's news.
         """
-        with self._db.reading():
-            rows = story_lists.since(query, self._today(), self._clock() - TOP_PERIOD)
+
+        def ranked(with_lone: bool) -> list[Story]:
+            rows = story_lists.since(query, self._today(), self._clock() - TOP_PERIOD, with_lone)
             return _described(query, _ranked(rows, limit), unread_first=False)
+
+        with self._db.reading():
+            # Most articles stand alone, and on a day with enough stories none of those can rank.
+            best = ranked(with_lone=False) if limit else []
+            is_full = len(best) == limit and all(story.size > 1 and not story.muted for story in best)
+            return best if is_full else ranked(with_lone=True)
 
     def of_article(self, article_id: int) -> Story | None:
         """Its story in all feeds."""

@@ -11,6 +11,7 @@ from reader.model.articles import Place, Query
 from reader.model.subscriptions import NEWSFEED, Rank, SourceKind
 from reader.storage import lists, stories
 from reader.storage.models.articles import VISIBLE, ArticleRow, HeadlineRow
+from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
 from reader.storage.models.stories import MemberRow
 from reader.storage.queries import among, columns
@@ -63,9 +64,11 @@ def page(query: Query, today: int, after: Place | None, limit: int | None, until
         after, stretch = Place(ArticleRow.get_by_id(ids[-1]).time, ids[-1]), stretch * 2
 
 
-def since(query: Query, today: int, time: int) -> list[StoryRow]:
-    """A list's articles from this time on, by story."""
-    return rows_where(lists.listed(query, today) & (ArticleRow.time >= time))
+def since(query: Query, today: int, time: int, with_lone: bool = True) -> list[StoryRow]:
+    """A list's articles from this time on, by story. A lone article has no copies and was never folded."""
+    recent = lists.listed(query, today) & (ArticleRow.time >= time)
+    has_copies = fn.EXISTS(HiddenRow.select(HiddenRow.article_id).where(HiddenRow.original_id == ArticleRow.id))
+    return rows_where(recent if with_lone else recent & (MemberRow.story_id.is_null(False) | has_copies))
 
 
 def whole(*article_ids: int) -> list[StoryRow]:

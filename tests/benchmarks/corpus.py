@@ -15,14 +15,21 @@ SHARE_OF_COPIES = 0.05
 
 
 class Corpus:
-    def __init__(self, stream, month):
-        self._stream, self._month = stream, month
+    def __init__(self, stream, month, seed=1):
+        self._stream, self._month, self._seed = stream, month, seed
         self.name = f"{stream.name.partition('.')[0]}-{month}" if stream else "generated"
+
+    def following(self):
+        """Other articles of the same kind: those of the next month."""
+        year, month = map(int, self._month.split("-"))
+        return Corpus(self._stream, f"{year + month // 12}-{month % 12 + 1:02}", self._seed + 1)
 
     @cached_property
     def rows(self):
         """Oldest first, as they were published."""
-        return streams.load(self._stream, self._month, self._month + "~") if self._stream else list(_generated())
+        return (
+            streams.load(self._stream, self._month, self._month + "~") if self._stream else list(_generated(self._seed))
+        )
 
     @cached_property
     def recent(self):
@@ -42,9 +49,9 @@ class Corpus:
         return paragraphs
 
 
-def _generated():
+def _generated(seed):
     """Words as frequent as Zipf's law says, and some titles that repeat a recent one with a word changed."""
-    rng = random.Random(1)
+    rng = random.Random(seed)
     syllables = [c + v for c in "bcdfghklmnprstvz" for v in "aeiou"]
     vocabulary = ["".join(rng.choices(syllables, k=1 + len(str(rank)) // 2 + rank % 2)) for rank in range(40_000)]
     weights = list(itertools.accumulate(1 / (rank + 3) for rank in range(len(vocabulary))))

@@ -1,6 +1,5 @@
 """The real window on 500,000 articles, and 50,000 more from a Miniflux account. Needs a display; Xvfb will do."""
 
-import copy
 import io
 import shutil
 import statistics
@@ -67,10 +66,8 @@ def with_account(directory, corpus):
         print(f"  without an account: {lacking}")
         yield
         return
-    theirs = copy.copy(corpus)  # with other words, or the filter would hide them all
-    theirs.recent = [row._replace(title=" ".join(w + "q" for w in row.title.split())) for row in corpus.recent]
     with miniflux.Postgres() as postgres, miniflux.Miniflux(postgres, "2.2") as server:
-        account = Account(server, theirs)
+        account = Account(server, corpus.following())
         (password := directory / "password").write_text(miniflux.PASSWORD)
         with Library(directory) as library:
             library.accounts.add("Miniflux", ServerLogin(server.url, account.user.name, password_file=password))

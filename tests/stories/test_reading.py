@@ -24,6 +24,7 @@ def test_top_stories_rank_by_publishers_not_by_feeds(library, stand):
     cover(stand, CHIP + LONE[:1])
     ranked = [(names(story), story.publishers) for story in library.stories.top()]
     assert ranked == [("Chipmaker Claims", 2), ("Ferry Fog Fuel", 1), ("Apple", 1)]
+    assert [library.stories.top(limit) for limit in range(1, 5)] == [library.stories.top()[:n] for n in range(1, 5)]
 
 
 def test_each_channel_of_a_platform_is_a_publisher(stand):

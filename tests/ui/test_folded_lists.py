@@ -1,5 +1,7 @@
 """Stories in the window: folded rows, the commands on them, and Top stories."""
 
+import random
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -320,3 +322,22 @@ def test_the_front_page_is_ranked_again_only_when_asked(user, stand):
     assert (rows(user)[0], marker.isVisible(), marker.text().strip()) == ("RBC", True, "3 new")
     user.press(".")
     assert (sorted(rows(user)[0]), marker.isVisible()) == (list("ABDT"), False)
+
+
+@pytest.mark.parametrize(("seed", "source"), [(0, NEWSFEED), (1, UNREAD), (2, TOP)])
+def test_after_any_keys_and_arrivals_each_article_is_listed_once_with_its_marks(user, stand, seed, source):
+    rng = random.Random(seed)
+    user.click_source(source)
+    user.list.setFocus()
+    for step in range(30):
+        if step % 8 == 7:
+            follow_up(user, stand, f"Update{step}", of=rng.choice([*LAUNCH, *OTHERS]))
+        elif step % 10 == 5:
+            user.window.commands["separate"].trigger()
+            user.settle()
+        else:
+            user.press(rng.choice(["J", "J", "K", "N", "X", "M", "S", "G", "Shift+M", "Ctrl+Z", "Esc", "."]))
+        listed = [article for row in user.list.articles.rows if not row.is_member for article in row.articles]
+        held = {article.id: article for article in stand.articles()}
+        assert listed == [held[id] for id in dict.fromkeys(article.id for article in listed)]
+        assert {id for id, article in held.items() if not article.read} <= {article.id for article in listed}
