@@ -70,7 +70,7 @@ jobs:
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
       - uses: actions/checkout@v5
-      - run: xargs apt-get install --yes --no-install-recommends < tools/packaging/debian-packages.txt
+      - run: xargs apt-get install --yes --no-install-recommends python3-venv libpython3-dev < tools/packaging/debian-packages.txt
       - run: python3 -m tools.packaging.build
       - name: Use the packages in a system without Python
         run: |

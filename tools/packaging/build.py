@@ -13,7 +13,7 @@ import tempfile
 import venv
 from pathlib import Path
 
-from tools.packaging import HERE, ROOT
+from tools.packaging import HERE, ROOT, prerequisites
 
 MAX_BYTES = 80_000_000
 SYSTEMS = {"linux": "linux", "win32": "windows", "darwin": "macos"}
@@ -37,7 +37,6 @@ def freeze(work: Path) -> Path:
 
 def build(output: Path, work: Path) -> int:
     system = importlib.import_module(f"tools.packaging.{SYSTEMS[sys.platform]}")
-    system.check_tools()
     output.mkdir(parents=True, exist_ok=True)
     sizes = {package: package.stat().st_size for package in system.pack(freeze(work), output)}
     for package, size in sizes.items():
@@ -52,6 +51,7 @@ def main() -> int:
     parser.add_argument("--output", type=Path, default=ROOT / "dist", help="the folder for the packages")
     parser.add_argument("--this-environment", action="store_true", help="use this Python, which has .[package]")
     options = parser.parse_args()
+    prerequisites.check()
     with tempfile.TemporaryDirectory(prefix="winnow-build-") as work:
         return (build if options.this_environment else build_in_new_environment)(options.output.resolve(), Path(work))
 

@@ -57,7 +57,7 @@ class Trial:
         with subprocess.Popen(arguments, stderr=subprocess.PIPE, encoding="utf-8") as process:
             try:
                 try:
-                    self.screen.focus(title)
+                    expect(self.screen.focus() == title, f"the title {title}")
                     yield
                 finally:
                     self.photograph(name)
@@ -85,8 +85,7 @@ class Trial:
         folder = f"/tmp/{library.parent.name}"
         wait_for(lambda: json.loads(self.run("winnow", "--data-dir", folder, "log", "--json")), "hidden duplicates")
         self.open_first_article(folder)
-        stories = json.loads(self.run("winnow", "--data-dir", folder, "stories", "--json"))
-        expect(any(len(story["articles"]) > 1 for story in stories), "folded stories")
+        wait_for(lambda: "\n  " in self.run("winnow", "--data-dir", folder, "stories"), "a story of several articles")
 
     def installed_files(self) -> None:
         expect(not list(self.system.path("/usr/bin").glob("python*")), "a system without Python")
@@ -94,12 +93,12 @@ class Trial:
             expect(self.system.path(f"/usr/share/{path}").is_file(), path)
 
     def demo(self) -> None:
-        with self.window("demo", "Winnow . demo", "winnow", "--demo"):
+        with self.window("demo", "Winnow – demo", "winnow", "--demo"):
             self.read_demo()
 
     def czech(self) -> None:
         expect("Čtečka" in self.run("winnow", "--help", LANG="cs_CZ.UTF-8"), "help in Czech")
-        with self.window("czech", "Winnow . ukázka", "winnow", "--demo", LANGUAGE="cs"):
+        with self.window("czech", "Winnow – ukázka", "winnow", "--demo", LANGUAGE="cs"):
             self.read_demo()
 
     def refresh(self) -> None:
@@ -155,7 +154,7 @@ class Trial:
         folder = self.system.path("/opt/my programs")
         shutil.unpack_archive(archive, folder, filter="tar")
         expect((folder / "winnow" / LICENCES).is_file(), "the licences in the archive")
-        with self.window("archive", "Winnow . demo", "/opt/my programs/winnow/winnow", "--demo"):
+        with self.window("archive", "Winnow – demo", "/opt/my programs/winnow/winnow", "--demo"):
             self.read_demo()
 
     def sync(self) -> None:

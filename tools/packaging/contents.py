@@ -22,6 +22,7 @@ _UNUSED_OF_QT = re.compile(
     | virtualkeyboard | opengl32sw | Qt6?(EglF|Pdf|Qml|Quick)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PART_OF_WINDOWS = re.compile(r"api-ms-win-|ucrtbase", re.IGNORECASE)
 _QT_TRANSLATION = re.compile(r"translations/(.+)\.qm")
 
 _LINUX_LIBRARY = re.compile(r"(/usr)?/lib(64)?/(?!python3).+")
@@ -60,7 +61,7 @@ def _is_needed(name: str, source: str) -> bool:
         return translation[1] in [f"qtbase_{language}" for language in LANGUAGES]
     if is_from_linux(Path(source)):
         return bool(_BUNDLED_FROM_LINUX.match(name))
-    return not _UNUSED_OF_QT.search(name) and not name.endswith(_RECORDS_OF_PIP)
+    return not (_UNUSED_OF_QT.search(name) or _PART_OF_WINDOWS.match(name) or name.endswith(_RECORDS_OF_PIP))
 
 
 def needed(entries: list[Entry]) -> list[Entry]:

@@ -15,6 +15,7 @@ from tools.packaging.contents import is_from_linux
 
 _LICENCE_FILE = re.compile(r"(?i)\.dist-info/licenses/|(^|/)(licen[cs]e|copying|notice)[^/]*(?<!\.py)(?<!\.pyc)$")
 _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.+-]*\w")
+_MICROSOFT_RUNTIME = re.compile(r"(?i)(vcruntime|msvcp)140.*\.dll")  # its terms are in Python's licence for Windows
 # The texts in licences/, for what a package bundles without its terms.
 _SUPPLEMENTS = {
     "pyside6-essentials": ("qt", "LGPL-3.0", "GPL-3.0", "qt-third-party", "icu"),
@@ -37,7 +38,7 @@ def notice(bundled: Iterable[Path]) -> str:
         elif is_from_linux(file):
             title, texts = _debian_package(file)
             sections[title] = texts
-        elif not _is_ours_or_pythons(file):
+        elif not _is_ours_or_pythons(file) and not _MICROSOFT_RUNTIME.fullmatch(file.name):
             raise SystemExit(f"{file} would be bundled, but its licence is not known.")
     sections |= {f"{each.name} {each.version}": _python_package(each) for each in packages if each.name != NAME}
     titles = sorted(sections, key=str.lower)

@@ -10,7 +10,6 @@ from reader.messages import LANGUAGES, set_language
 from tools.packaging import ICON, LICENCES, NAME, VERSION, icons
 from ui.desktop.launcher import desktop_entry
 
-TOOLS = {"dpkg-shlibdeps": "dpkg-dev", "objdump": "binutils", "xz": "xz-utils"}
 # Qt does without these plug-ins if the system lacks their libraries.
 _OPTIONAL = re.compile(r"wayland|WlShell|platformthemes|printsupport/|networkinformation|xcbglintegrations", re.I)
 _CONTROL = """\
@@ -27,11 +26,6 @@ Description: desktop feed reader that shows each story once
  Winnow reads RSS, Atom and JSON feeds. It hides copies of the same news, folds
  reports of the same event into a story, and syncs with a server.
 """
-
-
-def check_tools() -> None:
-    if missing := [package for tool, package in TOOLS.items() if not shutil.which(tool)]:
-        raise SystemExit(f"The build needs Debian or Ubuntu, and there: sudo apt install {' '.join(missing)}")
 
 
 def pack(frozen: Path, output: Path) -> list[Path]:
@@ -53,13 +47,10 @@ def _binaries(program: Path) -> list[Path]:
     return [path for path in sorted(program.rglob("*")) if path.is_file() and not path.is_symlink() and is_elf(path)]
 
 
-def _headers(binaries: list[Path]) -> str:
-    return subprocess.check_output(["objdump", "--private-headers", *binaries], text=True)
-
-
 def oldest_glibc(program: Path) -> str:
     """The newest version of the C library that any bundled file asks for."""
-    versions = re.findall(r"\bGLIBC_(\d+)\.(\d+)", _headers(_binaries(program)))
+    headers = subprocess.check_output(["objdump", "--private-headers", *_binaries(program)], text=True)
+    versions = re.findall(r"\bGLIBC_(\d+)\.(\d+)", headers)
     return ".".join(max(versions, key=lambda version: tuple(map(int, version))))
 
 
@@ -67,9 +58,6 @@ def _dependencies(program: Path, work: Path) -> str:
     """The packages whose libraries the program loads from the system, as Debian's own tool names them."""
     binaries = [path for path in _binaries(program) if not _OPTIONAL.search(path.relative_to(program).as_posix())]
     bundled = {path.name for path in program.rglob("*")}
-    for library in sorted(set(re.findall(r"NEEDED +(\S+)", _headers(binaries))) - bundled):
-        if f"\t{library} " not in _installed_libraries():
-            raise SystemExit(f"The build needs the system library {library}; docs/install.md says what to install.")
     (work / "debian").mkdir()
     (work / "debian" / "control").touch()  # the tool reads it even when it only prints
     own = (f"{match[1]} {match[2]} {NAME}\n" for name in bundled if (match := re.fullmatch(r"(.+?)\.so\.(.+)", name)))
@@ -80,10 +68,6 @@ def _dependencies(program: Path, work: Path) -> str:
     if answer.returncode:
         raise SystemExit(answer.stderr)
     return answer.stdout.strip().removeprefix("shlibs:Depends=")
-
-
-def _installed_libraries() -> str:
-    return subprocess.check_output(["/sbin/ldconfig", "--print-cache"], text=True)
 
 
 def _desktop_entry() -> str:

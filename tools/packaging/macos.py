@@ -8,11 +8,6 @@ from pathlib import Path
 from tools.packaging import LICENCES, NAME, VERSION
 
 
-def check_tools() -> None:
-    if subprocess.run(["xcode-select", "--print-path"], capture_output=True).returncode:
-        raise SystemExit("The build needs Apple's command line tools: xcode-select --install")
-
-
 def pack(frozen: Path, output: Path) -> list[Path]:
     volume = frozen / "volume"
     volume.mkdir()

@@ -57,4 +57,4 @@ def shows_patch(screenshot: Image.Image, colour: Colour, tolerance: int = 12) ->
 
 
 def shows_formula(screenshot: Image.Image) -> bool:
-    return shows_patch(screenshot, (30, 30, 30), tolerance=30)
+    return shows_patch(screenshot, (30, 33, 38))  # the colour of text, and not the black around the window

@@ -9,7 +9,7 @@ from typing import TypeVar
 from PIL import Image, ImageGrab
 
 T = TypeVar("T")
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 class CheckFailed(Exception):
@@ -36,17 +36,18 @@ class Screen:
     def picture(self) -> Image.Image:
         return ImageGrab.grab(xdisplay=self.display)
 
-    def focus(self, title: str) -> None:
-        """Wait for the window whose title matches, and give it the keyboard."""
-        found = wait_for(lambda: self._xdotool("search", "--onlyvisible", "--name", title), f"the window {title}")
-        self._xdotool("windowfocus", "--sync", found.split()[0])
+    def focus(self) -> str:
+        """Wait for Winnow's window, give it the keyboard, and return its title."""
+        window = wait_for(lambda: self._xdotool("search", "--onlyvisible", "--class", "Winnow"), "a window").split()[0]
+        self._xdotool("windowfocus", "--sync", window)
+        return self._xdotool("getwindowname", window).strip()
 
     def press(self, key: str) -> None:
         self._xdotool("key", key)
 
     def _xdotool(self, *arguments: str) -> str:
         environment = {"DISPLAY": self.display, "LANG": "C.UTF-8"}
-        return subprocess.run(["xdotool", *arguments], env=environment, capture_output=True, text=True).stdout
+        return subprocess.run(["xdotool", *arguments], env=environment, capture_output=True, encoding="utf-8").stdout
 
 
 @contextmanager
