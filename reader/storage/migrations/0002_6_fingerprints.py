@@ -7,6 +7,7 @@ import struct
 from reader.content.fingerprints import path_hash, words_hash
 from reader.model.fetching import Enclosure, Item
 
+COST = 5
 _MEMO_HEAD = 8
 _OLD_RECORD, _ADDED = struct.Struct("<12s5q"), struct.Struct("<2q")
 _LISTED = """

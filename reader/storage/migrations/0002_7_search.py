@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from reader.storage.search_terms import EVERY_ARTICLE, plain_form, respelled
 from reader.text import beyond_ascii
 
-COST = 15
+COST = 35
 _ARTICLES_PER_REPORT = 5000
 _WRITE = "INSERT INTO search (search, rowid, title, author, text) VALUES (?, ?, ?, ?, ?)"
 # All but the common letters and signs that are never respelled and never turn into part of a name such as .NET.
