@@ -64,10 +64,10 @@ def test_a_migration_whose_backup_fails_changes_nothing(tmp_path, clock):
 
 def test_only_the_end_of_a_very_busy_week_is_left_to_fold(tmp_path):
     script = """
-        WITH RECURSIVE ids (id) AS (SELECT 100 UNION ALL SELECT id + 1 FROM ids WHERE id < 20000)
+        WITH RECURSIVE ids (id) AS (SELECT 100 UNION ALL SELECT id + 1 FROM ids WHERE id < 36000)
         INSERT INTO article SELECT id, 1, 2000000000, 1, 0, 0, 0, 0, 0, 'News', '', '', '' FROM ids"""
     schema.migrate(format_1(tmp_path, script) / "library.db", 1, schema.migrations())
-    assert rows(tmp_path, "SELECT folded_through, upgraded_through FROM folding") == [(4000, 20000)]
+    assert rows(tmp_path, "SELECT folded_through, upgraded_through FROM folding") == [(4000, 36000)]
 
 
 def test_reasons_become_codes_and_read_as_before(tmp_path, clock):

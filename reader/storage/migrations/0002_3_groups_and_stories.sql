@@ -51,7 +51,7 @@ CREATE TABLE story_choice (story_id INTEGER PRIMARY KEY, muted INTEGER NOT NULL,
 CREATE TABLE muted_arrival (article_id INTEGER PRIMARY KEY REFERENCES article ON DELETE CASCADE, at INTEGER NOT NULL);
 
 -- An upgraded library has its last week left to fold. The latest arrivals date that week, whatever the clock says.
--- Of a very busy week only the last 16,000 articles are folded, which bounds the time that an upgrade takes.
+-- Of a very busy week only the last 32,000 articles are folded, which bounds the time that an upgrade takes.
 CREATE TABLE folding (
     id INTEGER PRIMARY KEY,
     folded_through INTEGER NOT NULL,
@@ -60,6 +60,6 @@ CREATE TABLE folding (
 );
 WITH newest (time) AS (SELECT max(time) FROM (SELECT time FROM article ORDER BY id DESC LIMIT 1000))
 INSERT INTO folding
-    SELECT 1, coalesce(max(min(id) - 1, (SELECT max(id) FROM article) - 16000), 0), coalesce(max(id), 0), 0
+    SELECT 1, coalesce(max(min(id) - 1, (SELECT max(id) FROM article) - 32000), 0), coalesce(max(id), 0), 0
     FROM article, newest
     WHERE article.time BETWEEN newest.time - 7 * 86400 AND newest.time;
