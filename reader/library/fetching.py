@@ -1,16 +1,13 @@
-"""Bringing articles into the library."""
+"""Bringing articles into the library. The pipeline is loaded on first use, which most commands never come to."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from threading import Event
 
-from reader.accounts.local.schedule import Due
 from reader.library.service import Service, require
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
 from reader.model.fetching import Entry, ParsedFeed
 from reader.model.subscriptions import Source, SourceKind
-from reader.pipeline.backends import Wanted, backends
-from reader.pipeline.ingest import store_entries
 from reader.storage import catalog, intake
 from reader.storage.locks import job_lock
 
@@ -30,6 +27,8 @@ class Fetching(Service):
 
         Feeds asked for by id are polled even if paused or gone. A second refresh waits for the first.
         """
+        from reader.accounts.local.schedule import Due
+        from reader.pipeline.backends import Wanted, backends
         from reader.pipeline.refresh import Refresh
 
         cancelled = cancelled or Event()
@@ -42,6 +41,8 @@ class Fetching(Service):
 
     def ingest(self, entries: Mapping[int, Sequence[Entry]]) -> Refreshed:
         """Take entries that are at hand, by feed id and newest first, as one refresh that had fetched them would."""
+        from reader.pipeline.ingest import store_entries
+
         with self._db.writing():
             known = catalog.load()
             for feed_id in entries:
@@ -51,5 +52,8 @@ class Fetching(Service):
 
     def has_work(self, known: Catalog) -> bool:
         """Whether a feed or account is due, or an interrupted refresh left articles to judge."""
+        from reader.accounts.local.schedule import Due
+        from reader.pipeline.backends import Wanted, backends
+
         with self._db.reading():
             return intake.awaits_judge() or bool(backends(self._db, known, self._clock, Wanted(Due.NOW)))

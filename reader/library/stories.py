@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from reader.automation.stories.publishers import publisher_of
 from reader.library.story_choices import StoryChoices
 from reader.messages import Message
 from reader.model.articles import Article, LogEntry, LogGroup, Place, Query
@@ -98,6 +97,8 @@ def _ranked(rows: Sequence[StoryRow], limit: int | None) -> list[StoryRow]:
 
 
 def _publishers(rows: Sequence[StoryRow]) -> Counter[int]:
+    from reader.automation.stories.publishers import publisher_of  # its patterns would slow every start
+
     story_of = {member.id: row.id for row in rows for member in row.members}
     voices = {
         (story_of[shown_id], publisher_of(url, feed_id)) for shown_id, url, feed_id in story_lists.voices(story_of)

@@ -1,99 +1,17 @@
-"""The entry point: reads the command line, then runs a subcommand or opens the window."""
+"""The program's entry point. It prepares the process before it loads anything large."""
 
-import argparse
+import gc
 import os
-import sys
 from collections.abc import Sequence
-from pathlib import Path
 
-from reader import __version__
-from reader.library import Library, default_directory
-from reader.messages import LANGUAGES, Message, WinnowError, set_language, tr
 from reader.workers import collect_garbage_rarely, serve_if_worker
-from ui.cli import accounts, articles, automation, backups, duplicates, feeds, filters, stories, transfers
-from ui.cli.arguments import Commands, Parser
-from ui.cli.output import complain
-from ui.cli.streams import MigrationProgress, checked_output
-from ui.desktop.system_libraries import check_qt
-
-# In the order of --help. Every run imports them all, so a handler imports what is slow to load itself.
-SUBJECTS = (feeds, transfers, articles, stories, duplicates, filters, automation, accounts, backups)
-
-
-def _parser() -> Parser:
-    parser = Parser(prog="winnow", description=tr("A feed reader that shows each story once."))
-    parser.add_argument("--data-dir", type=_folder_name, metavar="DIR", help=tr("the folder that holds all state"))
-    parser.add_argument("--demo", action="store_true", help=tr("open sample feeds in a temporary library"))
-    parser.add_argument("--version", action="store_true", help=tr("print the version"))
-    commands = Commands(parser)
-    for subject in SUBJECTS:
-        subject.declare(commands)
-    return parser
-
-
-def _folder_name(argument: str) -> Path:
-    """The data folder's argument. An unset variable in a script must not start a library in the current folder."""
-    if not argument:
-        raise argparse.ArgumentTypeError(tr("the folder’s name is empty"))
-    return Path(argument)
-
-
-def _with_attached_values(arguments: Sequence[str]) -> list[str]:
-    """Protect a value such as the search “-sport”, which argparse would take for an option."""
-    attached: list[str] = []
-    for argument in arguments:
-        if attached and attached[-1] in ("--search", "--remove", "--keep", "--contains") and argument[:2] != "--":
-            attached[-1] += f"={argument}"
-        elif attached[-3:-1] == ["monitor", "add"] and argument[:1] == "-" and "--" not in (argument[:2], attached[-1]):
-            attached += ["--", argument]
-        else:
-            attached.append(argument)
-    return attached
-
-
-def _data_folder(named: Path | None) -> Path:
-    try:
-        return (named.expanduser() if named else default_directory()).absolute()
-    except RuntimeError as error:
-        user = named.parts[0] if named else "~"
-        raise WinnowError(Message("There is no home folder for {user}.", user=user)) from error
-    except FileNotFoundError as error:
-        raise WinnowError(Message("The current folder no longer exists.")) from error
-
-
-def _run(options: argparse.Namespace) -> int:
-    if options.version:
-        print("Winnow", __version__)
-        return 0
-    directory = _data_folder(options.data_dir)
-    if options.demo and ("handler" in options or "folder_handler" in options):
-        raise WinnowError(Message("--demo opens the window and takes no command."))
-    if "folder_handler" in options:
-        options.folder_handler(directory, options)
-    elif "handler" in options:
-        with Library(directory, on_progress=MigrationProgress()) as library:
-            options.handler(library, options)
-    else:
-        check_qt()
-        from ui.window.app import run
-
-        return run(None if options.demo else directory)
-    return 0
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost start-up time
     serve_if_worker()
     collect_garbage_rarely()
-    language = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")[:2]
-    set_language(language if language in LANGUAGES else "en")
-    try:
-        with checked_output():
-            return _run(_parser().parse_args(_with_attached_values(sys.argv[1:] if arguments is None else arguments)))
-    except WinnowError as error:
-        complain(str(error))
-        return 1
-    except BrokenPipeError:  # as in `winnow articles | head`
-        return 0
-    except KeyboardInterrupt:
-        return 130
+    from ui.cli.dispatch import dispatch
+
+    gc.freeze()  # modules live to the end, and collecting them then would take a tenth of a short command's time
+    return dispatch(arguments)
