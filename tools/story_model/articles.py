@@ -15,7 +15,7 @@ from tests.benchmarks.streams import Row
 
 
 class Articles(NamedTuple):
-    """Each field has an item for each article, oldest first."""
+    """Articles with their sketches. Each field has an item for each article, oldest first."""
 
     contents: list[Content]
     sketches: list[bytes]

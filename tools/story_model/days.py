@@ -10,6 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from reader.automation.matching.pairs import Ints
 from tests.benchmarks.streams import Row, load
 
 FOLDER = Path(__file__).parent / "labels" / "days"
@@ -28,6 +31,19 @@ def _stream(streams: Path, language: str, month: str) -> dict[int, Row]:
     if month == "06":
         return {row.number: row for row in load(streams / f"{language}-june.jsonl.gz")}
     return {row.number: row for row in load(streams / f"{language}.jsonl.gz", f"2023-{month}", f"2023-{month}~")}
+
+
+def rows_before(streams: Path, days: LabelledDays, seconds: int) -> list[Row]:
+    """What the feeds of these days published in the time just before them, without labels."""
+    sources, start = {row.source for row in days.rows}, days.rows[0].time
+    rows = _stream(streams, days.language, days.name[-4:-2]).values()
+    return [row for row in rows if start - seconds <= row.time < start and row.source in sources]
+
+
+def deal(owners: Ints, libraries: int, rng: np.random.Generator) -> list[Ints]:
+    """The rows of each of some libraries, to which the rows' owners, such as their feeds, are dealt at random."""
+    hands = rng.permutation(owners.max() + 1)[owners] % libraries
+    return [np.flatnonzero(hands == library) for library in np.unique(hands)]
 
 
 def labelled_days(streams: Path, use: str) -> list[LabelledDays]:

@@ -1,7 +1,7 @@
 """The labelled pairs that Same story's model learns from, each as it looks in libraries of several kinds."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -16,14 +16,34 @@ from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
 from reader.automation.matching.same_story.scoring import candidate_pairs, examine
 from reader.automation.matching.same_story.word_index import WordIndex
 from reader.model.subscriptions import DAY
+from tests.benchmarks.streams import Row
 from tools.story_model.articles import Articles
-from tools.story_model.days import LabelledDays
+from tools.story_model.days import LabelledDays, deal
 from tools.story_model.pairs import Pair
 
-# How much a pair counts when it is seen again in a library unlike its own.
-WITHOUT_TEXTS = 0.15
-AMONG_FEW = 0.3
-SMALL_LIBRARIES = 4
+UNLABELLED = -1
+# The feature of pairs that were picked for their titles and labelled alone, which is more lenient than a whole day.
+LABELLED_ALONE = "labelled alone"
+
+# How much a pair that was labelled alone counts.
+_IN_STREAM, _IN_EMPTY_LIBRARY = 0.6, 0.2
+# Articles hide behind the first report of their news, so pairs with it count for more than the others.
+_WITH_FIRST_REPORT, _WITH_REPEAT = 1.2, 0.6
+_DEALS = 2
+
+
+class Kind(NamedTuple):
+    """A kind of library in which labelled days are shown to the model, and how much a pair counts there."""
+
+    name: str
+    weight: float
+
+
+_AS_LABELLED = Kind("as labelled", 0.6)
+_WITH_HISTORY = Kind("with history", 0.4)
+_WITHOUT_TEXTS = Kind("without texts", 0.15)
+_FEW_FEEDS = Kind("few feeds", 0.2)
+_FEW_ARTICLES = Kind("few articles", 0.5)
 
 
 class Batch(NamedTuple):
@@ -32,42 +52,58 @@ class Batch(NamedTuple):
     features: dict[str, Floats]
     words: sparse.csr_array | None  # a row for each pair, and a column for each Use of each stem
     is_same: Flags
-    weight: float
+    weights: Floats
 
 
 class Library(NamedTuple):
-    """Articles that are all labelled with their news."""
+    """Articles with the labels of their news. Only the oldest may be UNLABELLED."""
 
     articles: Articles
     news: Ints
-    weight: float
+    language: str
+    kind: Kind
+
+    def only(self, rows: Ints, kind: Kind) -> Self:
+        return self._replace(articles=self.articles.only(rows), news=self.news[rows], kind=kind)
 
     def candidates(self) -> Iterator[Overlap]:
         corpus = self.articles.corpus()
         return candidate_pairs(corpus, WordIndex(corpus, 0, len(corpus) - 1), np.arange(len(corpus)), NEWS_LIFE)
 
     def batches(self) -> Iterator[Batch]:
+        first_reports = np.unique(self.news, return_index=True)[1]
         for pairs in self.candidates():
-            yield _batch(pairs, self.news[pairs.earlier.rows] == self.news[pairs.later.rows], self.weight)
+            earlier, later = (
+                rows[self.news[pairs.earlier.rows] != UNLABELLED] for rows in (pairs.earlier.rows, pairs.later.rows)
+            )
+            if len(earlier):
+                weights = self.kind.weight * np.where(np.isin(earlier, first_reports), _WITH_FIRST_REPORT, _WITH_REPEAT)
+                labelled = Overlap(pairs.corpus, earlier, later, pairs.index)
+                yield _batch(labelled, self.news[earlier] == self.news[later], weights, is_labelled_alone=False)
 
 
-def libraries_of(days: LabelledDays) -> list[Library]:
-    """The days as they were, then without texts, and then dealt out to libraries of a few feeds."""
+def libraries_of(days: LabelledDays, history: Sequence[Row]) -> list[Library]:
+    """The days alone, after the rows of their history, without texts, and dealt out to smaller libraries."""
     articles, news = Articles.of(days.rows), np.array([days.news[row.number] for row in days.rows])
-    dealt = [np.flatnonzero(articles.feeds % SMALL_LIBRARIES == library) for library in range(SMALL_LIBRARIES)]
-    return [
-        Library(articles, news, 1),
-        Library(articles.without_texts(), news, WITHOUT_TEXTS),
-        *(Library(articles.only(rows), news[rows], AMONG_FEW) for rows in dealt),
+    whole, rng = Library(articles, news, days.language, _AS_LABELLED), np.random.default_rng(0)
+    padded_news = np.append(np.full(len(history), UNLABELLED), news)
+    libraries = [
+        whole,
+        Library(Articles.of([*history, *days.rows]), padded_news, days.language, _WITH_HISTORY),
+        whole._replace(articles=articles.without_texts(), kind=_WITHOUT_TEXTS),
     ]
+    for _ in range(_DEALS):
+        libraries += [whole.only(rows, _FEW_FEEDS) for rows in deal(articles.feeds, 3, rng)]
+        libraries += [whole.only(rows, _FEW_ARTICLES) for rows in deal(np.arange(len(news)), 12, rng)]
+    return libraries
 
 
 def batches_of_pairs(articles: Articles, pairs: Sequence[Pair]) -> Iterator[Batch]:
     """The pairs within their stream, and half of them again as if a library held nothing else."""
-    yield from _among(articles, np.array(pairs), 1)
-    yield from _among(*_alone(articles, np.array(pairs[::4])), AMONG_FEW)
+    yield from _among(articles, np.array(pairs), _IN_STREAM)
+    yield from _among(*_alone(articles, np.array(pairs[::4])), _IN_EMPTY_LIBRARY)
     apart, renumbered = _alone(articles, np.array(pairs[2::4]))
-    yield from _among(apart.without_texts(), renumbered, AMONG_FEW)
+    yield from _among(apart.without_texts(), renumbered, _IN_EMPTY_LIBRARY)
 
 
 def _among(articles: Articles, pairs: Ints, weight: float) -> Iterator[Batch]:
@@ -75,7 +111,9 @@ def _among(articles: Articles, pairs: Ints, weight: float) -> Iterator[Batch]:
     for part in batches(len(pairs), MOST_PAIRS):
         later, earlier, is_same = pairs[part].T
         index = WordIndex(corpus, earlier.min(), later.max())
-        yield _batch(Overlap(corpus, earlier, later, index), is_same > 0, weight)
+        yield _batch(
+            Overlap(corpus, earlier, later, index), is_same > 0, np.full(len(later), weight), is_labelled_alone=True
+        )
 
 
 def _alone(articles: Articles, pairs: Ints) -> tuple[Articles, Ints]:
@@ -88,11 +126,13 @@ def _alone(articles: Articles, pairs: Ints) -> tuple[Articles, Ints]:
     return apart, np.column_stack([firsts + 1, firsts, is_same])
 
 
-def _batch(pairs: Overlap, is_same: Flags, weight: float) -> Batch:
+def _batch(pairs: Overlap, is_same: Flags, weights: Floats, is_labelled_alone: bool) -> Batch:
     # Weights for names would only recall the news of the fitted days.
     is_ordinary, shape = background().is_ordinary, (len(pairs), len(Use) << STEM_BITS)
     words = sum(
         sparse.csr_array((is_ordinary[stems].astype(np.float32), (owners, len(Use) * stems + uses)), shape)
         for owners, stems, uses in word_uses(pairs)
     )
-    return Batch(examine(pairs)[0], words, is_same, weight)
+    return Batch(
+        examine(pairs)[0] | {LABELLED_ALONE: np.full(len(pairs), float(is_labelled_alone))}, words, is_same, weights
+    )

@@ -4,24 +4,20 @@ python -m tools.story_model.fit STREAMS [--count-words]
 """
 
 import argparse
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from reader.automation.matching.pairs import Timeline
-from reader.automation.matching.same_story.matcher import THRESHOLDS
-from reader.automation.matching.same_story.matches import Matches, Thresholds
 from reader.automation.matching.same_story.model import Model, PairModel
 from reader.automation.matching.same_story.neighbours import Neighbours
-from reader.automation.matching.same_story.scoring import Scores, examine
-from reader.model.subscriptions import DAY
+from reader.automation.matching.same_story.scoring import examine
+from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from tests.benchmarks.streams import load
 from tools.story_model.articles import Articles
-from tools.story_model.days import LabelledDays, labelled_days
-from tools.story_model.evaluate import Tally
-from tools.story_model.examples import Batch, Library, batches_of_pairs, libraries_of
+from tools.story_model.cross_validation import cross_validate
+from tools.story_model.days import labelled_days, rows_before
+from tools.story_model.examples import UNLABELLED, Batch, Library, batches_of_pairs, libraries_of
 from tools.story_model.networks import fit_alone, fit_in_context
 from tools.story_model.pairs import labelled_pairs, stream_names
 from tools.story_model.word_counts import write_background
@@ -52,36 +48,10 @@ def _in_context(library: Library, model: PairModel) -> Batch:
     for pairs in library.candidates():
         features, is_copy, is_barred = examine(pairs)
         neighbours.add(pairs, model.scores(pairs, features), is_copy, is_barred)
-    later, columns = neighbours.promising(np.arange(len(library.news)))
-    is_same = library.news[later] == library.news[neighbours.partners(later, columns)]
-    return Batch(neighbours.features(later, columns), None, is_same, library.weight)
-
-
-def _hidden(articles: Articles, model: Model, all_thresholds: Sequence[Thresholds]) -> Iterator[dict[int, int]]:
-    """At each threshold, the original of each row that a one-day filter would hide: its oldest visible match."""
-    corpus, timeline = articles.corpus(), Timeline(articles.times, DAY)
-    scores = Scores(corpus, DAY, model)
-    for thresholds in all_thresholds:
-        matches = Matches(corpus, timeline, scores, thresholds).before(np.arange(len(corpus)))
-        originals: dict[int, int] = {}
-        for later, earlier in sorted(np.column_stack(matches).tolist()):
-            if earlier not in originals:
-                originals.setdefault(later, earlier)
-        yield originals
-
-
-def cross_validate(all_days: Sequence[LabelledDays], articles: Sequence[Articles], held_out: Sequence[Model]) -> None:
-    """Print the figures of each language at the shipped thresholds, and at a range of others."""
-    shipped = {precision.value: thresholds for precision, thresholds in reversed(THRESHOLDS.items())}
-    named = {f"{step / 4:.2f}": Thresholds(step / 4, step / 4) for step in range(-2, 15)} | shipped
-    tallies: defaultdict[tuple[str, str], Tally] = defaultdict(Tally)
-    for number, days in enumerate(all_days):
-        hidden = _hidden(articles[number], held_out[number % FOLDS], list(named.values()))
-        for name, originals in zip(named, hidden, strict=True):
-            by_number = {days.rows[copy].number: days.rows[original].number for copy, original in originals.items()}
-            tallies[days.language, name].add(days, by_number)
-    for (language, name), tally in tallies.items():
-        print(f"{language} {name:>8} {tally}")
+    later, columns = neighbours.promising(np.flatnonzero(library.news != UNLABELLED))
+    earlier_news = library.news[neighbours.partners(later, columns)]
+    weights = library.kind.weight * (earlier_news != UNLABELLED)
+    return Batch(neighbours.features(later, columns), None, library.news[later] == earlier_news, weights)
 
 
 def main() -> None:
@@ -97,11 +67,11 @@ def main() -> None:
         write_background(RESOURCES / "background.npz", general)
     of_pairs = [batch for name in rows for batch in batches_of_pairs(Articles.of(rows[name]), labelled_pairs(name))]
     all_days = labelled_days(arguments.streams, "fit")
-    libraries = [libraries_of(days) for days in all_days]
+    libraries = [libraries_of(days, rows_before(arguments.streams, days, WEIGHT_WINDOW)) for days in all_days]
 
     model, held_out = fit(libraries, of_pairs)
     np.savez_compressed(RESOURCES / "model.npz", **model.arrays())
-    cross_validate(all_days, [some[0].articles for some in libraries], held_out)
+    cross_validate(libraries, [held_out[day % FOLDS] for day in range(len(libraries))])
 
 
 if __name__ == "__main__":

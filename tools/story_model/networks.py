@@ -11,7 +11,7 @@ from sklearn.neural_network import MLPClassifier
 
 from reader.automation.matching.same_story.arrays import Floats
 from reader.automation.matching.same_story.model import Network, PairModel, Use
-from tools.story_model.examples import Batch
+from tools.story_model.examples import LABELLED_ALONE, Batch
 
 LEAST_WORD_USES = 8
 # The inputs that each word has, as sums over its Uses. An input with a greater scale is regularised less.
@@ -36,8 +36,8 @@ def fit_alone(batches: Sequence[Batch]) -> PairModel:
     stems = np.flatnonzero(((words > 0).T @ weights).reshape(-1, len(Use)).sum(axis=1) >= LEAST_WORD_USES)
     words = words[:, (len(Use) * stems[:, None] + np.arange(len(Use))).ravel()]
     inputs = words @ sparse.kron(sparse.eye(len(stems)), WORD_INPUTS)
-    network, of_words = _fit(batches, inputs, strength=0.008, units=48, epochs=12)
-    return PairModel(network, stems, of_words.reshape(len(stems), -1) @ WORD_INPUTS.T)
+    network, of_words = _fit(batches, inputs, strength=0.008, units=48, epochs=8)
+    return PairModel(_without(network, LABELLED_ALONE), stems, of_words.reshape(len(stems), -1) @ WORD_INPUTS.T)
 
 
 def fit_in_context(batches: Sequence[Batch]) -> Network:
@@ -56,10 +56,10 @@ def _fit(
     values = (values - means) * scales
 
     inputs = sparse.hstack([sparse.csr_array(values), words]).tocsr().astype(np.float32)
-    regression = LogisticRegression(C=strength, max_iter=300, tol=3e-4).fit(inputs, is_same, weights)
+    regression = LogisticRegression(C=strength, max_iter=300, tol=5e-4).fit(inputs, is_same, weights)
     # A few passes keep the network from learning the labels' noise.
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        neural = MLPClassifier((units,), alpha=0.5, batch_size=256, max_iter=epochs, random_state=0)
+        neural = MLPClassifier((units,), alpha=1.5, batch_size=512, max_iter=epochs, random_state=0)
         neural.fit(values, is_same, weights)
 
     # The mean of both, over unscaled features.
@@ -70,9 +70,15 @@ def _fit(
     return Network(np.array(names), intercept, linear, hidden, hidden_intercepts, output), of_words
 
 
+def _without(network: Network, name: str) -> Network:
+    """The network with one feature fixed at 0."""
+    kept = network.names != name
+    return network._replace(names=network.names[kept], linear=network.linear[kept], hidden=network.hidden[:, kept])
+
+
 def _columns(features: Mapping[str, Floats], names: Sequence[str]) -> Floats:
     return np.array([features[name] for name in names], np.float32).T
 
 
 def _weights(batches: Sequence[Batch]) -> Floats:
-    return np.concatenate([np.full(len(batch.is_same), batch.weight, np.float32) for batch in batches])
+    return np.concatenate([batch.weights for batch in batches], dtype=np.float32)

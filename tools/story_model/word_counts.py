@@ -23,7 +23,7 @@ PRIOR_DAYS = 4
 
 
 def write_background(path: Path, corpora: Sequence[Corpus]) -> None:
-    """The model that is shipped now finds the rewordings from which keep rates are measured."""
+    """Count the words of these streams and save the result. The shipped model finds the rewordings for keep rates."""
     shares, is_ordinary = _count_words(corpora)
     keep_rates = _keep_rates(corpora)
     stems = np.flatnonzero(shares > 1e-4)
@@ -53,7 +53,7 @@ def _count_words(corpora: Sequence[Corpus]) -> tuple[Floats, Flags]:
 
 
 def _keep_rates(corpora: Sequence[Corpus]) -> Floats:
-    """A day has one vote on each stem, so that no big story decides."""
+    """How often a rewording keeps each stem of a title. A day has one vote on each, so that no big story decides."""
     days, votes = np.zeros((2, STEMS))
     for corpus in corpora:
         for pairs in _rewordings(corpus):

@@ -7,8 +7,9 @@ from reader.messages import Message
 
 
 class ExactMatcher:
+    """The Matcher of Same URL and Same title. An empty text matches nothing."""
+
     def __init__(self, timeline: Timeline, texts: Sequence[str], reason: Message) -> None:
-        """An empty text matches nothing."""
         self._timeline = timeline
         self._numbers = numbered(texts, first="")
         self._reason = reason

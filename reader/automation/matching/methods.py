@@ -20,6 +20,8 @@ _SMALL_POOL = 5000
 
 
 class Needs(NamedTuple):
+    """What must be read from the library for a method."""
+
     key: Key | Feature  # what it compares
     lookback: int = 0  # for a method that weighs the articles around a pair: how far before the period it looks
 
@@ -45,7 +47,7 @@ def worth_comparing(filter: DuplicateFilter, keys: PackedTexts, times: Ints, can
 
 
 def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Sequence[Any], feeds: Ints) -> Matcher:
-    """`keys` holds, for each row of the timeline, what `needs_of` asks for."""
+    """The matcher of a filter's method. `keys` holds, for each row of the timeline, what `needs_of` asks for."""
     match filter.method:
         case Method.URL if filter.ignore_tracking:
             from reader.automation.matching.urls import without_tracking

@@ -47,19 +47,19 @@ class Matcher(Protocol):
 
 
 class Keys(NamedTuple):
-    """Rows that share a key are worth comparing. A row may have many keys."""
+    """The keys by which rows are joined: those that share one are worth comparing. A row may have many."""
 
     values: Ints
     rows: Ints
 
     def packed(self) -> Ints:
-        """Sorted by key, then row. Keys are hashed to make room for the row; a collision only adds a proposal."""
+        """Each key and row as one number, sorted. Keys are hashed to make room; a collision only adds a proposal."""
         mixed = (self.values.astype(np.uint64) * _MIXER).view(np.int64)
         return np.sort(((mixed >> (_ROW_BITS + 1)) << _ROW_BITS) | self.rows)
 
 
 def numbered(texts: Sequence[str], first: str) -> Ints:
-    """Equal texts get equal numbers, and `first` gets 0."""
+    """A number for each text. Equal texts get equal numbers, and `first` gets 0."""
     numbers: defaultdict[str, int] = defaultdict(count(1).__next__, {first: 0})
     return np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
 

@@ -30,6 +30,8 @@ _SPACED_ASCII = "".join(spaced(chr(code)) for code in range(128)).encode() + byt
 
 
 class _Titles(NamedTuple):
+    """Titles as the hashes of their words."""
+
     words: Ints  # hashes, title after title
     rows: Ints  # the title of each word
     lengths: Ints
@@ -46,6 +48,8 @@ class _Keys(NamedTuple):
 
 
 class _Search:
+    """Looks through all titles for the pairs of words that the few titles name."""
+
     def __init__(self, titles: PackedTexts, times: Ints, few: Ints, period: int, thresholds: Thresholds) -> None:
         self._titles, self._times, self._period, self._thresholds = titles, times, period, thresholds
         self._few, self._few_times = _hashed(titles.joined(few)), times[few]
@@ -122,7 +126,7 @@ def _pairs_held(titles: _Titles, is_word: Flags, is_pair: Flags) -> Iterator[tup
 
 
 def _pair(words: Ints, others: Ints) -> Ints:
-    """The same in either order."""
+    """A hash of two words, the same in either order."""
     return (words * others + words + others) >> 8 & (1 << _PAIR_BITS) - 1
 
 

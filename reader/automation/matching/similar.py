@@ -55,6 +55,8 @@ class Thresholds(NamedTuple):
 
 
 class SimilarMatcher:
+    """The Matcher of Near-identical titles."""
+
     def __init__(self, timeline: Timeline, titles: Sequence[str], precision: Precision) -> None:
         self._timeline = timeline
         self._thresholds = Thresholds.of(precision)
@@ -64,10 +66,7 @@ class SimilarMatcher:
         self._starts = np.cumsum(self._lengths) - self._lengths
         rows = np.repeat(np.arange(len(titles)), self._lengths)
         tokens = _number_repeats(rows, numbers[numbers > 0])
-        frequencies = np.bincount(tokens)
-        ranks = np.empty_like(frequencies)
-        ranks[np.argsort(frequencies, kind="stable")] = np.arange(len(frequencies))
-        self._row_words = np.sort(rows << 32 | ranks[tokens])
+        self._row_words = np.sort(rows << 32 | _ranks_by_frequency(tokens))
         self._words = self._row_words & 0xFFFFFFFF
 
         self._signatures = np.zeros(len(titles), np.uint64)
@@ -143,6 +142,14 @@ def _number_repeats(rows: Ints, words: Ints) -> Ints:
     use = repeats - np.searchsorted(ordered, ordered[repeats])
     tokens[repeats] = tokens.max(initial=0) + 1 + np.unique(use << 32 | tokens[repeats], return_inverse=True)[1]
     return tokens
+
+
+def _ranks_by_frequency(tokens: Ints) -> Ints:
+    """The tokens numbered anew, from the rarest to the commonest."""
+    frequencies = np.bincount(tokens)
+    ranks = np.empty_like(frequencies)
+    ranks[np.argsort(frequencies, kind="stable")] = np.arange(len(frequencies))
+    return ranks[tokens]
 
 
 def _chosen(values: Ints, usable: Flags, rows: Ints) -> Keys:

@@ -1,5 +1,6 @@
 """Articles put before the Same story matcher, without a library."""
 
+import random
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,15 @@ def columns(articles):
         np.array(feeds),
         sketches([(a.title, u, u, a.text) for a, u in zip(articles, urls, strict=True)]),
     )
+
+
+def hidden_in_a_large_library(articles, precision=Precision.MODERATE):
+    """As `hidden`, after a day of 500 unrelated articles."""
+    rng = random.Random(5)
+    others = [Article(" ".join(made_up_word(rng) for _ in range(8)), hours=row / 25 - 24) for row in range(500)]
+    articles = [Article(article) if isinstance(article, str) else article for article in articles]
+    timed = [a._replace(hours=row / 2) if a.hours is None else a for row, a in enumerate(articles)]
+    return {copy - 500: original - 500 for copy, original in hidden(others + timed, precision).items()}
 
 
 def matcher(articles, precision=Precision.MODERATE, period=DAY):

@@ -33,6 +33,11 @@ STORIES = [
         "Grizelda wins Northgate fat bear contest",
     ),
     (
+        "Norvik Motors set to unveil its electric van at Northgate show",
+        "Norvik Motors unveils its electric van at Northgate show",
+        "Norvik Motors unveils electric van at the Northgate show",
+    ),
+    (
         "Varga vede ve volbách primátora Kroměříže",
         "Varga vyhrál volby primátora Kroměříže",
         "Volby primátora Kroměříže vyhrál Varga",

@@ -37,6 +37,13 @@ def test_the_posts_of_a_thread(reply, url, precision):
     assert hidden(posts, precision) == {}
 
 
+def test_a_news_site_that_revises_its_report_has_a_copy(precision):
+    title = "Harbour bridge closes after inspectors find cracked cables"
+    texts = "Engineers shut the harbour bridge on Monday.", "Engineers shut the harbour bridge, and ferries are full."
+    reports = [Article(title, text, feed=1, url=f"https://post.example/news/{n}") for n, text in enumerate(texts)]
+    assert hidden(reports, precision) == {1: 0}
+
+
 def test_one_reply_in_two_feeds_of_a_forum_is_a_copy(precision):
     reply = Article(f"Re: {THREAD}", POSTS[1], url="https://forum.example/topic?p=2#p2")
     assert hidden([reply, reply], precision) == {1: 0}

@@ -2,7 +2,7 @@ import pytest
 
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY
-from tests.automation.same_story.judged import Article, hidden, reasons
+from tests.automation.same_story.judged import Article, hidden, hidden_in_a_large_library, reasons
 
 HEADLINE = "Harbour bridge closes after inspectors find cracked cables"
 TEXT = (
@@ -126,11 +126,11 @@ def test_the_same_news_in_other_words(first, second):
 def test_summaries_settle_what_titles_leave_open():
     other = "Inspectors found cracks in the main cables of the harbour bridge on Monday. Extra ferries and the tunnel"
     titles = HEADLINE, "Commuters face weeks of delays without harbour bridge"
-    assert hidden(titles) == {}
-    assert hidden([Article(titles[0], TEXT), Article(titles[1], other)]) == {1: 0}
+    assert hidden_in_a_large_library(titles) == {}
+    assert hidden_in_a_large_library([Article(titles[0], TEXT), Article(titles[1], other)]) == {1: 0}
 
 
 def test_strict_leaves_a_rewording_that_moderate_hides():
     titles = HEADLINE, "Traffic diverted as cracked cables shut bridge"
-    assert hidden(titles, Precision.STRICT) == {}
-    assert hidden(titles, Precision.MODERATE) == {1: 0}
+    assert hidden_in_a_large_library(titles, Precision.STRICT) == {}
+    assert hidden_in_a_large_library(titles, Precision.MODERATE) == {1: 0}

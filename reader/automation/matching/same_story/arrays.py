@@ -15,6 +15,11 @@ def sums(owners: Ints, values: Floats | Flags, count: int) -> Floats:
     return np.asarray(np.bincount(owners, values, count), np.float64)
 
 
+def cosine(shared: Floats, mine: Floats, theirs: Floats) -> Floats:
+    """The likeness of two articles, given the weight of the words that they share and of each one's own."""
+    return shared / (np.sqrt(mine * theirs) + 0.01)
+
+
 def ranks_within(owners: Ints) -> Ints:
     """For ascending owners, each item's place among those of its owner."""
     return np.arange(len(owners)) - np.searchsorted(owners, owners)

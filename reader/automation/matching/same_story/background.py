@@ -13,6 +13,7 @@ from reader.automation.matching.same_story.arrays import Floats
 from reader.automation.matching.same_story.lexicon import STEM_BITS
 
 USUAL_KEEP_RATE = 0.65
+LEAST_TELLING_WEIGHT = 0.15  # lighter words are in every other article
 _RAREST = 1 / 4000
 
 
@@ -32,7 +33,7 @@ def background() -> Background:
     stems = stored["stems"]
     shares, weights, keep_rates = (np.full(1 << STEM_BITS, unseen, np.float32) for unseen in (0, 1, USUAL_KEEP_RATE))
     shares[stems], keep_rates[stems] = stored["shares"], stored["keep_rates"]
-    weights[stems] = rarity(shares[stems].astype(np.float64))
+    weights[stems] = rarity(shares[stems])
     is_ordinary = np.zeros(1 << STEM_BITS, np.bool_)
     is_ordinary[stored["ordinary"]] = True
     return Background(shares, is_ordinary, weights, keep_rates)
@@ -43,6 +44,6 @@ def general_weights(stems: Ints) -> Floats:
     return background().weights.take(stems).astype(np.float64)
 
 
-def rarity(shares: Floats) -> Floats:
+def rarity(shares: NDArray[np.float32]) -> NDArray[np.float32]:
     """A word's weight: near 0 if most articles have it, and 1 if hardly any has."""
     return np.square(np.log(np.minimum(shares + _RAREST, 0.9)) / math.log(_RAREST))

@@ -19,7 +19,7 @@ _ROWS_AT_ONCE = 500
 
 _KEY_FIELDS = [Field.PAGE, Field.CORE, Field.RAREST_WORDS, Field.OPENING, Field.SAMPLE, Field.OTHER_SAMPLE]
 _ROW_BITS = 24
-# Of a crowd with one key, the first recent ones are the likely originals and the last are the likely copies.
+# Of many articles with one key, the first recent ones are the likely originals and the last are the likely copies.
 _FIRST, _LAST = 2, 2
 
 
@@ -43,9 +43,14 @@ def sharing_a_key(corpus: Corpus, timeline: Timeline, rows: Ints) -> Pairs:
     is_wanted = corpus.selection(rows)
     values = corpus.fields[_KEY_FIELDS]
     is_useful = is_among(values, values[:, rows])
-    packed = Keys(values[is_useful], np.nonzero(is_useful)[1]).packed()
-    owners = packed & ((1 << _ROW_BITS) - 1)
+    later, earlier = _with_earlier_uses(corpus, timeline, Keys(values[is_useful], np.nonzero(is_useful)[1]).packed())
+    kept = (later != earlier) & (is_wanted[later] | is_wanted[earlier])
+    return distinct_pairs(later[kept], earlier[kept])
 
+
+def _with_earlier_uses(corpus: Corpus, timeline: Timeline, packed: Ints) -> Pairs:
+    """Each row of some packed keys beside a few earlier rows with its key, within the period."""
+    owners = packed & ((1 << _ROW_BITS) - 1)
     # Sorted by key and then by row, the earlier rows with a key stand right before each row that has it.
     ends = np.flatnonzero(np.diff(packed >> _ROW_BITS) == 0) + 1
     rows, keys = owners[ends], packed[ends] - owners[ends]
@@ -53,10 +58,8 @@ def sharing_a_key(corpus: Corpus, timeline: Timeline, rows: Ints) -> Pairs:
     recent_starts = np.maximum(starts, np.searchsorted(packed, keys + corpus.first_within(NEWS_LIFE, rows)))
     last_counts = np.minimum(ends - starts, _LAST)
     counts = np.concatenate([np.clip(ends - recent_starts - last_counts, 0, _FIRST), last_counts])
-    later = np.repeat(np.tile(rows, 2), counts)
-    earlier = owners[spread(np.concatenate([recent_starts, ends - last_counts]), counts)]
-    kept = (later != earlier) & (is_wanted[later] | is_wanted[earlier])
-    return distinct_pairs(later[kept], earlier[kept])
+    places = spread(np.concatenate([recent_starts, ends - last_counts]), counts)
+    return np.repeat(np.tile(rows, 2), counts), owners[places]
 
 
 def is_among(hashes: Ints, others: Ints) -> Flags:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags
 from reader.automation.matching.same_story.arrays import Floats
-from reader.automation.matching.same_story.background import background
+from reader.automation.matching.same_story.background import LEAST_TELLING_WEIGHT, background
 from reader.automation.matching.same_story.copies import is_column
 from reader.automation.matching.same_story.developments import FOLLOW_UP_HOURS, adds, is_decided, turning_points
 from reader.automation.matching.same_story.lexicon import (
@@ -34,7 +34,6 @@ _NEARLY_ALL = 0.7
 _MOST_SLOT_WORDS = 2  # beside names and figures; more are a rewording
 # Words with which two titles may name different things, where lighter ones would be synonyms.
 _LEAST_SUBJECT_WEIGHT = 0.9
-_LEAST_TELLING_WEIGHT = 0.15
 
 
 def in_conflict(pairs: Overlap) -> Flags:
@@ -65,6 +64,7 @@ class _Likeness(NamedTuple):
 
 
 def _of_one_publisher(pairs: Overlap) -> dict[str, Flags]:
+    """Articles that one publisher makes alike on purpose."""
     return {
         "another post": is_another_post(pairs),
         "another part": is_another_part(pairs),
@@ -82,7 +82,7 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     is_series = pairs.same_feed & ~pairs.share(Field.OPENING)
     other_number = (is_series | is_close) & _in_both(pairs, figures) | is_template & _fill_one_slot(pairs, figures)
     return {
-        "another name": is_template & _fill_one_slot(pairs, names),
+        "another name": is_template & _fill_one_slot(pairs, names) & (is_close | ~_name_one_subject(pairs)),
         "another subject": is_template & is_close & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
         "another number": other_number,
         "another date": _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides]),
@@ -125,7 +125,7 @@ def _alternatives() -> NDArray[np.uint8]:
 
 
 def _contrast(pairs: Overlap) -> Flags:
-    """Such as "record high" and "record low"."""
+    """Which titles take different alternatives of one contrast, such as "record high" and "record low"."""
     contrast_of, alternative_of = _alternatives()
     taken = np.zeros((2, len(pairs.hours), len(contrasts()) + 1), np.uint8)
     for side, table in zip(pairs.sides, taken, strict=True):
@@ -142,13 +142,19 @@ def _fill_one_slot(pairs: Overlap, chosen: list[Flags]) -> Flags:
     return pairs.earlier.any(pairs.replaced(*chosen)[0])
 
 
+def _name_one_subject(pairs: Overlap) -> Flags:
+    """Which titles are from two publishers and share a name, so that the names that differ may be mere details."""
+    title = pairs.earlier
+    return np.asarray(title.any(title.is_name & title.in_other_title) & ~pairs.same_publisher)
+
+
 def _may_be_name(side: Side) -> Flags:
-    """Without capitals to go by, a title's first word is taken for who or where."""
+    """The tokens that may be names. In a script without capitals, a title's first word is taken for one."""
     return np.asarray(side.is_name | side.has(CASELESS) & (side.places == 0))
 
 
 def _is_headline(side: Side, pairs: Overlap) -> Flags:
-    """Not the closing part in which different feeds name their publishers."""
+    """The tokens of the headline itself, without the closing part in which different feeds name their publishers."""
     return np.asarray(~side.in_suffix | pairs.same_feed[side.pairs])
 
 
@@ -174,10 +180,10 @@ def _replaced_weight(pairs: Overlap) -> Floats:
 
 
 def _change_one_word(pairs: Overlap) -> Flags:
-    """No list holds every opposite, and those who reword a headline seldom stop at one word."""
+    """Which titles differ in one telling word. It may be an unlisted opposite, as a rewording changes more."""
     changed = ~pairs.share(Field.OPENING)
     for side, in_slot in zip(pairs.sides, pairs.slots, strict=True):
-        is_telling = background().is_ordinary[side.stems] & (side.general_weights >= _LEAST_TELLING_WEIGHT)
+        is_telling = background().is_ordinary[side.stems] & (side.general_weights >= LEAST_TELLING_WEIGHT)
         changed &= side.total(~side.in_other_title & _is_headline(side, pairs)) == 1
         changed &= side.any(in_slot & is_telling & ~side.in_other & _is_headline(side, pairs))
     return changed
@@ -188,10 +194,10 @@ def _negate_a_word(side: Side) -> Flags:
 
 
 def _reverse_roles(side: Side) -> Flags:
-    """Such as "A beats B" and "B beats A"."""
+    """Which titles swap who does it to whom, such as "A beats B" and "B beats A"."""
     verb = side.in_other_title & (side.flags & side.other_flags & DIRECTED > 0)
     mine, theirs = (side.most(places * verb * 1.0)[side.pairs] for places in (side.places, side.other_places))
-    parties = side.in_other_title & ~side.is_figure & (side.general_weights > _LEAST_TELLING_WEIGHT)
+    parties = side.in_other_title & ~side.is_figure & (side.general_weights > LEAST_TELLING_WEIGHT)
     forward = parties & (side.places < mine) & (side.other_places > theirs)
     backward = parties & (side.places > mine) & (side.other_places < theirs)
     return side.any(forward) & side.any(backward)

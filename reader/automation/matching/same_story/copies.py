@@ -30,7 +30,7 @@ _LEAST_RELEVANCE = 0.15
 
 
 def same_page(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
-    """One address. Some forums link every post to its thread, so a post with its own text is no copy."""
+    """Which pairs have one address. Forums may link each post to its thread, so one with its own text is no copy."""
     texts = corpus.fields[Field.TEXT]
     in_thread = corpus.share(Field.TITLE, earlier, later) | corpus.have_cue(KINDS["reply"], later)
     in_thread &= corpus.feeds[earlier] == corpus.feeds[later]
@@ -90,7 +90,7 @@ def is_column(pairs: Overlap) -> Flags:
 
 
 def _repeats_its_own_text(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
-    """A column's standard text is not about its title."""
+    """Which pairs open with one text that is about the title, unlike a column's standard text."""
     tokens = corpus.title_tokens(later)
     weights = general_weights(tokens.stems)
     in_text = sums(tokens.owners, weights * (tokens.flags & IN_TEXT), len(later))

@@ -12,7 +12,7 @@ from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
 
 
 class CopySearch:
-    """Rows are searched when first asked about, and what is found is remembered."""
+    """The pairs with one page, headline or text. Rows are searched when first asked about, and remembered."""
 
     def __init__(self, corpus: Corpus, timeline: Timeline) -> None:
         self._corpus, self._timeline = corpus, timeline

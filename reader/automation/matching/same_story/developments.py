@@ -3,7 +3,9 @@
 import numpy as np
 
 from reader.automation.matching.pairs import Flags
+from reader.automation.matching.same_story.background import LEAST_TELLING_WEIGHT
 from reader.automation.matching.same_story.lexicon import (
+    AFFIX,
     DEVELOPMENTS,
     KINDS,
     OUTCOMES,
@@ -25,6 +27,7 @@ def turning_points(pairs: Overlap) -> dict[str, Flags]:
     return {
         "result": pairs.only_earlier(KINDS["undecided"]) & pairs.only_later(_RESULTS),
         "victory": adds(pairs, KINDS["winner"]) & (earlier & (KINDS["winner"] | KINDS["ruling"] | STEPS["death"]) == 0),
+        "previewed": _is_previewed(pairs),
         "denial": pairs.only_later(KINDS["denial"]),
         "arrest": adds(pairs, STEPS["arrest"]) & (earlier & _PROSECUTION == 0),
     }
@@ -32,7 +35,7 @@ def turning_points(pairs: Overlap) -> dict[str, Flags]:
 
 def signs_of_development(pairs: Overlap) -> dict[str, Flags]:
     """Weaker signs, for the model to weigh."""
-    intended = [side.any(_is_intended(side) & side.in_other_title) for side in pairs.sides]
+    intended = _intend_a_shared_word(pairs)
     takes_a_step = adds(pairs, DEVELOPMENTS)
     return {
         "pending, then decided": is_decided(pairs),
@@ -42,8 +45,29 @@ def signs_of_development(pairs: Overlap) -> dict[str, Flags]:
         "intended, then done": intended[0] & ~intended[1],
         "done, then intended": intended[1] & ~intended[0],
         "intention dropped": pairs.earlier.any(_is_intended(pairs.earlier) & ~pairs.earlier.in_other),
+        "new subject": has_new_subject(pairs),
         "intention added": pairs.later.any(_is_intended(pairs.later) & ~pairs.later.in_other),
     }
+
+
+def has_new_subject(pairs: Overlap) -> Flags:
+    """The later title's first telling word is nowhere in the earlier article, as in "Savers lose out as …"."""
+    title = pairs.later
+    telling = np.flatnonzero((title.general_weights >= LEAST_TELLING_WEIGHT) & ~title.has(AFFIX))
+    firsts = telling[np.diff(title.pairs[telling], prepend=-1) != 0]
+    return np.bincount(title.pairs[firsts[~title.in_other[firsts]]], minlength=len(pairs)) > 0
+
+
+def _is_previewed(pairs: Overlap) -> Flags:
+    """The earlier title says that something is about to happen, and the later one no longer looks ahead."""
+    earlier_intends, later_intends = _intend_a_shared_word(pairs)
+    looks_ahead = later_intends | (pairs.later.cues & (KINDS["upcoming"] | KINDS["future"]) > 0)
+    has_had_time = earlier_intends | (pairs.hours >= FOLLOW_UP_HOURS)
+    return np.asarray(pairs.only_earlier(KINDS["upcoming"]) & has_had_time & ~looks_ahead)
+
+
+def _intend_a_shared_word(pairs: Overlap) -> list[Flags]:
+    return [side.any(_is_intended(side) & side.in_other_title) for side in pairs.sides]
 
 
 def _is_intended(side: Side) -> Flags:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from reader.automation.matching.same_story.arrays import Floats, sums
+from reader.automation.matching.same_story.arrays import Floats, cosine, sums
 from reader.automation.matching.same_story.background import background, general_weights
 from reader.automation.matching.same_story.developments import signs_of_development
 from reader.automation.matching.same_story.lexicon import AFFIX, DEVELOPMENTS, ENGLISH, IN_TEXT, KINDS, NUMBER, OUTCOMES
 from reader.automation.matching.same_story.overlap import Overlap, Side
 from reader.automation.matching.same_story.sketch import Field
+from reader.automation.matching.same_story.small_libraries import smallness
 from reader.automation.matching.same_story.word_index import WordIndex
 
 _TINY = 0.01
@@ -35,10 +36,6 @@ def features(pairs: Overlap) -> dict[str, Floats]:
     for name in ("least names unknown", "least rarest word unknown", "least figures unknown"):
         found[f"{name}, without texts"] = found[name] * (1 - found["have texts"])
     return found
-
-
-def _cosine(shared: Floats, mine: Floats, theirs: Floats) -> Floats:
-    return shared / (np.sqrt(mine * theirs) + _TINY)
 
 
 def _of_side(side: Side) -> dict[str, Floats]:
@@ -84,9 +81,9 @@ def _of_titles(pairs: Overlap) -> dict[str, Floats]:
     continues[1:] = shared[1:] & shared[:-1] & (np.diff(earlier.other_places) == 1) & (earlier.places[1:] > 0)
     ordinary = shared & ~earlier.is_name & ~earlier.is_figure
     return {
-        "title cosine": _cosine(weight, *(side.total(side.weights) for side in pairs.sides)),
-        "general title cosine": _cosine(general, *(side.total(side.general_weights) for side in pairs.sides)),
-        "plain title cosine": _cosine(earlier.total(shared), earlier.length * 1.0, later.length * 1.0),
+        "title cosine": cosine(weight, *(side.total(side.weights) for side in pairs.sides)),
+        "general title cosine": pairs.title_cosines,
+        "plain title cosine": cosine(earlier.total(shared), earlier.length * 1.0, later.length * 1.0),
         "shared title weight": np.log1p(weight),
         "shared general weight": np.log1p(general),
         "topicality": (general - weight) / (general + _TINY),
@@ -121,8 +118,8 @@ def _of_texts(pairs: Overlap) -> dict[str, Floats]:
     in_phrase = partners[mine + 1] == theirs + 1
     return {
         "have texts": have_texts * 1.0,
-        "text cosine": _cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight) * have_texts,
-        "whole cosine": _cosine(total(weights), earlier.all_weight, later.all_weight),
+        "text cosine": cosine(pairs.shared_text_weight, earlier.text_weight, later.text_weight) * have_texts,
+        "whole cosine": cosine(total(weights), earlier.all_weight, later.all_weight),
         "lead cosine": _lead_cosine(pairs),
         "share of the shorter": total(weights) / (np.minimum(earlier.all_weight, later.all_weight) + _TINY),
         "shared weight": np.log1p(total(weights)),
@@ -144,7 +141,7 @@ def _lead_cosine(pairs: Overlap) -> Floats:
         for side, lead in zip(pairs.sides, leads, strict=True)
     )
     in_both = leads[0][pairs.shared[0]] & leads[1][pairs.shared[1]]
-    return _cosine(pairs.total_shared(pairs.shared_weights * in_both), earlier, later)
+    return cosine(pairs.total_shared(pairs.shared_weights * in_both), earlier, later)
 
 
 def _of_recent_use(pairs: Overlap, index: WordIndex) -> dict[str, Floats]:
@@ -176,6 +173,7 @@ def _of_circumstances(pairs: Overlap) -> dict[str, Floats]:
     return {
         "same publisher": pairs.same_publisher * 1.0,
         "English": pairs.corpus.have_cue(ENGLISH, pairs.later.rows) * 1.0,
+        "small library": smallness(pairs.corpus, pairs.later.rows),
         "same feed": pairs.same_feed * 1.0,
         "hours": np.log1p(pairs.hours),
         "hours of the first day": np.log1p(np.minimum(pairs.hours, 24)),

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import reduce
-from itertools import chain, pairwise
+from itertools import pairwise
 from operator import or_
 from typing import NamedTuple
 
@@ -55,35 +55,54 @@ def terms(text: str) -> list[str]:
 
 
 def read_headline(title: str, site: str) -> Headline:
+    """Read the title of an article on this site."""
+    parts = _without_labels(_parts(title), site)
+    body_end = len(parts) - (_is_affix(parts, -1) and parts[-1].separator not in (":", "："))
+    body_start = int(_is_affix(parts[:body_end], 0))
+    tokens: list[int] = []
+    cue_words = [] if title.isascii() else UNSPACED.findall(title)
+    for index, part in enumerate(parts):
+        affix = 0 if body_start <= index < body_end else AFFIX
+        meant, capitals = without_phrases(part.terms), _capitals(part.text)
+        tokens += [token_of(term) | capitals.get(term, 0) | affix for term in meant]
+        cue_words += meant
+    _mark_instalments(tokens)
+    spelled = [" ".join(part.terms) for part in parts]
+    whole, without_suffix, core = map(" ".join, (spelled, spelled[:body_end], spelled[body_start:body_end]))
+    return Headline(tokens, reduce(or_, map(cues_of, cue_words), 0), whole, without_suffix, core)
+
+
+class _Part(NamedTuple):
+    """A stretch of a title between separators such as a dash, a bar or a colon."""
+
+    text: str
+    terms: list[str]
+    separator: str  # the one before it
+
+
+def _parts(title: str) -> list[_Part]:
     pieces = _SEPARATOR.split(_with_digits(_tidied(title[:_MOST_TITLE_CHARACTERS])))
-    parts = [
+    return [
         _Part(text, found, "" if index == 0 else pieces[2 * index - 1].strip())
         for index, text in enumerate(pieces[::2])
         if (found := _terms(text))
     ]
+
+
+def _without_labels(parts: list[_Part], site: str) -> list[_Part]:
+    """The parts less up to two closing labels and one opening label."""
     for end in (-1, -1, 0):
         if len(parts) > 1 and _is_label(parts[end].terms, site):
             del parts[end]
-    last = len(parts) - (_is_affix(parts, -1) and parts[-1].separator not in (":", "："))
-    first = int(_is_affix(parts[:last], 0))
-    tokens, meant = [], [without_phrases(part.terms) for part in parts]
-    for index, part in enumerate(parts):
-        affix = 0 if first <= index < last else AFFIX
-        capitals = _capitals(part.text)
-        tokens += [token_of(term) | capitals.get(term, 0) | affix for term in meant[index]]
-    for index, (token, following) in enumerate(pairwise(tokens)):
-        if token & COUNTER and following & NUMBER:
-            tokens[index] = instalment(token, following)
-    worded = [part.terms for part in parts]
-    marked = chain(*meant, () if title.isascii() else UNSPACED.findall(title))
-    cues = reduce(or_, map(cues_of, marked), 0)
-    return Headline(tokens, cues, *(" ".join(chain(*kept)) for kept in (worded, worded[:last], worded[first:last])))
+    return parts
 
 
-class _Part(NamedTuple):
-    text: str
-    terms: list[str]
-    separator: str  # the one before it
+def _mark_instalments(tokens: list[int]) -> None:
+    """Replace each counter that has a number, such as "episode" in "episode 3", with a token for both."""
+    if reduce(or_, tokens, 0) & COUNTER:
+        for index, (token, following) in enumerate(pairwise(tokens)):
+            if token & COUNTER and following & NUMBER:
+                tokens[index] = instalment(token, following)
 
 
 def _tidied(text: str) -> str:

@@ -10,6 +10,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from zlib import crc32
 
+import numpy as np
+
+from reader.automation.matching.pairs import Flags
 from reader.text import UNSPACED, without_accents
 
 STEM_BITS = 20
@@ -105,13 +108,13 @@ def token_of(word: str, stem_length: int = 5) -> int:
 
 
 def without_phrases(words: list[str]) -> list[str]:
-    """With "resigns" in the place of "steps down"."""
+    """The words with each listed phrase replaced by its meaning, such as "resigns" for "steps down"."""
     if _PHRASE_ENDS.isdisjoint(words):
         return words
     plain = words[:1]
     for word in words[1:]:
         if meaning := _PHRASES.get((plain[-1], word)):
-            plain[-1] = meaning
+            plain[-1:] = meaning.split()
         else:
             plain.append(word)
     return plain
@@ -135,22 +138,27 @@ def contrasts() -> list[list[list[int]]]:
 
 
 @cache
-def intentions() -> list[int]:
-    """The stems after which a verb tells what has not happened yet."""
-    return [token_of(word) >> FLAG_BITS for word in _LISTS["intentions"].split()]
+def intentions() -> Flags:
+    """For each stem, whether a verb after it tells what has not happened yet."""
+    return _stem_table(_LISTS["intentions"].split())
 
 
 @cache
-def ordinals() -> list[int]:
-    """The stems that may number the parts of a series."""
-    words = [*map(str, range(1, _MOST_PARTS)), "one", "first"]
-    return [token_of(word) >> FLAG_BITS for word in words]
+def ordinals() -> Flags:
+    """For each stem, whether it may number the parts of a series."""
+    return _stem_table([*map(str, range(1, _MOST_PARTS)), "one", "first"])
 
 
 @cache
-def cue_stems(cues: int) -> list[int]:
-    """The stems of the words that give one of these cues."""
-    return sorted({token_of(entry.rstrip("*")) >> FLAG_BITS for entry, bits in _CUES.items() if bits & cues})
+def cue_stems(cues: int) -> Flags:
+    """For each stem, whether it is that of a word that gives one of these cues."""
+    return _stem_table([entry.rstrip("*") for entry, bits in _CUES.items() if bits & cues])
+
+
+def _stem_table(words: list[str]) -> Flags:
+    table = np.zeros(1 << STEM_BITS, np.bool_)
+    table[[token_of(word) >> FLAG_BITS for word in words]] = True
+    return table
 
 
 def cues_of_form(title: str, address: str) -> int:

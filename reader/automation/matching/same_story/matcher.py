@@ -21,14 +21,14 @@ from reader.model.automation import Precision
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
 THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.25, other=0.25),
-    Precision.MODERATE: Thresholds(english=0.6, other=1.25),
-    Precision.STRICT: Thresholds(english=2.8, other=3.1),
+    Precision.LOOSE: Thresholds(english=-0.4, other=0.1),
+    Precision.MODERATE: Thresholds(english=0.6, other=1.1),
+    Precision.STRICT: Thresholds(english=2.75, other=3.0),
 }
 
 
 class StoryMatcher:
-    """Whether a pair matches depends only on the articles up to the later of the two."""
+    """The Matcher of Same story. Whether a pair matches depends only on the articles up to the later of the two."""
 
     def __init__(self, timeline: Timeline, sketches: Sequence[bytes], feeds: Ints, precision: Precision) -> None:
         self._timeline = timeline
@@ -50,7 +50,7 @@ class StoryMatcher:
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
         earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
         matches = same_page(self._corpus, earlier, later) | same_headline(self._corpus, earlier, later)
-        matches[~matches] = self._matches.hold(copies[~matches], originals[~matches])
+        matches[~matches] = self._matches.confirm(copies[~matches], originals[~matches])
         return matches
 
     def reason(self, copy: int, original: int) -> Message:
@@ -64,7 +64,7 @@ class StoryMatcher:
         return codes.REPEATS_A_COPY() if self._matches.is_indirect(copy, original) else codes.SAME_NEWS()
 
     def _keys(self, rows: Ints, others: Ints) -> Ints:
-        """Keys that all but prove a match, so that no crowd of them is cut short."""
+        """Keys that all but prove a match, and so are joined in full, however many articles share one."""
         pages, headlines = self._corpus.fields[Field.PAGE], self._corpus.fields[Field.HEADLINE]
         paged, headed = (rows[is_among(values[rows], values[others])] for values in (pages, headlines))
         headed = headed[has_own_headline(self._corpus, headed)]

@@ -23,7 +23,7 @@ _MOST_STEPS = 2
 # From this far above the threshold, a match is near-certain: the later article takes over the earlier one's matches.
 _NEAR_CERTAIN = 1.25
 # Unless it is a plain copy, it leaves those that it scores this far below the threshold with, or shares little with.
-_DOUBT = 1.0
+_MOST_SHORTFALL = 1.0
 _LEAST_SHARED_TITLE_WEIGHT = 0.5
 
 
@@ -35,7 +35,10 @@ class Thresholds(NamedTuple):
 
 
 class Matches:
-    """Rows are worked out when first asked about, and remembered. Arrays of rows are ascending."""
+    """The matching pairs at one precision.
+
+    Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
+    """
 
     def __init__(self, corpus: Corpus, timeline: Timeline, scores: Scores, thresholds: Thresholds) -> None:
         self._corpus, self._timeline, self._scores = corpus, timeline, scores
@@ -46,7 +49,7 @@ class Matches:
 
     def before(self, rows: Ints) -> Pairs:
         """The (later, earlier) matches whose later row is one of these."""
-        self._follow(rows)
+        self._find_indirect(rows)
         later, earlier, _ = self._direct(rows)
         more_later, more_earlier = self._indirect.of(rows)
         return np.append(later, more_later), np.append(earlier, more_earlier)
@@ -59,10 +62,10 @@ class Matches:
         is_asked = self._corpus.selection(rows)[earlier]
         return later[is_asked], earlier[is_asked]
 
-    def hold(self, copies: Ints, originals: Ints) -> Flags:
+    def confirm(self, copies: Ints, originals: Ints) -> Flags:
         """Which of these pairs match. Only a later article matches an earlier one indirectly."""
         earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
-        self._follow(np.unique(copies[copies > originals]))
+        self._find_indirect(np.unique(copies[copies > originals]))
         is_copy = self._copies.search(np.unique(copies)).has(later, earlier)
         is_direct = is_copy | (self._scores.of_pairs(later, earlier) >= self._thresholds[later])
         return is_direct | self._indirect.has(copies, originals)
@@ -83,7 +86,7 @@ class Matches:
         order = np.lexsort((earlier, -scores, later))
         return later[order], earlier[order], scores[order]
 
-    def _follow(self, rows: Ints) -> None:
+    def _find_indirect(self, rows: Ints) -> None:
         """Step from each row to the article that it repeats most surely, and on, and take over their matches."""
         rows = rows[~self._is_followed[rows]]
         if not len(rows):
@@ -99,13 +102,13 @@ class Matches:
             is_plain_copy = (is_plain_copy & (scores >= CERTAIN))[goes_on]
             matches = self._direct(np.unique(repeated))
             owners, places = runs_of(matches[0], repeated)
-            self._take_over(rows[owners], matches[1][places], is_plain_copy[owners])
+            self._add_indirect(rows[owners], matches[1][places], is_plain_copy[owners])
 
-    def _take_over(self, later: Ints, earlier: Ints, is_plain_copy: Flags) -> None:
+    def _add_indirect(self, later: Ints, earlier: Ints, is_plain_copy: Flags) -> None:
         """Add those of these pairs that are new, within the period, and not known to differ."""
         margins = self._scores.of_pairs(later, earlier) - self._thresholds[later]
         is_unmatched = ~(margins >= 0) & ~self._copies.found.has(later, earlier)
-        is_possible = is_plain_copy | np.isnan(margins) | (margins >= -_DOUBT)
+        is_possible = is_plain_copy | np.isnan(margins) | (margins >= -_MOST_SHORTFALL)
         chosen = np.flatnonzero(is_unmatched & is_possible & (earlier >= self._timeline.first[later]))
         for part in batches(len(chosen), MOST_PAIRS):
             some = chosen[part]

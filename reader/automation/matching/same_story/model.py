@@ -19,7 +19,7 @@ _DECIMALS = 4
 
 
 class Use(IntEnum):
-    """Some words hint at the answer by where they stand, such as "why" in only the later title."""
+    """Where a word stands in a pair. That hints at the answer, as with "why" in only the later title."""
 
     EARLIER_TITLE = 0  # and nowhere in the other article
     LATER_TITLE = 1

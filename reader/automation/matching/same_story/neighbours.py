@@ -5,26 +5,42 @@ resemble both articles speak for it. Those that side with the later article agai
 that the earlier one lacks, show a new development.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, ranks_within
 from reader.automation.matching.same_story.candidates import MOST_CANDIDATES
 from reader.automation.matching.same_story.corpus import Corpus
+from reader.automation.matching.same_story.developments import has_new_subject
 from reader.automation.matching.same_story.lexicon import ENGLISH
 from reader.automation.matching.same_story.overlap import Overlap
+from reader.automation.matching.same_story.small_libraries import penalties, smallness
 from reader.model.subscriptions import HOUR
 
 # Log-odds. Scores are kept within these bounds, and rows that were never compared count as the lower one.
 CERTAIN = 6.0
-_HOPELESS = -3.0
+_LEAST_PROMISING = -3.0
 _RELATED = -3.0
 _SURE = 1.5
 _TITLE_WORDS = 24
 
 
+class _Thirds(NamedTuple):
+    """The third articles of some pairs: a line for each pair, and a column for each candidate of its later article."""
+
+    rows: Ints
+    exists: Flags  # not an empty cell, and not the pair's own earlier article
+    to_later: Floats  # its score with that article
+    to_earlier: Floats
+    with_later: Floats  # the chance that it tells that article's news
+    with_earlier: Floats
+    near_later: Floats  # the chance that it is at least about the same event
+
+
 class Neighbours:
-    """Tables with a line for each row of the corpus and a column for each of its candidates."""
+    """The scored candidates, in tables with a line for each row of the corpus and a column for each candidate."""
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
@@ -34,6 +50,8 @@ class Neighbours:
         self._is_barred = np.zeros(shape, np.bool_)
         self._is_copy = np.zeros(shape, np.bool_)
         self._known = np.zeros(shape, np.uint32)  # a bit for each word of the row's title that the partner has
+        self._title_cosines = np.zeros(shape, np.float32)
+        self._has_new_subject = np.zeros(shape, np.bool_)
         self._title_weights = np.zeros((len(corpus), _TITLE_WORDS), np.float32)
 
     def add(self, pairs: Overlap, scores: Floats, is_copy: Flags, is_barred: Flags) -> None:
@@ -42,13 +60,14 @@ class Neighbours:
         cells = title.rows, ranks_within(title.rows)
         self._partners[cells], self._is_barred[cells], self._is_copy[cells] = pairs.earlier.rows, is_barred, is_copy
         self._scores[cells] = np.where(is_copy, CERTAIN, scores.clip(-CERTAIN, CERTAIN))
+        self._title_cosines[cells], self._has_new_subject[cells] = pairs.title_cosines, has_new_subject(pairs)
         counted = title.places < _TITLE_WORDS
         self._known[cells] = title.total((title.in_other & counted) * 2.0**title.places)
         self._title_weights[title.rows[title.pairs[counted]], title.places[counted]] = title.weights[counted]
 
     def promising(self, rows: Ints) -> tuple[Ints, Ints]:
         """The (row, column) cells of these rows that might be matches."""
-        lines, columns = np.nonzero((self._scores[rows] > _HOPELESS) & ~self._is_barred[rows])
+        lines, columns = np.nonzero((self._scores[rows] > _LEAST_PROMISING) & ~self._is_barred[rows])
         return rows[lines], columns
 
     def partners(self, rows: Ints, columns: Ints | slice = slice(None)) -> Ints:
@@ -57,6 +76,10 @@ class Neighbours:
 
     def is_copy(self, rows: Ints, columns: Ints) -> Flags:
         return self._is_copy[rows, columns]
+
+    def small_library_penalties(self, rows: Ints, columns: Ints) -> Floats:
+        cosines = self._title_cosines[rows, columns].astype(np.float64)
+        return penalties(self._corpus, rows, cosines, self._has_new_subject[rows, columns])
 
     def follow_a_conflict(self, later: Ints, columns: Ints) -> Flags:
         """Which cells' rows are closer to an article in between that must stay apart from the earlier one.
@@ -71,43 +94,48 @@ class Neighbours:
     def features(self, later: Ints, columns: Ints) -> dict[str, Floats]:
         """What the model is told about the pairs in these cells. Their rows' partners must have been added too."""
         earlier, score = self.partners(later, columns), self._scores[later, columns].astype(np.float64)
-        # Each of these has a column for every third article: another candidate of the later one.
-        thirds = self.partners(later)
-        is_third = (thirds >= 0) & (thirds != earlier[:, None])
-        to_later = np.where(is_third, self._scores[later], -CERTAIN).astype(np.float64)
-        to_earlier = np.where(is_third, self._between(thirds, earlier[:, None]), -CERTAIN)
-        with_later, with_earlier = _chance(to_later) * is_third, _chance(to_earlier) * is_third
-        is_near = _chance(to_later + 2) * is_third
-        feeds = self._corpus.feeds
-        in_later_feed, in_earlier_feed = (feeds[thirds] == feeds[rows][:, None] for rows in (later, earlier))
-        before_earlier = self._scores[earlier].astype(np.float64)
-        told_by_later_feed = (feeds[self._partners[earlier]] == feeds[later][:, None]) & (self._partners[earlier] >= 0)
+        thirds = self._thirds(later, earlier)
+        return (
+            {"score": score}
+            | self._of_circumstances(later, earlier, self._title_cosines[later, columns].astype(np.float64))
+            | _of_thirds(thirds, earlier, score)
+            | self._of_feeds(thirds, later, earlier)
+            | self._of_added_words(later, columns, thirds.to_later > _RELATED, thirds.to_earlier > 0)
+        )
+
+    def _thirds(self, later: Ints, earlier: Ints) -> _Thirds:
+        rows = self.partners(later)
+        exists = (rows >= 0) & (rows != earlier[:, None])
+        to_later = np.where(exists, self._scores[later], -CERTAIN).astype(np.float64)
+        to_earlier = np.where(exists, self._between(rows, earlier[:, None]), -CERTAIN)
+        chances = (_chance(scores) * exists for scores in (to_later, to_earlier, to_later + 2))
+        return _Thirds(rows, exists, to_later, to_earlier, *chances)
+
+    def _of_circumstances(self, later: Ints, earlier: Ints, title_cosine: Floats) -> dict[str, Floats]:
+        corpus, small = self._corpus, smallness(self._corpus, later)
         return {
-            "score": score,
-            "best other score": to_later.max(axis=1),
-            "best older score": np.where(thirds < earlier[:, None], to_later, -CERTAIN).max(axis=1),
-            "best path through a third": np.minimum(to_later, to_earlier).max(axis=1),
-            "mean score with the earlier's group": _mean(to_later, with_earlier, score),
-            "earlier's mean score with the later's group": _mean(to_earlier, with_later, score),
-            "least score with the earlier's group": np.minimum(
-                np.where(to_earlier > 1, to_later, CERTAIN).min(axis=1), score
-            ),
-            "thirds with both": (with_later * with_earlier).sum(axis=1),
-            "thirds with the later only": (with_later * (1 - with_earlier)).sum(axis=1),
-            "thirds with the earlier only": (with_earlier * (1 - with_later)).sum(axis=1),
-            "thirds": np.log1p(is_third.sum(axis=1)),
-            "near thirds": np.log1p(is_near.sum(axis=1)),
-            "near thirds of the later's feed": (is_near * in_later_feed).sum(axis=1),
-            "near thirds of the earlier's feed": (is_near * in_earlier_feed).sum(axis=1),
-            "later's feed has told it": (with_earlier * in_later_feed).max(axis=1),
-            "earlier's feed has told the later's news": (with_later * in_earlier_feed).max(axis=1),
-            "later's feed told it first": (_chance(before_earlier) * told_by_later_feed).max(axis=1),
-            "English": self._corpus.have_cue(ENGLISH, later) * 1.0,
-            "same feed": (feeds[earlier] == feeds[later]) * 1.0,
-            "earlier's best score": before_earlier.max(axis=1),
+            "title cosine": title_cosine,
+            "small library": small,
+            "unlike titles in a small library": small * (1 - title_cosine),
+            "English": corpus.have_cue(ENGLISH, later) * 1.0,
+            "same feed": (corpus.feeds[earlier] == corpus.feeds[later]) * 1.0,
+            "earlier's best score": self._scores[earlier].max(axis=1).astype(np.float64),
             "earlier's candidates": np.log1p((self._partners[earlier] >= 0).sum(axis=1)),
-            "hours": np.log1p((self._corpus.times[later] - self._corpus.times[earlier]) / HOUR),
-            **self._of_added_words(later, columns, to_later > _RELATED, to_earlier > 0),
+            "hours": np.log1p((corpus.times[later] - corpus.times[earlier]) / HOUR),
+        }
+
+    def _of_feeds(self, thirds: _Thirds, later: Ints, earlier: Ints) -> dict[str, Floats]:
+        """Whether the pair's feeds have told the news in other articles, since a feed seldom tells it twice."""
+        feeds, before_earlier = self._corpus.feeds, self._partners[earlier]
+        in_later_feed, in_earlier_feed = (feeds[thirds.rows] == feeds[rows][:, None] for rows in (later, earlier))
+        told_by_later_feed = (feeds[before_earlier] == feeds[later][:, None]) & (before_earlier >= 0)
+        earlier_repeats = _chance(self._scores[earlier].astype(np.float64))
+        return {
+            "near thirds of the later's feed": (thirds.near_later * in_later_feed).sum(axis=1),
+            "near thirds of the earlier's feed": (thirds.near_later * in_earlier_feed).sum(axis=1),
+            "later's feed has told it": (thirds.with_earlier * in_later_feed).max(axis=1),
+            "earlier's feed has told the later's news": (thirds.with_later * in_earlier_feed).max(axis=1),
+            "later's feed told it first": (earlier_repeats * told_by_later_feed).max(axis=1),
         }
 
     def _of_added_words(self, later: Ints, columns: Ints, is_related: Flags, is_grouped: Flags) -> dict[str, Floats]:
@@ -131,6 +159,25 @@ class Neighbours:
         later, earlier = np.maximum(these, those), np.minimum(these, those)
         scores = np.where(self._partners[later] == earlier[..., None], self._scores[later], -CERTAIN)
         return np.asarray(scores.max(axis=-1), np.float64)
+
+
+def _of_thirds(thirds: _Thirds, earlier: Ints, score: Floats) -> dict[str, Floats]:
+    """Whether the other reports side with both articles of each pair, or with only one."""
+    rows, exists, to_later, to_earlier, with_later, with_earlier, near_later = thirds
+    in_earlier_group = np.where(to_earlier > 1, to_later, CERTAIN)
+    return {
+        "best other score": to_later.max(axis=1),
+        "best older score": np.where(rows < earlier[:, None], to_later, -CERTAIN).max(axis=1),
+        "best path through a third": np.minimum(to_later, to_earlier).max(axis=1),
+        "mean score with the earlier's group": _mean(to_later, with_earlier, score),
+        "earlier's mean score with the later's group": _mean(to_earlier, with_later, score),
+        "least score with the earlier's group": np.minimum(in_earlier_group.min(axis=1), score),
+        "thirds with both": (with_later * with_earlier).sum(axis=1),
+        "thirds with the later only": (with_later * (1 - with_earlier)).sum(axis=1),
+        "thirds with the earlier only": (with_earlier * (1 - with_later)).sum(axis=1),
+        "thirds": np.log1p(exists.sum(axis=1)),
+        "near thirds": np.log1p(near_later.sum(axis=1)),
+    }
 
 
 def _chance(log_odds: Floats) -> Floats:

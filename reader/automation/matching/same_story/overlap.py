@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Pairs
-from reader.automation.matching.same_story.arrays import Floats, sums
+from reader.automation.matching.same_story.arrays import Floats, cosine, sums
 from reader.automation.matching.same_story.background import background, general_weights
 from reader.automation.matching.same_story.corpus import Corpus, Tokens
 from reader.automation.matching.same_story.lexicon import AFFIX, CAPITAL, DATE, IN_TEXT, NUMBER, PROPER, STEM_BITS
@@ -54,7 +54,7 @@ class Side:
         is_name = self.has(PROPER) | (self.has(CAPITAL) & ~background().is_ordinary[self.stems])
         self.is_name = is_name & ~self.is_figure
 
-    def face(self, other: "Side", mine: Ints, theirs: Ints) -> None:
+    def align(self, other: "Side", mine: Ints, theirs: Ints) -> None:
         """Note where the other article has each title word, given the indices of the tokens that they share."""
         partners = np.full(len(self.all_weights), -1)
         partners[mine] = theirs
@@ -68,8 +68,9 @@ class Side:
     def has(self, flag: int) -> Flags:
         return (self.flags & flag).astype(np.bool_)
 
-    def has_stem(self, stems: list[int]) -> Flags:
-        return np.isin(self.stems, stems, kind="table")
+    def has_stem(self, table: Flags) -> Flags:
+        """Which tokens have a stem that is set in this table."""
+        return table.take(self.stems)
 
     @cached_property
     def in_suffix(self) -> Flags:
@@ -110,14 +111,17 @@ class Side:
 
 
 class Overlap:
-    """Pairs of rows. Words are weighed by the index if there is one, and otherwise as in news in general."""
+    """What the two articles of each of some pairs share.
+
+    Words are weighed by the index if there is one, and otherwise as in news in general.
+    """
 
     def __init__(self, corpus: Corpus, earlier: Ints, later: Ints, index: WordIndex | None = None) -> None:
         self.corpus, self.index = corpus, index
         self.sides = self.earlier, self.later = Side(corpus, earlier, index), Side(corpus, later, index)
         self.shared = mine, theirs = shared_tokens(self.earlier.all_tokens, self.later.all_tokens)
-        self.earlier.face(self.later, mine, theirs)
-        self.later.face(self.earlier, theirs, mine)
+        self.earlier.align(self.later, mine, theirs)
+        self.later.align(self.earlier, theirs, mine)
 
         # These have an item for each word that the two articles of a pair share.
         self.shared_pairs = self.earlier.all_tokens.owners[mine]
@@ -151,6 +155,12 @@ class Overlap:
         return np.maximum(*(self.corpus.repeats(field, side.rows) for side in self.sides))
 
     @cached_property
+    def title_cosines(self) -> Floats:
+        """How alike the titles are, with words weighed as in news in general."""
+        shared = self.earlier.total(self.earlier.general_weights * self.earlier.in_other_title)
+        return cosine(shared, *(side.total(side.general_weights) for side in self.sides))
+
+    @cached_property
     def slots(self) -> tuple[Flags, Flags]:
         """The unshared tokens that stand where the other title has unshared ones, as in a template."""
         return self.replaced(*(~side.in_other_title for side in self.sides))
@@ -163,7 +173,7 @@ class Overlap:
 
     @cached_property
     def _gaps(self) -> tuple[Pairs, Pairs]:
-        """Both titles name a gap by the places, in the earlier title, of the shared words around it."""
+        """The gap that each token stands in, named by the places of the shared words around it in the earlier title."""
         return self.earlier.gaps(self.earlier.places + 1), self.later.gaps(self.later.other_places + 1)
 
     def _are_among(self, gaps: Pairs, others: Pairs, chosen: Flags) -> Flags:

@@ -70,10 +70,8 @@ class Scores:
             length = min([*gaps[:1], np.searchsorted(rows, rows[0] + _BLOCK_ROWS)])
             block, rows = rows[:length], rows[length:]
             if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
-                # A little more, since the articles that these repeat are asked about next.
-                first = self._oldest_needed(self._oldest_candidate(block[0]))
                 self._index = None  # two at once would double the memory
-                self._index = WordIndex(self._corpus, first, block[-1])
+                self._index = WordIndex(self._corpus, self._oldest_useful(block[0]), block[-1])
             yield block, self._index
 
     def _oldest_candidate(self, row: int) -> int:
@@ -84,6 +82,11 @@ class Scores:
         oldest = self._oldest_candidate(row)
         return oldest if self._is_compared[oldest:row].all() else self._oldest_candidate(oldest)
 
+    def _oldest_useful(self, row: int) -> int:
+        """Also enough to score this row's candidates, since the articles that it repeats are asked about next."""
+        oldest = self._oldest_candidate(row)
+        return self._oldest_needed(row if self._is_scored[oldest:row].all() else oldest)
+
     def _score_block(self, rows: Ints, index: WordIndex) -> None:
         neighbours = self._neighbours
         self._compare(rows, index)
@@ -93,6 +96,7 @@ class Scores:
         for part in batches(len(later), MOST_PAIRS):
             cells = later[part], columns[part]
             scores = np.minimum(self._model.in_context.scores(neighbours.features(*cells)), _ALMOST_CERTAIN)
+            scores -= neighbours.small_library_penalties(*cells)
             scores[neighbours.follow_a_conflict(*cells)] = -CERTAIN
             self._scores[cells] = np.where(neighbours.is_copy(*cells), CERTAIN, scores)
         self._is_scored[rows] = True

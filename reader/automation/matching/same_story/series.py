@@ -4,8 +4,9 @@ import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, sums
+from reader.automation.matching.same_story.background import LEAST_TELLING_WEIGHT
 from reader.automation.matching.same_story.corpus import Corpus
-from reader.automation.matching.same_story.lexicon import CAPITAL, INSTALMENT, KINDS, NUMBER, ordinals
+from reader.automation.matching.same_story.lexicon import AFFIX, CAPITAL, INSTALMENT, KINDS, NUMBER, ordinals
 from reader.automation.matching.same_story.overlap import Overlap, Side
 from reader.automation.matching.same_story.sketch import Field
 
@@ -13,7 +14,8 @@ _LEAST_REPOSTED_SHARE = 0.85
 # The name of a series or a product has this many tokens, and is this share of the shorter title.
 _LEAST_NAME_LENGTH = 2
 _LEAST_NAME_SHARE = 0.5
-_LEAST_TELLING_WEIGHT = 0.15
+# Tokens of a revised headline.
+_LEAST_KEPT_LENGTH, _MOST_REVISED_LENGTH = 5, 2
 
 
 def is_another_post(pairs: Overlap) -> Flags:
@@ -22,7 +24,8 @@ def is_another_post(pairs: Overlap) -> Flags:
     earlier_text, later_text = (pairs.corpus.fields[Field.TEXT, side.rows] for side in pairs.sides)
     longer = np.maximum(pairs.earlier.text_weight, pairs.later.text_weight)
     is_new = (earlier_text != later_text) & (pairs.shared_text_weight <= _LEAST_REPOSTED_SHARE * longer)
-    return np.asarray(has_reply | pairs.same_feed & pairs.same_publisher & pairs.share(Field.CORE) & is_new)
+    has_one_title = pairs.same_feed & pairs.same_publisher & pairs.share(Field.CORE)
+    return np.asarray(has_reply | has_one_title & is_new & ~_is_revised_news(pairs))
 
 
 def is_another_part(pairs: Overlap) -> Flags:
@@ -44,7 +47,7 @@ def is_variant(pairs: Overlap) -> Flags:
     earlier = pairs.earlier
     opening, ending = _common_ends(pairs)
     is_between = (earlier.places >= opening[earlier.pairs]) & (_places_to_end(earlier) >= ending[earlier.pairs])
-    is_shared_between = is_between & earlier.in_other_title & (earlier.general_weights >= _LEAST_TELLING_WEIGHT)
+    is_shared_between = is_between & earlier.in_other_title & (earlier.general_weights >= LEAST_TELLING_WEIGHT)
     differ_in_one_place = _is_name(pairs, opening + ending) & ~earlier.any(is_shared_between)
 
     differ_in_labels = differ_in_slots = _is_name(pairs, earlier.shared_length)
@@ -56,7 +59,17 @@ def is_variant(pairs: Overlap) -> Flags:
     varies |= differ_in_slots & differ_in_labels
     # Between a site's feeds, a headline is reworded more often than a product is listed again.
     is_own = pairs.same_publisher & (pairs.same_feed | is_product_name(pairs.corpus, pairs.later.rows))
-    return np.asarray(varies & is_own & ~pairs.share(Field.TITLE))
+    return np.asarray(varies & is_own & ~pairs.share(Field.TITLE) & ~_is_revised_news(pairs))
+
+
+def _is_revised_news(pairs: Overlap) -> Flags:
+    """A news site's report under nearly its former headline, where the change is no number, label or subtitle."""
+    is_revised: Flags = pairs.earlier.cues & pairs.later.cues & KINDS["news"] > 0
+    is_revised &= pairs.earlier.shared_length >= _LEAST_KEPT_LENGTH
+    for side in pairs.sides:
+        is_own = ~side.in_other_title
+        is_revised &= (side.total(is_own) <= _MOST_REVISED_LENGTH) & ~side.any(is_own & side.has(AFFIX | NUMBER))
+    return is_revised
 
 
 def is_product_name(corpus: Corpus, rows: Ints) -> Flags:
@@ -100,6 +113,6 @@ def _share_one_phrase(side: Side) -> Flags:
     continues = np.roll(side.in_other_title, 1) & (side.other_places == np.roll(side.other_places, 1) + 1)
     starts_phrase = side.in_other_title & ~(continues & (side.places > 0))
     phrases = np.cumsum(starts_phrase)
-    is_telling = side.in_other_title & (side.general_weights >= _LEAST_TELLING_WEIGHT)
+    is_telling = side.in_other_title & (side.general_weights >= LEAST_TELLING_WEIGHT)
     firsts = np.flatnonzero(is_telling)[np.diff(phrases[is_telling], prepend=-1) != 0]
     return np.asarray(np.bincount(side.pairs[firsts], minlength=len(side.rows)) <= 1)

@@ -9,13 +9,14 @@ from enum import IntEnum
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from reader.automation.matching.pairs import Ints, spread
 from reader.automation.matching.same_story.arrays import ranks_within
 from reader.automation.matching.same_story.background import general_weights
-from reader.automation.matching.same_story.headline import read_headline, terms
+from reader.automation.matching.same_story.headline import Headline, read_headline, terms
 from reader.automation.matching.same_story.lexicon import (
     AFFIX,
     ENGLISH,
@@ -28,7 +29,7 @@ from reader.automation.matching.same_story.lexicon import (
 )
 from reader.automation.matching.urls import page_address, site_of
 
-SKETCH_VERSION = 6
+SKETCH_VERSION = 7
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
@@ -44,7 +45,7 @@ _MULTIPLIERS = np.cumprod(np.full(_MOST_TEXT_TERMS, 0x5851F42D4C957F2D, np.int64
 
 
 class Field(IntEnum):
-    """A hash is 0 where there is nothing to hash."""
+    """The numbers that open a sketch. A hash is 0 where there is nothing to hash."""
 
     TITLE_LENGTH = 0
     CUES = 1  # bits for the kind of piece and the outcomes that its title names
@@ -65,57 +66,69 @@ def sketches(rows: Sequence[tuple[str, str, str, str]]) -> list[bytes]:
     return [sketch for start in range(0, len(rows), _BATCH) for sketch in _sketches(rows[start : start + _BATCH])]
 
 
+class _Tokens(NamedTuple):
+    """The tokens of some articles, laid end to end."""
+
+    keys: Ints  # row << STEM_BITS | stem
+    tokens: Ints
+
+    @property
+    def rows(self) -> Ints:
+        return self.keys >> STEM_BITS
+
+
 def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
     titles, urls, links, texts = zip(*rows, strict=True)
     addresses = [page_address(url or link) for url, link in zip(urls, links, strict=True)]
     sites = list(map(site_of, addresses))
     headlines = list(map(read_headline, titles, sites))
-    worded = [terms(_ADDRESS.sub("", text[:_MOST_TEXT_CHARACTERS]))[:_MOST_TEXT_TERMS] for text in texts]
-    text_lengths = np.array(list(map(len, worded)))
-    text_tokens = np.fromiter(map(token_of, chain.from_iterable(worded)), np.int64)
-    titled = [headline.tokens[:MOST_TITLE_TOKENS] for headline in headlines]
-
-    title_keys, of_titles = _distinct(
-        np.fromiter(chain.from_iterable(titled), np.int64), np.array(list(map(len, titled)))
-    )
-    text_keys, of_texts = _distinct(text_tokens | IN_TEXT, text_lengths)
-    _, in_text, in_title = np.intersect1d(title_keys, text_keys, assume_unique=True, return_indices=True)
-    of_titles[in_text] |= IN_TEXT
+    text_terms = [terms(_ADDRESS.sub("", text[:_MOST_TEXT_CHARACTERS]))[:_MOST_TEXT_TERMS] for text in texts]
+    text_lengths = np.array(list(map(len, text_terms)))
+    text_tokens = np.fromiter(map(token_of, chain.from_iterable(text_terms)), np.int64)
+    of_titles, only_of_texts = _merged(_title_tokens(headlines), _distinct(text_tokens | IN_TEXT, text_lengths))
 
     fields = np.empty((len(Field), len(rows)), np.int64)
-    fields[Field.TITLE_LENGTH] = np.bincount(title_keys >> STEM_BITS, minlength=len(rows))
-    fields[Field.CUES] = [headline.cues for headline in headlines]
-    fields[Field.CUES] |= list(map(cues_of_form, titles, addresses))
-    words = (chain(headline.whole.split(), text) for headline, text in zip(headlines, worded, strict=True))
-    fields[Field.CUES] |= np.where(list(map(ENGLISH_WORDS.isdisjoint, words)), 0, ENGLISH)
+    fields[Field.TITLE_LENGTH] = np.bincount(of_titles.rows, minlength=len(rows))
+    fields[Field.CUES] = list(map(_cues, titles, addresses, headlines, text_terms))
     fields[Field.PAGE] = _hashes(url and address for url, address in zip(urls, addresses, strict=True))
     fields[Field.SITE] = _hashes(sites)
     fields[Field.TITLE] = _hashes(headline.whole for headline in headlines)
-    fields[Field.RAREST_WORDS] = _rarest_words(title_keys, of_titles, len(rows))
     fields[Field.HEADLINE] = _hashes(headline.without_suffix for headline in headlines)
     fields[Field.CORE] = _hashes(headline.core for headline in headlines)
+    fields[Field.RAREST_WORDS] = _rarest_words(of_titles, len(rows))
     fields[Field.TEXT :] = _text_hashes(text_tokens >> FLAG_BITS, text_lengths)
-    return map(
-        b"".join,
-        zip(
-            map(np.ndarray.tobytes, fields.T.astype("<i8")),
-            _by_row(of_titles, title_keys, len(rows)),
-            _by_row(np.delete(of_texts, in_title), np.delete(text_keys, in_title), len(rows)),
-            strict=True,
-        ),
-    )
+
+    headers = map(np.ndarray.tobytes, fields.T.astype("<i8"))
+    return map(b"".join, zip(headers, _by_row(of_titles, len(rows)), _by_row(only_of_texts, len(rows)), strict=True))
 
 
-def _distinct(tokens: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    """Each row's first token of each stem, in order, as row << STEM_BITS | stem and as it is."""
+def _cues(title: str, address: str, headline: Headline, text_terms: list[str]) -> int:
+    is_english = not (ENGLISH_WORDS.isdisjoint(text_terms) and ENGLISH_WORDS.isdisjoint(headline.whole.split()))
+    return headline.cues | cues_of_form(title, address) | (ENGLISH if is_english else 0)
+
+
+def _title_tokens(headlines: list[Headline]) -> _Tokens:
+    titles = [headline.tokens[:MOST_TITLE_TOKENS] for headline in headlines]
+    return _distinct(np.fromiter(chain.from_iterable(titles), np.int64), np.array(list(map(len, titles))))
+
+
+def _distinct(tokens: Ints, lengths: Ints) -> _Tokens:
+    """Each row's first token of each stem, in order."""
     keys = np.repeat(np.arange(len(lengths)), lengths) << STEM_BITS | tokens >> FLAG_BITS
     firsts = np.sort(np.unique(keys, return_index=True)[1])
-    return keys[firsts], tokens[firsts]
+    return _Tokens(keys[firsts], tokens[firsts])
 
 
-def _by_row(tokens: Ints, keys: Ints, count: int) -> list[bytes]:
-    packed = tokens.astype("<u4").tobytes()
-    bounds = 4 * np.searchsorted(keys >> STEM_BITS, np.arange(count + 1))
+def _merged(titles: _Tokens, texts: _Tokens) -> tuple[_Tokens, _Tokens]:
+    """The titles' tokens, flagged where the text has them too, and the rest of the texts' tokens."""
+    _, in_titles, in_texts = np.intersect1d(titles.keys, texts.keys, assume_unique=True, return_indices=True)
+    titles.tokens[in_titles] |= IN_TEXT
+    return titles, _Tokens(np.delete(texts.keys, in_texts), np.delete(texts.tokens, in_texts))
+
+
+def _by_row(tokens: _Tokens, count: int) -> list[bytes]:
+    packed = tokens.tokens.astype("<u4").tobytes()
+    bounds = 4 * np.searchsorted(tokens.rows, np.arange(count + 1))
     return [packed[start:end] for start, end in pairwise(bounds.tolist())]
 
 
@@ -128,10 +141,10 @@ def _digest(text: str) -> bytes:
     return blake2b(text.encode(), digest_size=8).digest() if text else bytes(8)
 
 
-def _rarest_words(keys: Ints, tokens: Ints, count: int) -> Ints:
+def _rarest_words(titles: _Tokens, count: int) -> Ints:
     """A hash of the two rarest stems of each title, outside the parts that a publisher may have added."""
-    kept = tokens & AFFIX == 0
-    rows, stems = keys[kept] >> STEM_BITS, tokens[kept] >> FLAG_BITS
+    kept = titles.tokens & AFFIX == 0
+    rows, stems = titles.rows[kept], titles.tokens[kept] >> FLAG_BITS
     order = np.lexsort((stems, -general_weights(stems), rows))
     rarest = order[ranks_within(rows[order]) < 2]
     hashes = np.zeros(count, np.int64)

@@ -4,9 +4,10 @@ Everything about an article comes from the articles before it, so nothing that a
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Ints, Pairs, spread
-from reader.automation.matching.same_story.arrays import Floats, sums
+from reader.automation.matching.same_story.arrays import Floats
 from reader.automation.matching.same_story.background import background, rarity
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.model.subscriptions import DAY
@@ -18,7 +19,7 @@ _PRIOR_ARTICLES = 3000
 _TOKEN_BITS = 32
 _TOKEN_MASK = (1 << _TOKEN_BITS) - 1
 
-# Finding candidates: the words that are looked up, and how many of a crowd of earlier users are taken.
+# Finding candidates: the words that are looked up, and how many of their earlier uses are taken.
 _LEAST_TITLE_WEIGHT = 0.12
 _LEAST_TEXT_WEIGHT = 0.3
 _FIRST_USERS, _LAST_USERS = 3, 13
@@ -29,50 +30,68 @@ _ROW_BITS = 24
 
 
 class WordIndex:
-    """Serves the rows from `first` to `last`. Its tokens are numbered in the order of their rows."""
+    """Serves the rows from `first` to `last`. Its tokens are numbered in the order of their rows.
+
+    It holds several numbers for each of a million tokens, so they are 32 bits wide.
+    """
 
     def __init__(self, corpus: Corpus, first: int, last: int) -> None:
         self._corpus, self._first, self._last = corpus, first, last
         self._start = int(corpus.first_within(WEIGHT_WINDOW, np.array([first]))[0])
         rows = np.arange(self._start, last + 1)
-        lengths, stems = corpus.lengths[rows], corpus.stems(rows)
+        lengths = corpus.lengths[rows]
         self._first_tokens = np.cumsum(lengths) - lengths
-        self._rows = np.repeat(rows, lengths)
-        self._is_in_title = spread(np.zeros_like(lengths), lengths) < np.repeat(corpus.title_lengths[rows], lengths)
-
-        # Sorted by stem and then by token, the earlier uses of a word stand right before each use.
-        self._uses = np.sort(stems << _TOKEN_BITS | np.arange(len(stems)))
-        tokens = self._uses & _TOKEN_MASK
-        self._places = np.empty_like(tokens)
-        self._places[tokens] = np.arange(len(tokens))
-
+        self._rows = np.repeat(rows.astype(np.int32), lengths)
+        title_ends = (self._first_tokens + corpus.title_lengths[rows]).astype(np.int32)
+        self._is_in_title = np.arange(len(self._rows), dtype=np.int32) < np.repeat(title_ends, lengths)
         window_starts = np.maximum(corpus.first_within(WEIGHT_WINDOW, rows), self._start)
-        oldest = np.repeat(self._first_tokens[window_starts - self._start], lengths)
-        self._window_places = np.searchsorted(self._uses, self._uses - tokens + oldest[tokens])[self._places]
-        uses, articles = self._places - self._window_places + 1, np.repeat(rows - window_starts + 1, lengths)
-        self._weights = rarity(
-            (uses + _PRIOR_ARTICLES * background().shares.take(stems)) / (articles + _PRIOR_ARTICLES)
-        )
+        stems = corpus.stems(rows)
+        self._sort_uses(stems, np.repeat(self._first_tokens[window_starts - self._start].astype(np.int32), lengths))
+        self._weights = self._weigh(stems, np.repeat((rows - window_starts + 1).astype(np.float32), lengths))
+        self._components = self._as_unit_vectors(lengths)
 
-        # Each article as a vector of length 1, in which its title counts for more.
-        emphasised = self._weights * np.where(self._is_in_title, _TITLE_EMPHASIS, 1)
-        norms = np.sqrt(sums(self._rows - self._start, emphasised**2, len(rows)) + 1)
-        self._components = emphasised / np.repeat(norms, lengths)
+    def _sort_uses(self, stems: Ints, window_tokens: NDArray[np.int32]) -> None:
+        """Sort the tokens by stem, so that the earlier uses of a word stand right before each use.
+
+        A token's place in that order is noted, and the place of the first use within its window.
+        """
+        self._uses = stems << _TOKEN_BITS
+        self._uses |= np.arange(len(stems))
+        self._uses.sort()
+        tokens = self._uses.astype(np.int32)  # the low bits
+        self._places, self._window_places = np.empty((2, len(tokens)), np.int32)
+        self._places[tokens] = np.arange(len(tokens), dtype=np.int32)
+        self._window_places[tokens] = np.searchsorted(self._uses, self._uses - (tokens - window_tokens.take(tokens)))
+
+    def _weigh(self, stems: Ints, articles: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The rarity of each token among this many articles of its window, and in news in general."""
+        uses = (self._places - self._window_places + 1).astype(np.float32)
+        return rarity((uses + _PRIOR_ARTICLES * background().shares.take(stems)) / (articles + _PRIOR_ARTICLES))
+
+    def _as_unit_vectors(self, lengths: Ints) -> NDArray[np.float32]:
+        """Each article as a vector of length 1, in which its title counts for more."""
+        emphasised = np.where(self._is_in_title, self._weights * _TITLE_EMPHASIS, self._weights)
+        squares = np.zeros(len(lengths), np.float32)
+        squares[lengths > 0] = np.add.reduceat(emphasised**2, self._first_tokens[lengths > 0])
+        return emphasised / np.repeat(np.sqrt(squares + 1), lengths)
 
     def serves(self, first: int, last: int) -> bool:
         return self._first <= first and last <= self._last
 
     def weights(self, rows: Ints) -> Floats:
         """The weight of each token of these rows, as of its own article's time."""
-        return self._weights.take(self._tokens(rows))
+        return self._weights.take(self._tokens(rows)).astype(np.float64)
 
     def earlier_uses(self, rows: Ints) -> Ints:
         """For each token of these rows, how many recent articles before its own have the word."""
         tokens = self._tokens(rows)
-        return self._places.take(tokens) - self._window_places.take(tokens)
+        return (self._places.take(tokens) - self._window_places.take(tokens)).astype(np.int64)
 
     def similar_before(self, rows: Ints, seconds: int, at_least: float) -> tuple[Ints, Ints, Floats]:
-        """Each row with the earlier ones that share a telling word, and roughly the cosine between them."""
+        """Each row with the earlier ones that share a telling word, and roughly the cosine between them.
+
+        It looks back by `seconds`, and no further than the weight window.
+        """
         tokens = self._tokens(rows)
         least = np.where(self._is_in_title[tokens], _LEAST_TITLE_WEIGHT, _LEAST_TEXT_WEIGHT)
         tokens = tokens[(self._weights[tokens] >= least) & (self._places[tokens] > self._window_places[tokens])]
@@ -80,9 +99,8 @@ class WordIndex:
 
         # One number holds both rows and the product, so that one sort brings each pair's products together.
         products = (self._components.take(mine) * self._components.take(theirs) * _PARTS).astype(np.int64)
-        packed = np.sort(
-            ((self._rows.take(mine) - self._start) << _ROW_BITS | self._rows.take(theirs)) << _PART_BITS | products
-        )
+        later = (self._rows.take(mine) - self._start).astype(np.int64)
+        packed = np.sort((later << _ROW_BITS | self._rows.take(theirs)) << _PART_BITS | products)
         pairs = packed >> _PART_BITS
         starts = np.flatnonzero(np.diff(pairs, prepend=-1))
         totals = np.add.reduceat(packed & ((1 << _PART_BITS) - 1), starts) if len(starts) else starts
@@ -91,10 +109,13 @@ class WordIndex:
         return (pairs >> _ROW_BITS) + self._start, pairs & ((1 << _ROW_BITS) - 1), totals / _PARTS
 
     def _with_earlier_uses(self, tokens: Ints, seconds: int) -> Pairs:
-        """Each token beside earlier uses of its word. Of a crowd only the first and last few, to keep time linear."""
-        ends = self._places[tokens]
-        oldest = self._first_tokens[self._corpus.first_within(seconds, self._rows[tokens]) - self._start]
-        starts = np.searchsorted(self._uses, self._uses[ends] - tokens + oldest)
+        """Each token beside earlier uses of its word. Of very many only the first and last few, to keep time linear."""
+        starts, ends = self._window_places[tokens].astype(np.int64), self._places[tokens].astype(np.int64)
+        if seconds < WEIGHT_WINDOW:
+            first_rows = self._corpus.first_within(seconds, self._rows[tokens].astype(np.int64))
+            starts = np.searchsorted(
+                self._uses, self._uses[ends] - tokens + self._first_tokens[first_rows - self._start]
+            )
         last_counts = np.minimum(ends - starts, _LAST_USERS)
         first_counts = np.minimum(ends - starts - last_counts, _FIRST_USERS)
         counts = np.concatenate([first_counts, last_counts])
