@@ -19,12 +19,12 @@ def open_database(directory: Path, now: int, on_progress: Callable[[float], None
 
     `on_progress` hears the share that is done, if the library has an older format.
     """
-    path, newest = directory / FILE_NAME, len(schema.migrations())
+    path = directory / FILE_NAME
     with using(directory):
         if directory.exists() and not directory.is_dir():
             raise WinnowError(Message("{path} is a file; name the folder that holds the library.", path=str(directory)))
         private_files.make_folder(directory)
-        if schema.version_of(path, newest) < newest:
+        if schema.version_of(path) < schema.newest_format():
             with job_lock(directory, "judge"):
                 _create_or_migrate(path, now, on_progress)
     keep_private(directory)
@@ -46,7 +46,7 @@ def private_file(path: Path) -> Path:
 
 def _create_or_migrate(path: Path, now: int, on_progress: Callable[[float], None]) -> None:
     formats = schema.migrations()
-    version = schema.version_of(path, len(formats))  # another process may have migrated it meanwhile
+    version = schema.version_of(path)  # another process may have migrated it meanwhile
     if version == 0:
         if backups.listed(path, now):  # the daily backups of a new library would push these out
             raise damaged(path) if path.exists() else _missing(path)

@@ -72,7 +72,7 @@ def make_daily(library: Path, now: int) -> None:
     if any(each.kind == DAILY and midnight(now) <= each.time <= now + _AHEAD_SECONDS for each in listed(library, now)):
         return
     with made_meanwhile(library, DAILY, now):
-        schema.version_of(library, len(schema.migrations()), thorough=True)
+        schema.version_of(library, thorough=True)
     for old in [each for each in listed(library, now) if each.kind == DAILY][DAILY_KEPT:]:
         old.path.unlink()
 

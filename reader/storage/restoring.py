@@ -11,17 +11,16 @@ from reader.storage.database import Database
 
 def restore(library: Path, backup: Path, now: int) -> None:
     """Replace a library with a backup. What the backup replaces is kept among the backups."""
-    formats = schema.migrations()
-    version = _checked_version(library, backup, len(formats))
+    version = _checked_version(library, backup)
     try:
-        is_sound = schema.version_of(library, len(formats), thorough=True) > 0
+        is_sound = schema.version_of(library, thorough=True) > 0
     except DamagedLibraryError:
         is_sound = False
     prepared = library.with_name("restoring.db")
     try:
         backups.discard(prepared)
         backups.copy(backup, prepared, keep_log=True)
-        schema.migrate(prepared, version, formats)
+        schema.migrate(prepared, version, schema.migrations())
         _begin_generation(prepared)
         if is_sound:
             backups.make(library, backups.BEFORE_RESTORE, now)
@@ -40,7 +39,7 @@ def move_away(library: Path, now: int) -> Path:
     return folder.rename(folder.with_name(f"{folder.name}-until-{backups.stamp(now)}"))
 
 
-def _checked_version(library: Path, backup: Path, newest: int) -> int:
+def _checked_version(library: Path, backup: Path) -> int:
     name = str(backup)
     if backup.is_dir():
         raise WinnowError(Message("{path} is a folder; name one backup file.", path=name))
@@ -51,7 +50,7 @@ def _checked_version(library: Path, backup: Path, newest: int) -> int:
     if library.exists() and backup.samefile(library):
         raise WinnowError(Message("{path} is the library itself, not a backup of it.", path=name))
     try:
-        version = schema.version_of(backup, newest, thorough=True)
+        version = schema.version_of(backup, thorough=True)
     except DamagedLibraryError as error:
         raise WinnowError(Message("{path} is damaged or is no backup, so nothing was restored.", path=name)) from error
     if not version:

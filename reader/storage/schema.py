@@ -68,6 +68,12 @@ def migrations() -> list[list[Step]]:
     return list(formats.values())
 
 
+def newest_format() -> int:
+    """The format that this release writes. It goes by the files' names, since every start needs it."""
+    names = (file.name for file in files("reader.storage").joinpath("migrations").iterdir())
+    return max(int(name[:4]) for name in names if name[:4].isdigit())
+
+
 def _statements(script: str) -> Iterator[str]:
     """Split a script, since `executescript` would commit what came before it."""
     statement = ""
@@ -84,7 +90,7 @@ def read_only(path: Path) -> sqlite3.Connection:
     return sqlite3.connect(file_uri(path.absolute(), "ro"), uri=True, timeout=BUSY_SECONDS)
 
 
-def version_of(path: Path, newest: int, thorough: bool = False) -> int:
+def version_of(path: Path, thorough: bool = False) -> int:
     """A file's format, or 0 for a new library. Refuses a newer, foreign or damaged file without writing to it."""
     if not path.exists():
         return 0
@@ -98,7 +104,7 @@ def version_of(path: Path, newest: int, thorough: bool = False) -> int:
             return 0
         if application != APPLICATION_ID:
             raise WinnowError(Message("{path} is not a Winnow library.", path=str(path)))
-        if version > newest:
+        if version > newest_format():
             raise WinnowError(Message("{path} was saved by a newer Winnow; upgrade to open it.", path=str(path)))
         check = thorough or path.stat().st_size <= CHECK_ON_OPEN_UP_TO
         if check and connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):

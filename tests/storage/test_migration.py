@@ -45,7 +45,7 @@ def test_a_killed_migration_leaves_format_1_and_the_next_start_finishes(tmp_path
     killed = format_1(tmp_path / "killed")
     before = rows(killed, "SELECT * FROM article")
     assert subprocess.run([sys.executable, "-c", DYING, killed, str(int(moment * (len(shares) - 1)))]).returncode == 9
-    assert schema.version_of(killed / "library.db", 2) == 1
+    assert schema.version_of(killed / "library.db") == 1
     assert rows(killed, "SELECT * FROM article") == before
     with Library(killed, clock) as library:
         assert contents(library) == expected
@@ -59,7 +59,7 @@ def test_a_migration_whose_backup_fails_changes_nothing(tmp_path, clock):
     (format_1(tmp_path) / "backups").touch()
     with pytest.raises(WinnowError, match="cannot be used"):
         Library(tmp_path, clock)
-    assert schema.version_of(tmp_path / "library.db", 2) == 1
+    assert schema.version_of(tmp_path / "library.db") == 1
 
 
 def test_only_the_end_of_a_very_busy_week_is_left_to_fold(tmp_path):
