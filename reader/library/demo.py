@@ -11,6 +11,7 @@ from reader.model.automation import (
     Group,
     Method,
     Operator,
+    Precision,
     Rule,
 )
 from reader.model.subscriptions import Monitor, Settings
@@ -26,7 +27,9 @@ def fill_demo(library: Library) -> None:
     library.save_settings(Settings(demo_started=library.clock()))
     library.subscriptions.import_outline(demo_outline())
     library.automation.save_filter(
-        DuplicateFilter(name=tr("Each story once"), method=Method.STORY, period=PERIODS["3d"])
+        DuplicateFilter(
+            name=tr("Each story once"), method=Method.STORY, precision=Precision.STRICT, period=PERIODS["3d"]
+        )
     )
     library.monitors.save(Monitor(0, tr("Energy"), "tidal OR battery OR turbines"))
     episodes = Group((Condition(Field.ATTACHMENT, Operator.IS), Condition(Field.TITLE, Operator.BEGINS, "Episode")))

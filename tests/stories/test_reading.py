@@ -3,6 +3,8 @@
 import json
 import time
 
+import pytest
+
 from reader.model.articles import Query
 from reader.model.automation import DuplicateFilter, Method
 from reader.model.subscriptions import HOUR, Rank
@@ -106,3 +108,18 @@ def test_the_command_ranks_the_last_day_and_takes_a_source(library, stand, clock
     assert lines[0].endswith("4 publishers") and [line.startswith("  ") for line in lines] == [0, 1, 1, 1, 0, 1]
     one_feed = program.run(library.directory, "stories", "--source", "feed:" + stand.server.url("/fog"), "--json")
     assert [story["lead"]["id"] for story in json.loads(one_feed.stdout)] == [id_of(stand, "Fog")]
+
+
+@pytest.mark.parametrize(
+    "poor",
+    [
+        (FERRY[0][0] + " \u2013 podcast", FERRY[0][1]),
+        (FERRY[0][0], ""),
+        (f"{FERRY[0][0]}. {FERRY[1][1]} {FERRY[2][1]}", FERRY[0][1]),
+    ],
+    ids=["recording", "stub", "paragraph as a title"],
+)
+def test_a_readable_report_leads_though_another_is_more_typical(stand, poor):
+    cover(stand, [poor, *FERRY[1:]])
+    story = story_of(stand, "Ferry")
+    assert (len(story.articles), name(story.lead.title) == "Ferry") == (4, False)

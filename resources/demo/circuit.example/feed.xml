@@ -6,6 +6,14 @@
     <description>Hardware, energy and how things are made</description>
     <atom:icon>https://circuit.example/icon.svg</atom:icon>
     <item>
+      <title>Inside the barrage: turbines that run backwards twice a day</title>
+      <link>https://circuit.example/inside-the-barrage-turbines-that</link>
+      <guid isPermaLink="false">circuit-6</guid>
+      <pubDate>{0:20 ago}</pubDate>
+      <description><![CDATA[<p>Each of the sixteen turbines in the Aldermouth barrage turns its blades round when the tide does, so the estuary makes electricity on both flood and ebb.</p>
+<p>The whole change takes ninety seconds.</p>]]></description>
+    </item>
+    <item>
       <title>An e-paper monitor that is finally quick enough to type on</title>
       <link>https://circuit.example/an-e-paper-monitor-that</link>
       <guid isPermaLink="false">circuit-5</guid>
@@ -15,13 +23,28 @@
 <p>Colours remain pale, and films are out of the question.</p>]]></description>
     </item>
     <item>
+      <title>The northern sleeper’s rebuilt carriages run their showers on brake heat</title>
+      <link>https://circuit.example/the-northern-sleepers-rebuilt-carriages</link>
+      <guid isPermaLink="false">circuit-7</guid>
+      <pubDate>{1:40 ago}</pubDate>
+      <description><![CDATA[<p>The night trains that returned to the northern line last night store the heat of braking, and every sleeper coach has a shower to spend it on.</p>]]></description>
+    </item>
+    <item>
       <title>Sodium battery keeps 90 percent of its charge after 6,000 cycles</title>
       <link>https://circuit.example/sodium-battery-keeps-90-percent</link>
       <guid isPermaLink="false">circuit-4</guid>
       <pubDate>{6:05 ago}</pubDate>
       <category>Energy</category>
       <description><![CDATA[<p>A cell made from salt, iron and carbon has survived the equivalent of sixteen years of daily charging. It is a third heavier than its lithium rival, which matters little in a cellar or a substation.</p>
+<figure><img src="/cells.svg" alt="Five battery cells, nearly full" width="1200" height="560"></figure>
 <p>A pilot line is due to start next year.</p>]]></description>
+    </item>
+    <item>
+      <title>The telescope trick that spotted an icy moon’s plume</title>
+      <link>https://circuit.example/the-telescope-trick-that-spotted</link>
+      <guid isPermaLink="false">circuit-8</guid>
+      <pubDate>{7:20 ago}</pubDate>
+      <description><![CDATA[<p>Astronomers saw the water vapour by waiting for the small moon to cross a star, whose light the plume dimmed for four seconds.</p>]]></description>
     </item>
     <item>
       <title>This laptop comes apart with one screwdriver</title>

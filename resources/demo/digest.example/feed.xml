@@ -27,6 +27,13 @@
       <description><![CDATA[<p>A clear account of an optimisation that began by deleting code.</p>]]></description>
     </item>
     <item>
+      <title>What the central bank’s pause means for your mortgage</title>
+      <link>https://digest.example/what-the-central-banks-pause</link>
+      <guid isPermaLink="false">digest-8</guid>
+      <pubDate>{3:10 ago}</pubDate>
+      <description><![CDATA[<p>With interest rates held at 3.25 percent and inflation at 2.1, lenders expect the central bank’s next move to be down.</p>]]></description>
+    </item>
+    <item>
       <title>Sodium battery still keeps 90 percent of charge after 6,000 cycles, lab says</title>
       <link>https://digest.example/sodium-battery</link>
       <guid isPermaLink="false">digest-4</guid>

@@ -6,6 +6,14 @@
     <description>Discoveries, briefly</description>
     <atom:icon>https://fieldnotes.example/icon.svg</atom:icon>
     <item>
+      <title>Can salmon get past sixteen turbines? Sonar at the barrage will tell</title>
+      <link>https://fieldnotes.example/can-salmon-get-past-sixteen</link>
+      <guid isPermaLink="false">fieldnotes-7</guid>
+      <pubDate>{0:15 ago}</pubDate>
+      <description><![CDATA[<p>The Aldermouth tidal barrage has four fish passes between its turbines, and biologists will count every salmon that enters the estuary.</p>
+<p>Slow blades should spare most adults. The worry is for eels, which follow the strongest current.</p>]]></description>
+    </item>
+    <item>
       <title>Bumblebees learn a two-step puzzle by watching each other</title>
       <link>https://fieldnotes.example/bumblebees-learn-a-two-step</link>
       <guid isPermaLink="false">fieldnotes-6</guid>
@@ -31,6 +39,15 @@
       <description><![CDATA[<p>The moon is only 400 kilometres wide and should have frozen solid long ago. Yet a plume rises from its south pole each time its orbit brings it close to its planet.</p>
 <figure><img src="/moon.svg" alt="A small pale moon with a plume, in front of a ringed planet" width="1200" height="560"><figcaption>An impression of the plume, which reaches twice the moon’s own width.</figcaption></figure>
 <p>Tides probably flex the crust enough to keep an ocean liquid beneath it.</p>]]></description>
+    </item>
+    <item>
+      <title>Radar will stop wind farms for forty million migrating birds</title>
+      <link>https://fieldnotes.example/radar-will-stop-wind-farms</link>
+      <guid isPermaLink="false">fieldnotes-8</guid>
+      <pubDate>{9:50 ago}</pubDate>
+      <description><![CDATA[<p>Under the treaty that six countries signed for a corridor of 212 wetlands, weather radar will tell wind farms when the birds are on their way.</p>
+<figure><img src="/geese.svg" alt="Geese in formation over a wetland at dusk" width="1200" height="560"></figure>
+<p>Trials suggest that ten quiet nights a year prevent most collisions.</p>]]></description>
     </item>
     <item>
       <title>Seeds from a shipwreck sprout after 130 years</title>

@@ -6,11 +6,34 @@
     <description>News from Aldermouth and the estuary</description>
     <atom:icon>https://harbourpost.example/icon.svg</atom:icon>
     <item>
+      <title>Aldermouth’s fishing crews fear the barrage will silt up their moorings</title>
+      <link>https://harbourpost.example/aldermouths-fishing-crews-fear-the</link>
+      <guid isPermaLink="false">harbourpost-9</guid>
+      <pubDate>{0:09 ago}</pubDate>
+      <description><![CDATA[<p>As the Aldermouth barrage closed its sluice gates at dawn, skippers asked who will pay if the estuary silts up behind the turbines.</p>
+<p>The operator has promised a survey of the channel every spring.</p>]]></description>
+    </item>
+    <item>
       <title>Tidal barrage opens, powering 90,000 homes on its first day</title>
       <link>https://meridian.example/tidal-barrage-opens</link>
       <guid isPermaLink="false">harbourpost-8</guid>
       <pubDate>{0:12 ago}</pubDate>
       <description><![CDATA[<p>Several hundred people lined the sea wall at dawn to watch the gates close. The footpath across the top opens on Saturday.</p>]]></description>
+    </item>
+    <item>
+      <title>Ferries sail again as the storm leaves the western isles</title>
+      <link>https://harbourpost.example/ferries-sail-again-as-the</link>
+      <guid isPermaLink="false">harbourpost-12</guid>
+      <pubDate>{0:50 ago}</pubDate>
+      <description><![CDATA[<p>The storm warning was lifted this morning, and the first ferry in two days leaves at noon with bread, post and engineers for the last 300 homes without power.</p>]]></description>
+    </item>
+    <item>
+      <title>We rode the first northern sleeper, and nearly slept</title>
+      <link>https://harbourpost.example/we-rode-the-first-northern</link>
+      <guid isPermaLink="false">harbourpost-10</guid>
+      <pubDate>{1:20 ago}</pubDate>
+      <description><![CDATA[<p>The night train on the northern line has single cabins, a hot shower and a guard who remembers the last sleeper, twelve years ago.</p>
+<p>Ask for a berth in the middle of the coach, away from the wheels.</p>]]></description>
     </item>
     <item>
       <title>Fish market hall reopens under its restored glass roof</title>
@@ -29,6 +52,13 @@
       <pubDate>{2:05 ago}</pubDate>
       <category>Transport</category>
       <description><![CDATA[<p>The sleeper calls at Aldermouth at 23:42. The station café will stay open for it.</p>]]></description>
+    </item>
+    <item>
+      <title>Savers lose out as bank keeps rates at 3.25 percent</title>
+      <link>https://harbourpost.example/savers-lose-out-as-bank</link>
+      <guid isPermaLink="false">harbourpost-11</guid>
+      <pubDate>{3:30 ago}</pubDate>
+      <description><![CDATA[<p>The central bank held interest rates for a fourth month, and the building society has already trimmed its best account as inflation slows.</p>]]></description>
     </item>
     <item>
       <title>Harbour dredging diary, day 41: the north channel</title>

@@ -33,6 +33,7 @@
       <pubDate>{2:35 ago}</pubDate>
       <category>Transport</category>
       <description><![CDATA[<p>The first sleeper since the service was withdrawn left on time last night, with every berth sold. It reaches the coast at 7:10, in time for the morning ferry.</p>
+<figure><img src="/sleeper.svg" alt="A lit train crossing a viaduct at night" width="1200" height="560"></figure>
 <p>The carriages have been rebuilt with single cabins, a shower in each coach and room for twenty bicycles. Trains run three nights a week until spring, then nightly.</p>]]></description>
     </item>
     <item>
@@ -43,6 +44,20 @@
       <category>Economy</category>
       <description><![CDATA[<p>Rates stay at 3.25 percent for a fourth month. Prices rose by 2.1 percent over the year, the slowest pace since the energy shock, with food cheaper than last autumn.</p>
 <p>The bank’s statement dropped its warning of further rises, which markets took as the promise of a cut.</p>]]></description>
+    </item>
+    <item>
+      <title>Carmakers eye the sodium battery that outlasted lithium</title>
+      <link>https://meridian.example/carmakers-eye-the-sodium-battery</link>
+      <guid isPermaLink="false">meridian-10</guid>
+      <pubDate>{4:50 ago}</pubDate>
+      <description><![CDATA[<p>A sodium cell that kept 90 percent of its charge after 6,000 cycles could go into small cars once a pilot line starts next year.</p>]]></description>
+    </item>
+    <item>
+      <title>Space agency weighs a mission to sample the icy moon’s plume</title>
+      <link>https://meridian.example/space-agency-weighs-a-mission</link>
+      <guid isPermaLink="false">meridian-9</guid>
+      <pubDate>{6:30 ago}</pubDate>
+      <description><![CDATA[<p>A probe could fly through the water vapour that astronomers found above the moon, and taste the ocean under its crust without landing.</p>]]></description>
     </item>
     <item>
       <title>Libraries lend more books than in any year on record</title>

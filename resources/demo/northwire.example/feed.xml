@@ -55,6 +55,13 @@
       <description><![CDATA[<p>Ministers signed a treaty covering 212 wetlands on one of the world’s busiest flyways.</p>]]></description>
     </item>
     <item>
+      <title>Aldermouth barrage set to close its gates at dawn</title>
+      <link>https://northwire.example/aldermouth-barrage-set-to-close</link>
+      <guid isPermaLink="false">northwire-9</guid>
+      <pubDate>{13:30 ago}</pubDate>
+      <description><![CDATA[<p>Engineers have cleared the tidal barrage’s sixteen turbines to start on the morning tide, after nine years of building in the estuary.</p>]]></description>
+    </item>
+    <item>
       <title>Postal service to deliver by cargo bike in twelve cities</title>
       <link>https://northwire.example/postal-service-to-deliver-by</link>
       <guid isPermaLink="false">northwire-1</guid>
