@@ -9,10 +9,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from reader.library import Library
-from tests.benchmarks.measuring import report
+from tests.benchmarks.measuring import report, shown
 from ui.state.app_state import AppState
 from ui.state.preferences import Preferences
 from ui.window.main_window import MainWindow
+
+
+def longest(moments):
+    return max(later - earlier for earlier, later in pairwise(moments))
 
 
 def main(directory):
@@ -24,10 +28,11 @@ def main(directory):
         window.show()
         while state.tasks.expected:
             app.processEvents()
-        ticks, readable, steps = [time.perf_counter()], [], set()
+        ticks, work, readable, steps = [time.perf_counter()], [time.thread_time()], [], set()
 
         def tick():
             ticks.append(time.perf_counter())
+            work.append(time.thread_time())
             if not readable and window.middle.list.model().rowCount():
                 readable.append(ticks[-1] - ticks[0])
 
@@ -39,7 +44,7 @@ def main(directory):
         app.exec()
         state.close()
     report("  in the window: the newest unread articles are listed", readable[0], f"{len(steps)} steps of progress")
-    report("  in the window: the longest frame", max(later - earlier for earlier, later in pairwise(ticks)))
+    report("  in the window: the longest frame", longest(ticks), f"most CPU time in one {shown(longest(work))}")
 
 
 main(Path(sys.argv[1]))

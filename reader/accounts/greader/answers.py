@@ -18,7 +18,7 @@ LONG_ID = "tag:google.com,2005:reader/item/"
 
 _HEX_ID = re.compile("[0-9a-f]{16,32}")
 _DECIMAL_DIGITS = 20  # of 64 bits, with a sign
-_NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+_CONTROLS = bytes(code for code in range(32) if chr(code) not in "\t\n\r")
 _STATE = re.compile(r"user/[^/]+/state/com\.google/(.*)")
 _FRESHRSS_STAND_INS = str.maketrans("＆＜＞", "&<>")
 
@@ -156,7 +156,10 @@ def _listed(answer: bytes, name: str) -> tuple[Record, list[Record]]:
 
 
 def _text(value: object) -> str:
-    return _NOT_TEXT.sub("", str(value)) if isinstance(value, str | int) else ""
+    """Without control characters and halves of surrogate pairs. On bytes this is far quicker than a pattern."""
+    if not isinstance(value, (str, int)):
+        return ""
+    return str(value).encode(errors="ignore").translate(None, _CONTROLS).decode()
 
 
 def _string(record: Record, name: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from threading import Lock
 from typing import TypeVar
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from reader.codes import sync as codes
 from reader.codes.web import CANCELLED
@@ -22,6 +22,7 @@ Fields = Sequence[tuple[str, str]]
 ANSWER_BYTES = 256 * limits.MEGABYTE
 ANSWER_SECONDS = 300.0
 
+_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 _AUTH_LINE = re.compile(rb"^Auth=([!-~]+)\s*$", re.M)
 _TOKEN = re.compile(rb"[!-;=?-~]{1,1000}")
 
@@ -109,6 +110,8 @@ class Session:
         return self._send(url, {"Authorization": f"GoogleLogin auth={token}"}, fields)
 
     def _send(self, url: str, headers: dict[str, str], fields: Fields | None) -> bytes:
+        if urlsplit(url).hostname in _THIS_COMPUTER:  # compressing is more than half of Miniflux's work
+            headers = headers | {"Accept-Encoding": "identity"}
         if fields is not None:
             headers = headers | {"Content-Type": "application/x-www-form-urlencoded"}
         request = Request(
