@@ -1,4 +1,7 @@
-"""Takes pictures of the windows, showing the demo or a library. Without a folder, it renews the docs' pictures."""
+"""Takes pictures of the windows, showing the demo or a library.
+
+Without a folder, it renews the docs' pictures, which are taken with QT_SCALE_FACTOR=2 on a screen of 3200 by 2000.
+"""
 
 import argparse
 import tempfile
@@ -128,7 +131,7 @@ def main() -> None:
     parser.add_argument("--data-dir", type=Path)
     parser.add_argument("--theme", default="light")
     parser.add_argument("--language", default="en")
-    parser.add_argument("--height", type=int, default=800)
+    parser.add_argument("--height", type=int, default=950)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     app = QApplication([])
