@@ -153,7 +153,7 @@ def _serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
 
     def reply(kind: str, value: object) -> None:
         with replying:
-            replies.write(pickle.dumps((kind, value)))
+            pickle.dump((kind, value), replies)
             replies.flush()
 
     def answer(request: bytes, cancelled: threading.Event) -> object:

@@ -21,7 +21,7 @@ __all__ = ["has_terms", "match_expression"]
 
 IdRange = tuple[int, int]  # the lowest and the highest
 _BATCH = 5000  # articles indexed in one transaction, which other writers wait for
-_BATCH_CHARACTERS = 8_000_000
+_BATCH_CHARACTERS = 3_000_000
 
 _TEMPORARY_INDEX = """CREATE VIRTUAL TABLE IF NOT EXISTS temp.recent_search USING fts5(
     title, author, text, content = '', columnsize = 0,

@@ -11,7 +11,6 @@ import psutil
 
 from reader.library import Library
 from reader.model.articles import Query
-from reader.model.subscriptions import Subscription
 from tests.benchmarks.measuring import report
 from tests.support import program
 from tests.support.server import Server, item, rss
@@ -30,18 +29,30 @@ def peak_memory(command):
     return peak
 
 
+def items_of(corpus, characters):
+    items, size = [], 0
+    while size < MEGABYTES * 10**6:
+        number = len(items)
+        html = "".join(f"<p>{escape(text)}</p>" for text in corpus.paragraphs(number, characters))
+        title = corpus.rows[number % len(corpus.rows)].title
+        items.append(item(title, f"https://site.example/{number}", text=html))
+        size += len(items[-1].encode())
+    return items
+
+
 def run(corpus, work, _):
     for characters in (2000, 200_000):
-        items, size = [], 0
-        while size < MEGABYTES * 10**6:
-            number = len(items)
-            html = "".join(f"<p>{escape(text)}</p>" for text in corpus.paragraphs(number, characters))
-            items.append(item(corpus.rows[number].title, f"https://site.example/{number}", text=html))
-            size += len(items[-1].encode())
-        with tempfile.TemporaryDirectory(dir=work) as scratch, Server() as server, Library(Path(scratch)) as library:
-            library.subscriptions.add(Subscription(server.put("/feed", rss(*items))))
-            start = time.perf_counter()
-            peak = peak_memory(program.command(scratch, "refresh"))
-            seconds = time.perf_counter() - start
-            assert len(library.articles.page(Query(None))) == len(items)
-        report(f"A feed of {MEGABYTES} MB with {len(items)} items", seconds, f"{peak / 10**6:.0f} MB in all processes")
+        items = items_of(corpus, characters)
+        with tempfile.TemporaryDirectory(dir=work) as scratch, Server() as server:
+            url = server.put("/feed", rss(*items))
+            measure(f"Adding a feed of {MEGABYTES} MB with {len(items)} items", scratch, "add", url)
+            server.put("/feed", rss(item("One more"), *items))
+            measure("  refreshing it, with one more", scratch, "refresh")
+            with Library(Path(scratch)) as library:
+                assert len(library.articles.page(Query(None))) == len(items) + 1
+
+
+def measure(work, directory, *arguments):
+    start = time.perf_counter()
+    peak = peak_memory(program.command(directory, *arguments))
+    report(work, time.perf_counter() - start, f"{peak / 10**6:.0f} MB in all processes")

@@ -38,6 +38,12 @@ def test_a_page_that_names_none_may_link_to_one_or_have_it_in_a_usual_place(web,
     assert [feed.url for feed in discover(web, server.put("/", b'<html><a href="news.rss">RSS</a>'))] == [url]
 
 
+@pytest.mark.parametrize("characters", [1000, 2**21])
+def test_a_very_large_feed_is_found(web, server, characters):
+    items = [item(f"Post {n}", text="ž" * characters) for n in range(2**21 // characters)]
+    assert [feed.title for feed in discover(web, server.put("/a", rss(*items, title="Archive")))] == ["Archive"]
+
+
 def test_a_page_without_a_feed(web, server):
     with pytest.raises(WinnowError, match="names none"):
         discover(web, server.put("/", b"<html>Hello"))

@@ -127,6 +127,15 @@ def test_a_refresh_too_large_for_one_step_is_folded_in_several(stand, monkeypatc
     assert folded(stand) == EVENTS
 
 
+def test_every_article_of_a_feed_too_large_for_one_step_meets_the_other_feeds(stand, monkeypatch):
+    monkeypatch.setattr(step, "MOST_OF_A_FEED", 2)
+    cover(stand, FERRY[:2] + CHIP[:1])
+    publish(stand, "archive", FERRY[2], *LONE, CHIP[1])
+    stand.refresh()
+    sizes = sorted(len(story.articles) for story in stand.library.stories.page(Query()))
+    assert sizes == [*[1] * len(LONE), 2, 3]
+
+
 def test_a_story_of_hundreds_is_one_row(stand):
     for paper in range(30):
         publish(stand, f"paper{paper}", *((f"{title}, says {chr(0x561 + paper) * 5}", text) for title, text in FERRY))

@@ -12,6 +12,7 @@ from reader.content.formats.errors import CutOffError, NotAFeedError
 from reader.content.pages import Link, links_of
 from reader.content.parse import parse_feed
 from reader.messages import Message, WinnowError
+from reader.model.fetching import ParsedFeed
 from reader.model.subscriptions import Subscription
 from reader.web.addresses import (
     absolute,
@@ -31,6 +32,7 @@ _DOUBTFUL_TYPES = {"application/json", "application/xml", "text/xml"}
 _FEED_LIKE = re.compile(r"[/.](?:rss|atom|feed)(?:\.xml|\.json|/)?$", re.I)
 _USUAL_NAMES = ("feed", "feed.xml", "rss.xml", "atom.xml", "index.xml", "rss")
 _MOST_LINKS_TRIED = 6
+_BEGINNING_BYTES = 2**20
 _FILE_NAME = re.compile(r"(?:/index)?\.(?:html?|php|aspx?)$")
 _COMMENTS = re.compile(r"/comments?[./]")
 
@@ -147,13 +149,25 @@ def _try(web: Web, page: Request, url: str) -> _Found | None:
     return None
 
 
-def _read(request: Request, answer: Answer, body: bytes) -> _Found:
+def _beginning_of_feed(answer: Answer, body: bytes) -> ParsedFeed:
+    """The feed with some of its entries, since a very large one takes long to parse."""
+    if len(body) > _BEGINNING_BYTES:
+        with contextlib.suppress(WinnowError):
+            return _whole_or_remains(answer, body[:_BEGINNING_BYTES])
+    return _whole_or_remains(answer, body)
+
+
+def _whole_or_remains(answer: Answer, body: bytes) -> ParsedFeed:
     try:
-        feed = parse_feed(body, answer.url, answer.charset)
+        return parse_feed(body, answer.url, answer.charset)
     except CutOffError as error:
         if not error.remains:
             raise
-        feed = error.remains
+        return error.remains
+
+
+def _read(request: Request, answer: Answer, body: bytes) -> _Found:
+    feed = _beginning_of_feed(answer, body)
     moved_to = permitted_move(request.url, answer.moved_to, has_login=bool(request.username))
     subscription = Subscription(
         request.url, feed.title, feed.site_url, moved_to=moved_to, user_agent=request.user_agent

@@ -16,6 +16,7 @@ from reader.web import limits
 from reader.workers import Worker, WorkerLostError
 
 MOST_WORKERS = 4
+LARGE_BODY_BYTES = 8 * limits.MEGABYTE  # a worker is ended after one, since it would not return the memory
 
 _opening = io.BytesIO()  # in a worker: what it has been sent of a long body
 
@@ -41,13 +42,9 @@ class Parsers:
                     worker.call(_receive, piece)
                 return worker.call(_parse, parse_feed, piece, url, charset, memo, deadline=limits.PARSE_SECONDS)
             except WorkerLostError:
-                with self._lock:
-                    self._workers.remove(worker)
                 raise _too_costly() from None
             finally:
-                with self._lock:
-                    if worker in self._workers:
-                        self._idle.append(worker)
+                self._give_back(worker, is_spent=worker.killed or body.tell() > LARGE_BODY_BYTES)
 
     def close(self) -> None:
         with self._lock:
@@ -64,6 +61,15 @@ class Parsers:
                 return self._idle.pop()
             self._workers.append(Worker(low_priority=True))  # storing is one thread's job, and must keep up
             return self._workers[-1]
+
+    def _give_back(self, worker: Worker, is_spent: bool) -> None:
+        if is_spent:
+            worker.close()
+        with self._lock:
+            if is_spent:
+                self._workers.remove(worker)
+            else:
+                self._idle.append(worker)
 
 
 def _too_costly() -> WinnowError:

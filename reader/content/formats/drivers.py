@@ -243,6 +243,11 @@ class _Strict(_Handlers, StrictFeedParser):  # type: ignore[misc]
         self.xml_base = outer_base
         self.depth -= 1
 
+    def forget_elements(self) -> None:
+        """Their bound handlers would keep all that was read until the next garbage collection."""
+        self._elements.clear()
+        self._open.clear()
+
     def _element(self, tag: str) -> _Element:
         prefix, _, name = tag.lower().rpartition(":")
         name = f"{known}_{name}" if (known := self.namespacemap.get(prefix, prefix)) else name
@@ -305,6 +310,8 @@ def read_well_formed(document: bytes, url: str) -> Document | None:
         parser.Parse(document, True)
     except (expat.ExpatError, *_HANDLER_ERRORS):
         return None
+    finally:
+        handlers.forget_elements()
     return _result(handlers)
 
 
