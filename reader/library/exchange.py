@@ -37,12 +37,13 @@ class Exchange(Service):
     """Exporting and importing the automation file."""
 
     def export_file(self) -> bytes:
+        """Leaves out the filters and rules of a feed that a server has dropped, which wait for its return."""
         known = self._catalog()
         document = {
             "winnow": FORMAT,
             "monitors": [{"name": monitor.name, "query": monitor.query} for monitor in known.monitors.values()],
-            "filters": [as_record(known, filter) for filter in known.filters.values()],
-            "rules": [as_record(known, rule) for rule in known.rules.values()],
+            "filters": [as_record(known, filter) for filter in known.filters.values() if known.has(filter.source)],
+            "rules": [as_record(known, rule) for rule in known.rules.values() if known.has(rule.source)],
         }
         return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 

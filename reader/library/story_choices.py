@@ -9,7 +9,7 @@ from reader.library.undo import too_late
 from reader.model.causes import Cause
 from reader.model.changes import NO_CHANGE, Change, Changed, UndoStep
 from reader.model.stories import Choice
-from reader.storage import article_state, stories, story_lists
+from reader.storage import article_state, stories
 
 if TYPE_CHECKING:
     from reader.library import Library
@@ -52,11 +52,11 @@ class Remute(UndoStep):
 
 class StoryChoices(Service):
     def set_muted(self, article_ids: Collection[int], muted: bool) -> Change:
-        """Muting marks the stories' articles read, as their later ones will be."""
+        """Muting marks the stories' articles read, as their later ones will be. Hidden ones too: they may return."""
         with self._db.writing():
             changed = _set_muted(article_ids, muted)
-            unread = [m.id for row in story_lists.whole(*changed) for m in row.members if muted and not m.read]
-            article_state.set_read(unread, True, Cause.USER, self._clock())
+            members = stories.members_of(set(stories.stories_of(changed).values())) if muted else []
+            unread = article_state.set_read(members, True, Cause.USER, self._clock())
             undo = Remute(tuple(changed), not muted, tuple(unread), max(stories.latest_muted(1), default=0))
         return Change(marked=tuple(unread), undo=undo, changed=Changed.LISTS) if changed else NO_CHANGE
 
@@ -111,7 +111,7 @@ class StoryChoices(Service):
 
     def remute(self, step: Remute) -> Change:
         with self._db.writing():
-            if not stories.stories_of(step.article_ids):
+            if not stories.stories_of(step.article_ids) or not article_state.all_exist(step.marked):
                 raise too_late()
             _set_muted(step.article_ids, step.muted)
             members = stories.members_of(set(stories.stories_of(step.article_ids).values()))

@@ -7,7 +7,7 @@ from reader.automation.judge import Judge
 from reader.model.automation import Decided, Hiding
 from reader.model.catalog import Catalog
 from reader.model.changes import Change, Changed
-from reader.storage import article_state
+from reader.storage import article_state, stories
 from reader.storage.archive import StoredArchive
 
 
@@ -45,4 +45,15 @@ class Judging:
 
     def commit(self) -> None:
         self.archive.features.save()
+        stories.take_places(self._replaced())
         article_state.write_verdicts(self.judge.verdicts.decided, self._now)
+
+    def _replaced(self) -> dict[int, int]:
+        """The copies that are about to be shown in place of their originals, each with that original."""
+        verdicts, replaced = self.judge.verdicts, {}
+        for id, hiding in verdicts.decided.items():
+            if hiding and hiding.original_id and not verdicts.stored_hiding(id):
+                was = verdicts.stored_hiding(hiding.original_id)
+                if hiding.is_anchor or (was and was.original_id == id):  # a copy that has just arrived had no hiding
+                    replaced[hiding.original_id] = id
+        return replaced

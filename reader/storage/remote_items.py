@@ -113,12 +113,6 @@ def unstarred_of(link_ids: Collection[int]) -> set[str]:
     return set(column(items, RemoteItemRow.remote_id))
 
 
-def starred_articles(link_id: int) -> list[int]:
-    """A feed's articles whose stars the server has."""
-    items = RemoteItemRow.select().where(RemoteItemRow.remote_feed_id == link_id)
-    return column(items.where(RemoteItemRow.starred & ~RemoteItemRow.gone), RemoteItemRow.article_id)
-
-
 def update(items: Iterable[KnownItem], **values: object) -> None:
     if ids := [item.id for item in items]:
         RemoteItemRow.update(**values).where(among(RemoteItemRow.id, ids)).execute()

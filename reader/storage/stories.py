@@ -49,6 +49,15 @@ def move(article_ids: Iterable[int], story_id: int) -> None:
     ).execute()
 
 
+def take_places(replaced: Mapping[int, int]) -> None:
+    """Put each article in the story of the one that it replaces."""
+    story_of = stories_of([*replaced, *replaced.values()])
+    for id, other_id in replaced.items():
+        if id in story_of and other_id in story_of and story_of[id] != story_of[other_id]:
+            revise()
+            move([id], story_of[other_id])
+
+
 def choices(story_ids: Iterable[int]) -> dict[int, Choice]:
     rows = StoryChoiceRow.select().where(among(StoryChoiceRow.story_id, story_ids))
     return {row.story_id: Choice(row.muted, row.separated) for row in rows}

@@ -67,6 +67,7 @@ def list_filters(library: Library, options: Namespace) -> None:
     records = (
         {"id": id} | as_record(catalog, filter) | {"name": labels.name_of(catalog, filter), "removed_today": today[id]}
         for id, filter in catalog.filters.items()
+        if catalog.has(filter.source)
     )
 
     def as_text(record: Record) -> str:

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from reader.accounts.greader.api import Api, RefusedError
+from reader.accounts.greader.recognition import recognise
 from reader.codes import sync as codes
 from reader.messages import Message
 from reader.model.accounts import Account, RemoteFeed
 from reader.model.catalog import Catalog
-from reader.model.causes import Cause
 from reader.model.changes import Refreshed, Removal
 from reader.model.subscriptions import Feed
 from reader.pipeline.restructuring import restructure
 from reader.pipeline.sync.mark_sending import send_marks
 from reader.pipeline.sync.tree_changes import TreeChanges, tree_changes
-from reader.storage import article_state, catalog, remote_feeds, remote_items, removal
+from reader.storage import catalog, remote_feeds, remote_items, removal, twins
 from reader.storage.database import Database
+from reader.storage.locks import job_lock
 from reader.storage.remote_feeds import FeedLink
 from reader.web.addresses import address_key
 
@@ -92,19 +93,31 @@ class TreeSender:
         """If the account already shows this feed, the one that the user brought takes that twin's place."""
 
         def link(known: Catalog) -> None:
-            if twin := remote_feeds.links(self._account.id).get(remote_id):
-                self._remove_twin(known, twin)
+            if twin := self._twin(known, remote_id):
+                twins.move_automation(known, known.feeds[twin.feed_id].source, feed.source)
+                removal.remove(Removal(feeds=(twin.feed_id,)), self._clock())
+            if former := remote_feeds.links(self._account.id).get(remote_id):
+                remote_feeds.unlink([former.id])
             remote_feeds.link(self._account.id, remote_id, feed.id, self._account.folder_id)
             catalog.update_feed(feed.id, error=None, paused=False)
 
+        with job_lock(self._db.path.parent, "judge"), self._db.writing():
+            if twin := self._twin(catalog.load(), remote_id):
+                self._take_over_articles(twin.feed_id, feed.id)
         restructure(self._db, self._clock(), link)
 
-    def _remove_twin(self, known: Catalog, twin: FeedLink) -> None:
-        """Its stars come back from the server, to the articles of the feed that takes its place."""
-        if any(feed.id == twin.feed_id for feed in known.feeds_in(self._account.source)):
-            article_state.set_starred(remote_items.starred_articles(twin.id), False, Cause.SERVER, self._clock())
-            removal.remove(Removal(feeds=(twin.feed_id,)), self._clock())
-        remote_feeds.unlink([twin.id])
+    def _twin(self, known: Catalog, remote_id: str) -> FeedLink | None:
+        link = remote_feeds.links(self._account.id).get(remote_id)
+        return link if link and any(feed.id == link.feed_id for feed in known.feeds_in(self._account.source)) else None
+
+    def _take_over_articles(self, twin_id: int, feed_id: int) -> None:
+        """Save what the server cannot give again. The twin's other articles are downloaded anew."""
+        its = twins.fingerprints(twin_id)
+        successors = recognise(its, twins.fingerprints(feed_id), just_moved=True)
+        twins.move_marks(successors, self._clock())
+        only_its = its.keys() - successors.keys()
+        purged_there = only_its - remote_items.server_copies(only_its).keys()
+        twins.move_articles({*purged_there, *twins.kept_among(only_its)}, twin_id, feed_id)
 
     def _edit(self, changes: TreeChanges) -> None:
         for folder in changes.renamed_folders:
