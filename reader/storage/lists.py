@@ -29,6 +29,11 @@ class _Conditions(NamedTuple):
     searches: list[str]
 
 
+class _Page(NamedTuple):
+    ids: list[int]
+    matching: Collection[int] = ()  # known to match the search themselves, which spares running it again
+
+
 def listed(query: Query, today: int) -> ColumnBase:
     """Everything that a list holds. `today` is local midnight."""
     conditions = _conditions(query, today)
@@ -81,30 +86,36 @@ def count(query: Query, today: int) -> int:
 
 def page_ids(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[int]:
     """What follows one place, up to a number of articles or through another place. Recently read comes whole."""
+    return _page(query, today, after, limit, until).ids
+
+
+def _page(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> _Page:
     if query.source and query.source.kind is SourceKind.RECENT:
-        return [] if after else opened.latest_first(listed(query, today))
+        return _Page([] if after else opened.latest_first(listed(query, today)))
     stretch = sources.EVERY_ARTICLE
     if after:
         stretch &= beyond(after, query)
     if until:
         stretch &= _through(until, query)
     conditions = _conditions(query, today)
-    if conditions.searches and limit and (ids := _found_nearby(query, conditions, stretch, limit)) is not None:
-        return ids
-    return _first(query, listed(query, today) & stretch, limit)
+    if conditions.searches and limit and (found := _found_nearby(query, conditions, stretch, limit)):
+        return found
+    return _Page(_first(query, listed(query, today) & stretch, limit))
 
 
 def page(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[Article]:
-    return articles_of(query, page_ids(query, today, after, limit, until))
+    return articles_of(query, *_page(query, today, after, limit, until))
 
 
-def articles_of(query: Query, ids: Sequence[int]) -> list[Article]:
+def articles_of(query: Query, ids: Sequence[int], matching: Collection[int] = ()) -> list[Article]:
     """These articles of a list in this order, each with the copy that it is listed for if it did not match itself."""
     articles = headlines.in_order(ids)
     if query.hidden:
         return _with_shown_copies(articles)
     searches = _searches(query)
-    with_copies = [article.id for article in articles if article.copies] if searches else []
+    with_copies = (
+        [article.id for article in articles if article.copies and article.id not in matching] if searches else []
+    )
     if not with_copies:
         return articles
     groups = HiddenRow.select(HiddenRow.article_id, HiddenRow.original_id).order_by(HiddenRow.time.desc())
@@ -169,7 +180,7 @@ def _matching_all(searches: list[str], ids: list[int]) -> set[int]:
     return set(found)
 
 
-def _found_nearby(query: Query, conditions: _Conditions, stretch: ColumnBase, limit: int) -> list[int] | None:
+def _found_nearby(query: Query, conditions: _Conditions, stretch: ColumnBase, limit: int) -> _Page | None:
     """A page of a search from the articles that come next by date, or None if they are not enough to fill it."""
     shown = conditions.state & stretch
     nearest = _first(query, shown & conditions.source, _SEARCHED_FIRST)
@@ -181,7 +192,7 @@ def _found_nearby(query: Query, conditions: _Conditions, stretch: ColumnBase, li
     shown_of = {} if query.hidden else _copies_in(conditions.source, None if is_narrow else shown)
     matched = _matching_all(conditions.searches, [*nearest, *shown_of])
     ids = _first(query, among(ArticleRow.id, {shown_of.get(id, id) for id in matched}) & shown, limit)
-    return ids if is_rest or len(ids) == limit else None
+    return _Page(ids, matched) if is_rest or len(ids) == limit else None
 
 
 def _copies_in(source: ColumnBase, shown: ColumnBase | None) -> dict[int, int]:

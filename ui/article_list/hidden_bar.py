@@ -17,6 +17,7 @@ from ui.style.widgets import button, rule
 
 # Counting waits until the rows are painted, and runs once for a burst of changes.
 PAUSE_MILLISECONDS = 120
+SEARCH_PAUSE_MILLISECONDS = 400  # longer than between two keys, since it searches the whole index
 
 
 class HiddenBar(QWidget):
@@ -39,6 +40,7 @@ class HiddenBar(QWidget):
     def _start_over(self) -> None:
         self.count = None
         self.text.clear()
+        self._pause.setInterval(SEARCH_PAUSE_MILLISECONDS if self._model.query.search else PAUSE_MILLISECONDS)
         if self._model.rows:
             self._pause.start()
         else:

@@ -209,7 +209,8 @@ class ArticleModel(QAbstractListModel):
 
         for number in {self._numbers[id] for id in marks}:
             story = self.rows[number].story
-            story = story._replace(lead=marked(story.lead), articles=tuple(map(marked, story.articles)))
+            members = {article.id: marked(article) for article in story.articles}
+            story = story._replace(lead=members[story.lead.id], articles=tuple(members.values()))
             rows = rows_of([story], self._expanded)
             self.rows[number : number + len(rows)] = rows
         if marks:

@@ -15,7 +15,7 @@ from ui.article_list.rows import Row
 from ui.state.app_state import AppState
 from ui.style.pictures import decode_cover, own_width
 
-MEMORY_BYTES = 24_000_000
+MEMORY_BYTES = 8_000_000
 AT_ONCE = 4  # leaves threads for the pictures of the open article
 RADIUS = 7
 PICTURES_TRIED = 4  # of one story

@@ -1,5 +1,6 @@
 """Marking articles from the window: views and counts change at once, and the library follows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -52,8 +53,7 @@ class Marking:
 
         state.write(mark, lambda _: state.reload(), undo=tr("Marked as read"))
         state.marked.emit([article._replace(read=True) for article in unread])
-        for article in unread:
-            self._adjust(article.feed_id, 0 if article.hidden else -1)
+        self._adjust_for(unread, -1)
         for portion in portions:
             query = portion.query
             if query.source and not (portion.beyond or query.search or query.hidden or spared):
@@ -62,8 +62,7 @@ class Marking:
 
     def _set_read(self, changing: Sequence[Article], read: bool, undo: str = "") -> None:
         if changing:
-            for article in changing:
-                self._adjust(article.feed_id, 0 if article.hidden else -1 if read else 1)
+            self._adjust_for(changing, -1 if read else 1)
             self._state.write(partial(self._articles.set_read, [article.id for article in changing], read), undo=undo)
             self._state.marked.emit([article._replace(read=read) for article in changing])
             self._state.counts_changed.emit()
@@ -75,6 +74,10 @@ class Marking:
                 self._adjust(feed.id, -counts.get(feed.source, 0))
         if source.kind is not SourceKind.STARRED:
             counts[source] = 0
+
+    def _adjust_for(self, articles: Sequence[Article], each_by: int) -> None:
+        for feed_id, count in Counter(article.feed_id for article in articles if not article.hidden).items():
+            self._adjust(feed_id, count * each_by)
 
     def _adjust(self, feed_id: int, by: int) -> None:
         """The counts that follow from one feed's. The rest catch up when the library is next read."""
