@@ -31,7 +31,7 @@ from tools.story_model.folding.quality import Quality, quality
 from tools.story_model.folding.texts import terms_of_rows
 
 FOLDS = 3
-NETWORKS, HIDDEN_UNITS = 3, 16  # averaged into one wider network
+NETWORKS, HIDDEN_UNITS = 4, 24  # averaged into one wider network
 EASY_COSINE, EASY_KEPT = 0.1, 4  # of pairs less alike than this, one in four is kept, and weighs as four
 
 
@@ -53,13 +53,13 @@ class Articles(NamedTuple):
         kept = np.flatnonzero(np.isin(self.feeds, np.random.default_rng(seed).permutation(self.feeds.max() + 1)[:6]))
         return Articles([self.terms[row] for row in kept], self.times[kept], self.feeds[kept], self.events[kept])
 
-    def in_unknown_language(self) -> "Articles":
-        """With all but the commonest words disguised, as in a language of which the vocabulary knows little."""
+    def in_unknown_language(self, commonest: float = 1) -> "Articles":
+        """With every word disguised that is rarer than this share, as in a language that the vocabulary lacks."""
 
         def disguised(stored: bytes) -> bytes:
             numbers = np.frombuffer(stored, "<u4").copy()
             terms = numbers[len(Header) :]
-            terms[look_up(terms.astype(np.int64) >> STEM_SHIFT).shares < 0.004] ^= 0x5A5A5 << STEM_SHIFT
+            terms[look_up(terms.astype(np.int64) >> STEM_SHIFT).shares < commonest] ^= 0x5A5A5 << STEM_SHIFT
             return numbers.tobytes()
 
         return self._replace(terms=list(map(disguised, self.terms)))
@@ -139,7 +139,7 @@ def _trained(table: Floats, answers: Flags, weights: Ints, seed: int) -> MLPClas
     """scikit-learn's Adam keeps one learning rate, so the batches grow instead, which settles the weights as well."""
     network = MLPClassifier((HIDDEN_UNITS,), learning_rate_init=0.006, random_state=seed)
     random = np.random.default_rng(seed)
-    for batch, steps in ((256, 900), (1024, 300), (8192, 50)):
+    for batch, steps in ((256, 1500), (1024, 600), (8192, 120)):
         rows = random.integers(len(table), size=batch * steps)
         network.set_params(batch_size=batch, alpha=3e-4 * batch, shuffle=False)
         network.partial_fit(table[rows], answers[rows], sample_weight=weights[rows], classes=[False, True])
@@ -155,7 +155,8 @@ def libraries(articles: Articles, seed: int) -> Iterator[tuple[Articles, float]]
     yield articles, 2
     yield articles, 1000
     yield articles.of_few_feeds(seed), 4
-    yield articles.in_unknown_language(), 8
+    yield articles.in_unknown_language(0.004), 12
+    yield articles.in_unknown_language(), 4
 
 
 def held_out_models(examples: Sequence[Examples]) -> list[Model]:
