@@ -44,7 +44,8 @@ def _count_words(corpora: Sequence[Corpus]) -> tuple[Floats, Flags]:
         rows = np.arange(len(corpus))
         # The median over stretches of time leaves out what only one month's news was about.
         stretches = np.array_split(rows, 5 if len(rows) > 30_000 else 1)
-        share = np.median([np.bincount(corpus.stems(some), minlength=STEMS) / len(some) for some in stretches], axis=0)
+        all_counts = [np.bincount(corpus.stems(some[0], some[-1]), minlength=STEMS) for some in stretches]
+        share = np.median([counts / len(some) for counts, some in zip(all_counts, stretches, strict=True)], axis=0)
         shares = np.maximum(shares, share * (share * len(rows) >= 5))
         titles = corpus.title_tokens(rows)
         lower += np.bincount(titles.stems, titles.flags & CAPITAL == 0, STEMS)

@@ -3,7 +3,7 @@
 import pytest
 
 from reader.model.automation import Precision
-from tests.automation.same_story.judged import Article, hidden
+from tests.automation.same_story.judged import Article, hidden, hidden_in_a_large_library
 
 # A report, a development, and the development in other words.
 STORIES = [
@@ -57,6 +57,29 @@ def test_a_development_and_its_copies(report, development, reworded, hours, prec
     later = [Article(title, hours=hours + n / 10) for n, title in enumerate([development, development, reworded])]
     found = hidden([report, *later], precision)
     assert found == {2: 1, 3: 1} or (precision is Precision.STRICT and found == {2: 1})
+
+
+@pytest.mark.parametrize("hours", [1, 5])
+@pytest.mark.parametrize(
+    ("report", "development"),
+    [
+        ("Varga ahead in Northgate presidential election", "Varga is Northgate's next president after election"),
+        ("Ilse Varga joins protest at Halden oil summit", "Police remove Ilse Varga from Halden oil summit protest"),
+        ("Norvik says it sank Halden frigate near Karsk", "Halden rejects Norvik claim it sank frigate near Karsk"),
+        ("Report: Norvik in talks to buy Halden", "Norvik calls report of talks to buy Halden false"),
+        ("Northgate fat bear voting opens", "Grizelda is Northgate's fat bear champion"),
+        ("Norvik to launch Karsk rocket from Halden on Saturday", "Norvik launches Karsk rocket from Halden"),
+        ("Norvik's Karsk rocket launches from Halden", "Norvik's Karsk rocket explodes after launch from Halden"),
+        ("Halden Bank expected to hold interest rates steady", "Halden Bank holds interest rates steady"),
+        ("Jury deliberates in Varga fraud trial", "Varga found guilty in fraud trial"),
+        ("Dockers threaten strike at Halden and Northgate ports", "Dockers on strike at Halden and Northgate ports"),
+        ("Hurricane Ilse approaches Northgate", "Hurricane Ilse makes landfall in Northgate"),
+        ("Norvik in talks to acquire Halden Shipping", "Norvik completes Halden Shipping acquisition"),
+        ("Sejm zajmie się ustawą o wiatrakach", "Sejm przyjął ustawę o wiatrakach"),
+    ],
+)
+def test_a_development_in_other_words(report, development, hours):
+    assert hidden_in_a_large_library([report, Article(development, hours=hours)], Precision.LOOSE) == {}
 
 
 def test_a_report_without_the_telling_word_follows_the_development():

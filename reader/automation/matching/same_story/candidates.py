@@ -15,7 +15,7 @@ NEWS_LIFE = 2 * DAY
 # Less alike than this, articles hardly ever tell the same news: by the hours between them, and within one feed.
 _HOURS, _LEAST_SIMILARITIES = (2, 8, 24, 48), (0.12, 0.15, 0.2, 0.3)
 _LEAST_SIMILARITY_IN_FEED = 0.22
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE = 200
 
 _KEY_FIELDS = [Field.PAGE, Field.CORE, Field.RAREST_WORDS, Field.OPENING, Field.SAMPLE, Field.OTHER_SAMPLE]
 _ROW_BITS = 24
@@ -43,6 +43,7 @@ def sharing_a_key(corpus: Corpus, timeline: Timeline, rows: Ints) -> Pairs:
     is_wanted = corpus.selection(rows)
     values = corpus.fields[_KEY_FIELDS]
     is_useful = is_among(values, values[:, rows])
+    is_useful[is_useful] = is_repeated(values[is_useful])
     later, earlier = _with_earlier_uses(corpus, timeline, Keys(values[is_useful], np.nonzero(is_useful)[1]).packed())
     kept = (later != earlier) & (is_wanted[later] | is_wanted[earlier])
     return distinct_pairs(later[kept], earlier[kept])
@@ -60,6 +61,12 @@ def _with_earlier_uses(corpus: Corpus, timeline: Timeline, packed: Ints) -> Pair
     counts = np.concatenate([np.clip(ends - recent_starts - last_counts, 0, _FIRST), last_counts])
     places = spread(np.concatenate([recent_starts, ends - last_counts]), counts)
     return np.repeat(np.tile(rows, 2), counts), owners[places]
+
+
+def is_repeated(hashes: Ints) -> Flags:
+    """Which hashes are not 0 and may occur more than once."""
+    ordered = np.sort(hashes)
+    return is_among(hashes, ordered[1:][ordered[1:] == ordered[:-1]])
 
 
 def is_among(hashes: Ints, others: Ints) -> Flags:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags, Ints, spread
 from reader.automation.matching.same_story.lexicon import FLAG_BITS, KINDS
@@ -57,9 +58,13 @@ class Corpus:
     def title_tokens(self, rows: Ints) -> Tokens:
         return self._tokens(rows, self.title_lengths[rows])
 
-    def stems(self, rows: Ints) -> Ints:
-        """The stems of `tokens`, for less work."""
-        return (self._numbers.take(spread(self._starts[rows], self.lengths[rows])) >> FLAG_BITS).astype(np.int64)
+    def stems(self, first: int, last: int) -> NDArray[np.int32]:
+        """The stems of all tokens of a stretch of rows, for less time and memory than `tokens` takes."""
+        lengths = self.lengths[first : last + 1]
+        sizes = np.column_stack([np.full_like(lengths, _HEADER), lengths]).ravel()
+        is_token = np.repeat(np.tile([False, True], len(lengths)), sizes)
+        numbers = self._numbers[self._starts[first] - _HEADER :][: len(is_token)]
+        return (numbers[is_token] >> FLAG_BITS).view(np.int32)
 
     def repeats(self, field: Field, rows: Ints) -> Ints:
         """How often each row's feed has lately used its value of this field, the row itself included."""

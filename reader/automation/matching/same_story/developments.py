@@ -6,16 +6,20 @@ from reader.automation.matching.pairs import Flags
 from reader.automation.matching.same_story.background import LEAST_TELLING_WEIGHT
 from reader.automation.matching.same_story.lexicon import (
     AFFIX,
+    DATE,
     DEVELOPMENTS,
     KINDS,
     OUTCOMES,
+    REJECTION,
     STEPS,
+    WIN,
     cue_stems,
     intentions,
 )
 from reader.automation.matching.same_story.overlap import Overlap, Side
 
 FOLLOW_UP_HOURS = 3
+_NEARLY_ONE_TITLE = 0.75  # a cosine
 _RESULTS = OUTCOMES | DEVELOPMENTS | KINDS["ruling"] | KINDS["winner"]
 # Reports of one day in court name these steps freely, so one of them is news only beside an article that has none.
 _PROSECUTION = STEPS["arrest"] | STEPS["charge"] | STEPS["sentence"] | STEPS["bail"] | STEPS["lawsuit"]
@@ -24,11 +28,13 @@ _PROSECUTION = STEPS["arrest"] | STEPS["charge"] | STEPS["sentence"] | STEPS["ba
 def turning_points(pairs: Overlap) -> dict[str, Flags]:
     """The developments that are news however the titles are worded, and the pairs whose later title reports each."""
     earlier = pairs.earlier.cues
+    is_open = earlier & (WIN | KINDS["winner"]) == 0
     return {
-        "result": pairs.only_earlier(KINDS["undecided"]) & pairs.only_later(_RESULTS),
-        "victory": adds(pairs, KINDS["winner"]) & (earlier & (KINDS["winner"] | KINDS["ruling"] | STEPS["death"]) == 0),
+        "result": is_open & pairs.only_earlier(KINDS["undecided"]) & pairs.only_later(_RESULTS),
+        "victory": is_open & adds(pairs, KINDS["winner"]) & (earlier & (KINDS["ruling"] | STEPS["death"]) == 0),
         "previewed": _is_previewed(pairs),
-        "denial": pairs.only_later(KINDS["denial"]),
+        "denial": pairs.only_later(KINDS["denial"]) | adds(pairs, REJECTION) & (pairs.later.cues & KINDS["claim"] > 0),
+        "mishap": adds(pairs, KINDS["mishap"]) & (pairs.title_cosines >= _NEARLY_ONE_TITLE),
         "arrest": adds(pairs, STEPS["arrest"]) & (earlier & _PROSECUTION == 0),
     }
 
@@ -62,8 +68,13 @@ def _is_previewed(pairs: Overlap) -> Flags:
     """The earlier title says that something is about to happen, and the later one no longer looks ahead."""
     earlier_intends, later_intends = _intend_a_shared_word(pairs)
     looks_ahead = later_intends | (pairs.later.cues & (KINDS["upcoming"] | KINDS["future"]) > 0)
-    has_had_time = earlier_intends | (pairs.hours >= FOLLOW_UP_HOURS)
-    return np.asarray(pairs.only_earlier(KINDS["upcoming"]) & has_had_time & ~looks_ahead)
+    is_later, is_close = pairs.hours >= FOLLOW_UP_HOURS, pairs.title_cosines >= _NEARLY_ONE_TITLE
+    was_upcoming = pairs.only_earlier(KINDS["upcoming"])
+    was_upcoming &= is_later | is_close | earlier_intends | pairs.only_later(_RESULTS)
+    # A plan is often told as done ("to cut", "cuts"), so it needs a second sign: a date, or hours gone by.
+    is_dated = pairs.earlier.any(pairs.earlier.has(DATE) & ~pairs.earlier.in_other)
+    was_planned = earlier_intends & (is_dated | is_later & is_close)
+    return np.asarray((was_upcoming | was_planned) & ~looks_ahead)
 
 
 def _intend_a_shared_word(pairs: Overlap) -> list[Flags]:

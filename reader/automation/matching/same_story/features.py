@@ -14,7 +14,8 @@ from reader.automation.matching.same_story.word_index import WordIndex
 _TINY = 0.01
 # Below this weight a text says too little to compare.
 LEAST_TEXT = 2.0
-_LEAD_TOKENS = 28
+_LEAD_TOKENS = 28  # with the title
+_OPENING_TOKENS = 14  # after the title
 
 
 def features(pairs: Overlap) -> dict[str, Floats]:
@@ -27,7 +28,7 @@ def features(pairs: Overlap) -> dict[str, Floats]:
         | _of_cues(pairs)
         | _of_circumstances(pairs)
     )
-    earlier, later = _of_side(pairs.earlier), _of_side(pairs.later)
+    earlier, later = _of_side(pairs.earlier, pairs.later), _of_side(pairs.later, pairs.earlier)
     for name in earlier:
         found[f"least {name}"] = np.minimum(earlier[name], later[name])
         found[f"most {name}"] = np.maximum(earlier[name], later[name])
@@ -38,12 +39,14 @@ def features(pairs: Overlap) -> dict[str, Floats]:
     return found
 
 
-def _of_side(side: Side) -> dict[str, Floats]:
+def _of_side(side: Side, other: Side) -> dict[str, Floats]:
     weights = np.where(side.has(AFFIX) & ~side.in_other_title, side.weights / 2, side.weights)
     whole = side.total(weights) + _TINY
     unknown = weights * ~side.in_other
     ordinary = ~side.is_name & ~side.is_figure
     remaining = side.length[side.pairs] - side.places * 1.0
+    in_other_text = side.in_other & ~side.in_other_title
+    earliness = np.exp(np.minimum(other.length[side.pairs] - side.other_places, 0) / _OPENING_TOKENS)
     # Another report drops "says" more readily than "arrested", however rare each is.
     keep_rates = background().keep_rates[side.stems].astype(np.float64)
     return {
@@ -69,8 +72,21 @@ def _of_side(side: Side) -> dict[str, Floats]:
         "names unknown": np.log1p(side.total(unknown * side.is_name)),
         "figures unknown": np.minimum(side.total(side.is_figure & ~side.in_other), 2),
         "share of the title in its text": side.total(weights * side.has(IN_TEXT)) / whole,
+        # A text opens with its main point, and gives the background later.
+        "share in the other text": side.total(weights * in_other_text) / whole,
+        "share early in the other text": side.total(weights * in_other_text * earliness) / whole,
+        "share of the lead known": _share_of_lead_known(side),
         "text weight": np.log1p(side.text_weight),
     }
+
+
+def _share_of_lead_known(side: Side) -> Floats:
+    """How much of the text's first words the other article has."""
+    opening = np.flatnonzero(
+        ~side.all_in_title & (side.all_tokens.places < side.length[side.all_tokens.owners] + _OPENING_TOKENS)
+    )
+    owners, weights, count = side.all_tokens.owners[opening], side.all_weights[opening], len(side.rows)
+    return sums(owners, weights * side.all_in_other[opening], count) / (sums(owners, weights, count) + 0.3)
 
 
 def _of_titles(pairs: Overlap) -> dict[str, Floats]:

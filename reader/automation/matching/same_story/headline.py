@@ -16,9 +16,9 @@ from reader.automation.matching.same_story.lexicon import (
     LABEL,
     NUMBER,
     PROPER,
-    cues_of,
+    WORD_CUES,
+    WORD_TOKENS,
     instalment,
-    token_of,
     without_phrases,
 )
 from reader.text import UNSPACED, without_accents, words
@@ -64,12 +64,12 @@ def read_headline(title: str, site: str) -> Headline:
     for index, part in enumerate(parts):
         affix = 0 if body_start <= index < body_end else AFFIX
         meant, capitals = without_phrases(part.terms), _capitals(part.text)
-        tokens += [token_of(term) | capitals.get(term, 0) | affix for term in meant]
+        tokens += [WORD_TOKENS[term] | capitals.get(term, 0) | affix for term in meant]
         cue_words += meant
     _mark_instalments(tokens)
     spelled = [" ".join(part.terms) for part in parts]
     whole, without_suffix, core = map(" ".join, (spelled, spelled[:body_end], spelled[body_start:body_end]))
-    return Headline(tokens, reduce(or_, map(cues_of, cue_words), 0), whole, without_suffix, core)
+    return Headline(tokens, reduce(or_, map(WORD_CUES.__getitem__, cue_words), 0), whole, without_suffix, core)
 
 
 class _Part(NamedTuple):
@@ -144,7 +144,7 @@ def _is_label(part: list[str], site: str) -> bool:
         return False
     spelled, name = without_accents("".join(part)), site.partition(".")[0].replace("-", "")
     names_site = len(name) > 2 and (spelled.removeprefix("the").startswith(name) or spelled == name.removeprefix("the"))
-    return names_site or (len(part) <= 2 and bool(token_of(part[0]) & LABEL or token_of(part[-1]) & LABEL))
+    return names_site or (len(part) <= 2 and bool(WORD_TOKENS[part[0]] & LABEL or WORD_TOKENS[part[-1]] & LABEL))
 
 
 def _is_affix(parts: list[_Part], end: int) -> bool:
@@ -152,9 +152,9 @@ def _is_affix(parts: list[_Part], end: int) -> bool:
     if len(parts) < 2:
         return False
     part = parts[end].terms
-    most = _MOST_UNSPACED_AFFIX_TERMS if token_of(part[0]) & CASELESS else _MOST_AFFIX_TERMS
+    most = _MOST_UNSPACED_AFFIX_TERMS if WORD_TOKENS[part[0]] & CASELESS else _MOST_AFFIX_TERMS
     is_short = len(part) <= most and 2 * len(part) < sum(len(other.terms) for other in parts)
-    return is_short and not any(token_of(term) & (NUMBER | DATE) for term in part)
+    return is_short and not any(WORD_TOKENS[term] & (NUMBER | DATE) for term in part)
 
 
 def _capitals(text: str) -> dict[str, int]:

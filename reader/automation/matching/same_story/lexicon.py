@@ -6,7 +6,8 @@ A token is a hashed stem above a few flags. One light stemmer serves every langu
 import re
 import tomllib
 from collections import defaultdict
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 from importlib.resources import files
 from zlib import crc32
 
@@ -31,6 +32,7 @@ INSTALMENT = 1 << 10  # such as "episode 3"
 CASELESS = 1 << 11  # in a script where names look like other words
 
 _MOST_PARTS = 50
+_MOST_REMEMBERED = 100_000
 _ENDING = re.compile(r"(?<=...)(?:ing|ed|ie[sd]|ach|ami|owi|ow|om|[eiy]m|[eiy]ch|e[gh]o|ej|en|[aeiouy]*s?)$")
 _NEGATING_PREFIX = re.compile(r"(?:nie|ne|un)(?!nie|ne|un)(?=....)")
 _QUANTITY = re.compile(r"0*(\d+(?:x\d+)*)")
@@ -42,6 +44,8 @@ _CUE_GROUPS = [*_OUTCOMES, *_LISTS["developments"].values(), *_LISTS["kinds"].va
 # Bits of a headline's cues.
 OPPOSITES = [sum(1 << _OUTCOMES.index(side) for side in sides) for sides in _LISTS["opposites"].values()]
 OUTCOMES = (1 << len(_OUTCOMES)) - 1
+REJECTION = 1 << _OUTCOMES.index(_LISTS["opposites"]["decision"][1])
+WIN = 1 << _OUTCOMES.index(_LISTS["opposites"]["contest"][0])
 DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
 STEPS = {step: 1 << bit for bit, step in enumerate(_LISTS["developments"], len(_OUTCOMES))}
 _KINDS = dict.fromkeys(
@@ -87,7 +91,6 @@ def _entries(word: str) -> list[str]:
     return [word, f"{prefix[0]}*"] if prefix else [word]
 
 
-@lru_cache(1 << 17)
 def token_of(word: str, stem_length: int = 5) -> int:
     """The token of a word in lower case. Words that agree in their first `stem_length` letters share a stem."""
     word = without_accents(word)
@@ -173,9 +176,24 @@ def cues_of_form(title: str, address: str) -> int:
     return cues
 
 
-@lru_cache(1 << 16)
-def cues_of(word: str) -> int:
+def _cues_of(word: str) -> int:
     cues = 0
     for entry in _entries(without_accents(word)):
         cues |= _CUES.get(entry, 0)
     return cues
+
+
+class _Remembered(dict[str, int]):
+    """A function's result for each word. It is looked up millions of times, and a dict is quicker than lru_cache."""
+
+    def __init__(self, function: Callable[[str], int]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> int:
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        self[word] = result = self._function(word)
+        return result
+
+
+WORD_TOKENS, WORD_CUES = _Remembered(token_of), _Remembered(_cues_of)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Timeline, join
-from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among
+from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among, is_repeated
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_page
 from reader.automation.matching.same_story.corpus import REPEAT_WINDOW, Corpus
 from reader.automation.matching.same_story.matches import Matches, Thresholds
@@ -21,8 +21,8 @@ from reader.model.automation import Precision
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
 THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.4, other=0.1),
-    Precision.MODERATE: Thresholds(english=0.6, other=1.1),
+    Precision.LOOSE: Thresholds(english=-0.5, other=0.2),
+    Precision.MODERATE: Thresholds(english=0.55, other=1.2),
     Precision.STRICT: Thresholds(english=2.75, other=3.0),
 }
 
@@ -66,7 +66,10 @@ class StoryMatcher:
     def _keys(self, rows: Ints, others: Ints) -> Ints:
         """Keys that all but prove a match, and so are joined in full, however many articles share one."""
         pages, headlines = self._corpus.fields[Field.PAGE], self._corpus.fields[Field.HEADLINE]
-        paged, headed = (rows[is_among(values[rows], values[others])] for values in (pages, headlines))
+        paged, headed = (
+            rows[is_repeated(values[rows]) if rows is others else is_among(values[rows], values[others])]
+            for values in (pages, headlines)
+        )
         headed = headed[has_own_headline(self._corpus, headed)]
         return Keys(np.concatenate([pages[paged], headlines[headed]]), np.concatenate([paged, headed])).packed()
 

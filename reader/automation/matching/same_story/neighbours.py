@@ -50,9 +50,9 @@ class Neighbours:
         self._is_barred = np.zeros(shape, np.bool_)
         self._is_copy = np.zeros(shape, np.bool_)
         self._known = np.zeros(shape, np.uint32)  # a bit for each word of the row's title that the partner has
-        self._title_cosines = np.zeros(shape, np.float32)
+        self._title_cosines = np.zeros(shape, np.float16)
         self._has_new_subject = np.zeros(shape, np.bool_)
-        self._title_weights = np.zeros((len(corpus), _TITLE_WORDS), np.float32)
+        self._title_weights = np.zeros((len(corpus), _TITLE_WORDS), np.float16)
 
     def add(self, pairs: Overlap, scores: Floats, is_copy: Flags, is_barred: Flags) -> None:
         """Record all the candidates of some rows, which come in ascending order."""
@@ -76,6 +76,10 @@ class Neighbours:
 
     def is_copy(self, rows: Ints, columns: Ints) -> Flags:
         return self._is_copy[rows, columns]
+
+    def repeat_nothing(self, rows: Ints) -> Flags:
+        """Which rows are unlikely to repeat any of their candidates."""
+        return np.asarray(self._scores[rows].max(axis=-1) < 0)
 
     def small_library_penalties(self, rows: Ints, columns: Ints) -> Floats:
         cosines = self._title_cosines[rows, columns].astype(np.float64)

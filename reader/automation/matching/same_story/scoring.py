@@ -17,8 +17,9 @@ from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
 from reader.automation.matching.same_story.word_index import WordIndex
 
 # One word index serves at most this many rows, which bounds the memory.
-_BLOCK_ROWS = 12_000
+_BLOCK_ROWS = 10_000
 _ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
+_CLEAR_LEAD = 0.5
 
 
 class Scores:
@@ -53,26 +54,35 @@ class Scores:
         rows = rows[np.searchsorted(others, rows) > np.searchsorted(others, oldest)]
         is_other = self._corpus.selection(others)
         found = [rows[self._is_scored[rows]]]
-        for block, index in self._blocks(rows[~self._is_scored[rows]]):
-            later, earlier = most_similar(self._corpus, index, block, self._reach)
-            found.append(np.unique(later[is_other[earlier]]))
-            self._score_block(found[-1], index)
+        for block in self._blocks(rows[~self._is_scored[rows]]):
+            found.append(self._score_those_near(block, is_other))
         return np.sort(np.concatenate(found))
 
-    def _score(self, rows: Ints) -> None:
-        for block, index in self._blocks(rows[~self._is_scored[rows]]):
-            self._score_block(block, index)
+    def _score_those_near(self, block: Ints, is_other: Flags) -> Ints:
+        """Score the rows of a block that have one of the others as a candidate, and return them."""
+        index = self._index_for(block)
+        later, earlier = most_similar(self._corpus, index, block, self._reach)
+        rows = np.unique(later[is_other[earlier]])
+        self._score_block(rows, index)
+        return rows
 
-    def _blocks(self, rows: Ints) -> Iterator[tuple[Ints, WordIndex]]:
-        """The rows in runs that are close in time, each with an index that serves it."""
+    def _score(self, rows: Ints) -> None:
+        for block in self._blocks(rows[~self._is_scored[rows]]):
+            self._score_block(block, self._index_for(block))
+
+    def _blocks(self, rows: Ints) -> Iterator[Ints]:
+        """The rows in runs that are close in time, so that one word index serves each."""
         while len(rows):
             gaps = np.flatnonzero(np.diff(self._corpus.times[rows]) > 3 * NEWS_LIFE) + 1
             length = min([*gaps[:1], np.searchsorted(rows, rows[0] + _BLOCK_ROWS)])
-            block, rows = rows[:length], rows[length:]
-            if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
-                self._index = None  # two at once would double the memory
-                self._index = WordIndex(self._corpus, self._oldest_useful(block[0]), block[-1])
-            yield block, self._index
+            yield rows[:length]
+            rows = rows[length:]
+
+    def _index_for(self, block: Ints) -> WordIndex:
+        if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
+            self._index = None  # two at once would double the memory
+            self._index = WordIndex(self._corpus, self._oldest_useful(block[0]), block[-1])
+        return self._index
 
     def _oldest_candidate(self, row: int) -> int:
         return int(self._corpus.first_within(self._reach, np.array([row]))[0])
@@ -99,7 +109,15 @@ class Scores:
             scores -= neighbours.small_library_penalties(*cells)
             scores[neighbours.follow_a_conflict(*cells)] = -CERTAIN
             self._scores[cells] = np.where(neighbours.is_copy(*cells), CERTAIN, scores)
+        self._drop_lesser_matches(np.unique(later))
         self._is_scored[rows] = True
+
+    def _drop_lesser_matches(self, rows: Ints) -> None:
+        """Keep a row from hiding behind an older article when it clearly repeats another first report."""
+        scores = self._scores[rows]
+        is_first_report = self._neighbours.repeat_nothing(self._neighbours.partners(rows))
+        best = np.where(is_first_report, scores, -CERTAIN).max(axis=1, keepdims=True)
+        self._scores[rows] = np.where(scores < best - _CLEAR_LEAD, -CERTAIN, scores)
 
     def _compare(self, rows: Ints, index: WordIndex) -> None:
         """Score these rows with their candidates, each pair alone."""

@@ -24,12 +24,12 @@ from reader.automation.matching.same_story.lexicon import (
     FLAG_BITS,
     IN_TEXT,
     STEM_BITS,
+    WORD_TOKENS,
     cues_of_form,
-    token_of,
 )
 from reader.automation.matching.urls import page_address, site_of
 
-SKETCH_VERSION = 7
+SKETCH_VERSION = 8
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
@@ -84,7 +84,7 @@ def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
     headlines = list(map(read_headline, titles, sites))
     text_terms = [terms(_ADDRESS.sub("", text[:_MOST_TEXT_CHARACTERS]))[:_MOST_TEXT_TERMS] for text in texts]
     text_lengths = np.array(list(map(len, text_terms)))
-    text_tokens = np.fromiter(map(token_of, chain.from_iterable(text_terms)), np.int64)
+    text_tokens = np.fromiter(map(WORD_TOKENS.__getitem__, chain.from_iterable(text_terms)), np.int64)
     of_titles, only_of_texts = _merged(_title_tokens(headlines), _distinct(text_tokens | IN_TEXT, text_lengths))
 
     fields = np.empty((len(Field), len(rows)), np.int64)

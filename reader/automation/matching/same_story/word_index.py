@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Ints, Pairs, spread
-from reader.automation.matching.same_story.arrays import Floats
+from reader.automation.matching.same_story.arrays import Floats, batches
 from reader.automation.matching.same_story.background import background, rarity
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.model.subscriptions import DAY
@@ -16,6 +16,7 @@ from reader.model.subscriptions import DAY
 WEIGHT_WINDOW = 2 * DAY
 # News in general counts as this many articles, so it decides in a small library.
 _PRIOR_ARTICLES = 3000
+_TOKENS_AT_ONCE = 100_000
 _TOKEN_BITS = 32
 _TOKEN_MASK = (1 << _TOKEN_BITS) - 1
 
@@ -45,35 +46,43 @@ class WordIndex:
         title_ends = (self._first_tokens + corpus.title_lengths[rows]).astype(np.int32)
         self._is_in_title = np.arange(len(self._rows), dtype=np.int32) < np.repeat(title_ends, lengths)
         window_starts = np.maximum(corpus.first_within(WEIGHT_WINDOW, rows), self._start)
-        stems = corpus.stems(rows)
+        stems = corpus.stems(self._start, last)
         self._sort_uses(stems, np.repeat(self._first_tokens[window_starts - self._start].astype(np.int32), lengths))
         self._weights = self._weigh(stems, np.repeat((rows - window_starts + 1).astype(np.float32), lengths))
         self._components = self._as_unit_vectors(lengths)
 
-    def _sort_uses(self, stems: Ints, window_tokens: NDArray[np.int32]) -> None:
+    def _sort_uses(self, stems: NDArray[np.int32], window_tokens: NDArray[np.int32]) -> None:
         """Sort the tokens by stem, so that the earlier uses of a word stand right before each use.
 
         A token's place in that order is noted, and the place of the first use within its window.
         """
-        self._uses = stems << _TOKEN_BITS
-        self._uses |= np.arange(len(stems))
+        self._uses = stems.astype(np.int64)
+        self._uses <<= _TOKEN_BITS
+        self._uses |= np.arange(len(stems), dtype=np.int32)
         self._uses.sort()
-        tokens = self._uses.astype(np.int32)  # the low bits
-        self._places, self._window_places = np.empty((2, len(tokens)), np.int32)
-        self._places[tokens] = np.arange(len(tokens), dtype=np.int32)
-        self._window_places[tokens] = np.searchsorted(self._uses, self._uses - (tokens - window_tokens.take(tokens)))
+        self._places, self._window_places = np.empty((2, len(stems)), np.int32)
+        for part in batches(len(stems), _TOKENS_AT_ONCE):
+            uses = self._uses[part]
+            tokens = uses & _TOKEN_MASK
+            self._places[tokens] = np.arange(len(tokens)) + part.start
+            self._window_places[tokens] = np.searchsorted(self._uses, uses - tokens + window_tokens.take(tokens))
 
-    def _weigh(self, stems: Ints, articles: NDArray[np.float32]) -> NDArray[np.float32]:
+    def _weigh(self, stems: NDArray[np.int32], articles: NDArray[np.float32]) -> NDArray[np.float32]:
         """The rarity of each token among this many articles of its window, and in news in general."""
-        uses = (self._places - self._window_places + 1).astype(np.float32)
-        return rarity((uses + _PRIOR_ARTICLES * background().shares.take(stems)) / (articles + _PRIOR_ARTICLES))
+        weights = np.empty(len(stems), np.float32)
+        for part in batches(len(stems), _TOKENS_AT_ONCE):
+            uses = (self._places[part] - self._window_places[part] + 1).astype(np.float32)
+            uses += _PRIOR_ARTICLES * background().shares.take(stems[part])
+            weights[part] = rarity(uses / (articles[part] + _PRIOR_ARTICLES))
+        return weights
 
     def _as_unit_vectors(self, lengths: Ints) -> NDArray[np.float32]:
         """Each article as a vector of length 1, in which its title counts for more."""
         emphasised = np.where(self._is_in_title, self._weights * _TITLE_EMPHASIS, self._weights)
         squares = np.zeros(len(lengths), np.float32)
         squares[lengths > 0] = np.add.reduceat(emphasised**2, self._first_tokens[lengths > 0])
-        return emphasised / np.repeat(np.sqrt(squares + 1), lengths)
+        emphasised /= np.repeat(np.sqrt(squares + 1), lengths)
+        return emphasised
 
     def serves(self, first: int, last: int) -> bool:
         return self._first <= first and last <= self._last
