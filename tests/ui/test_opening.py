@@ -121,6 +121,8 @@ def test_declined_backups_are_not_offered_again_by_every_poll(launch, backed_up)
     dialog.reject()
     user.wait(lambda: not isValid(dialog))
     user.settle()
+    user.window.commands["mark_all"].trigger()
+    user.wait(lambda: "is damaged" in user.window.status.message.text())
     assert QApplication.activeModalWidget() is None
 
 

@@ -58,7 +58,7 @@ class Sidebar(QFrame):
             STRETCH,
             icon_button("zap", tr("Automate"), actions["filters"].trigger),
             self._settings(),
-            spacing=6,
+            spacing=3,
             margin=(6, 10, 7, 6),
         )
         self.rail = boxed(buttons, QFrame())

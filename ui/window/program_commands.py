@@ -13,8 +13,11 @@ from ui.dialogs.preferences import PreferencesDialog
 from ui.dialogs.prompts import tell
 from ui.state.app_state import AppState
 from ui.state.refreshing import Refresher
+from ui.state.timers import after
 from ui.window.actions import Actions, Standard, command
 from ui.window.menus import Group
+
+DECLINED_MILLISECONDS = 60_000  # backups are not offered again sooner, so that the user can reach the window
 
 
 class ProgramCommands(QObject):
@@ -25,6 +28,7 @@ class ProgramCommands(QObject):
         self._actions = actions
         self._refresher = refresher
         self._reported: set[str] = set()
+        self._declined = after(self, DECLINED_MILLISECONDS, lambda: None)
         actions.register(self)
         actions["add_launcher"].setVisible(launcher.IS_SUPPORTED)
         actions.enable(False, "undo")
@@ -37,6 +41,8 @@ class ProgramCommands(QObject):
         dialog.begun.connect(self._refresher.cancel)
         dialog.accepted.connect(self._state.undo_stack.clear)
         dialog.accepted.connect(self._state.reload)
+        if is_lost:
+            dialog.rejected.connect(self._declined.start)
         dialog.open()
 
     @command("add_launcher", Group.FILE_UPKEEP, lambda: tr("Add to the applications menu"))
@@ -71,7 +77,9 @@ class ProgramCommands(QObject):
         """A failure that keeps coming back shows one dialog at a time."""
         text = str(error)
         if isinstance(error, DamagedLibraryError):
-            if not self._window.findChild(BackupsDialog):
+            if self._declined.isActive():
+                self._state.announced.emit(text, False)
+            elif not self._window.findChild(BackupsDialog):
                 self._offer_backups(is_lost=True)
         elif text not in self._reported:
             self._reported.add(text)
