@@ -16,6 +16,7 @@ from reader.library.demo import fill_demo
 from reader.messages import tr
 from ui.cli.output import complain
 from ui.desktop.crashes import report_errors
+from ui.desktop.memory import return_large_blocks
 from ui.desktop.single_instance import SingleInstance
 from ui.desktop.tray import come_forward
 from ui.dialogs.prompts import tell
@@ -44,6 +45,7 @@ def run(directory: Path | None) -> int:
     """Show the window until it is closed, and return the exit status. Without a directory, opens the demo."""
     app = application() or QApplication(["winnow"])
     program.restore_system_environment()
+    return_large_blocks()
     app.setApplicationName("Winnow")
     app.setDesktopFileName("winnow")
     app.setWindowIcon(application_icon())
