@@ -2,6 +2,8 @@
 
 import codecs
 import contextlib
+import io
+from collections.abc import Iterator
 
 import webencodings
 
@@ -21,6 +23,7 @@ _LEGACY_PREFIXES = ("cp", "mac", "iso", "euc", "koi", "shift", "big5", "gb", "ti
 _WESTERN = "cp1252"  # also what servers name when they know nothing
 _STRAY_RARITY = 2  # in a legacy encoding, bytes that are not UTF-8 outnumber those that happen to be
 _PIECE_BYTES = 2**20
+_REPLACEMENT = "\ufffd".encode()
 
 
 def to_utf8(body: bytes, *labels: str) -> bytes:
@@ -36,9 +39,21 @@ def to_utf8(body: bytes, *labels: str) -> bytes:
     if not stray:
         return body
     if _STRAY_RARITY * stray <= sound:  # a teaser shortened by bytes can end in half a character
-        return body.decode(errors="ignore").encode()
-    texts = (body.decode(codec, "replace") for codec in [codec for codec in named if codec != _WESTERN] or [_WESTERN])
-    return min(texts, key=lambda text: text.count("\ufffd")).encode()
+        return _transcoded(body, "utf-8", "ignore")
+    candidates = dict.fromkeys(codec for codec in named if codec != _WESTERN) or [_WESTERN]
+    return min((_transcoded(body, codec) for codec in candidates), key=lambda text: text.count(_REPLACEMENT))
+
+
+def _transcoded(body: bytes, codec: str, errors: str = "replace") -> bytes:
+    converted = io.BytesIO()
+    converted.writelines(text.encode() for text in _decoded_pieces(body, codec, errors))
+    return converted.getvalue()
+
+
+def _decoded_pieces(body: bytes, codec: str, errors: str) -> Iterator[str]:
+    """In pieces, since Python may take four bytes for each character of a text."""
+    pieces = (body[start : start + _PIECE_BYTES] for start in range(0, len(body), _PIECE_BYTES))
+    return codecs.iterdecode(pieces, codec, errors)
 
 
 def _legacy_codecs(label: str) -> list[str]:
@@ -53,8 +68,7 @@ def _legacy_codecs(label: str) -> list[str]:
 
 def _count_utf8(body: bytes) -> tuple[int, int]:
     """How many bytes are not UTF-8, and how many continue a sound character."""
-    decoder, kept, characters = codecs.getincrementaldecoder("utf-8")("ignore"), 0, 0
-    for start in range(0, len(body), _PIECE_BYTES):
-        text = decoder.decode(body[start : start + _PIECE_BYTES])
+    kept = characters = 0
+    for text in _decoded_pieces(body, "utf-8", "ignore"):
         kept, characters = kept + len(text.encode()), characters + len(text)
     return len(body) - kept, kept - characters

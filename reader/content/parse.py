@@ -14,6 +14,7 @@ def parse_feed(body: bytes, url: str, charset: str = "", memo: bytes = b"") -> P
     from reader.content.formats import json_feed, markup, xml_feed
 
     document = markup.to_utf8(body, charset)
+    del body  # a large one need not be held in two encodings
     if not document or document.isspace():
         raise WinnowError(codes.EMPTY())
     return json_feed.read(document, url) if _JSON.match(document) else xml_feed.read(document, url, memo)

@@ -1,6 +1,10 @@
 """What an item's title, link, text and attachments become, as publishers really write them."""
 
+import json
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from reader.content.formats import items as building
 from reader.content.pages import page_text
@@ -199,3 +203,11 @@ def test_a_very_large_feed_gives_the_same_entries_in_portions(monkeypatch):
 )
 def test_a_namespace_may_be_declared_on_the_element_that_uses_it(element):
     assert only_item(rss(item("A", extra=element.format("http://www.itunes.com/dtds/podcast-1.0.dtd")))).duration == 62
+
+
+@given(st.lists(st.text('[]{}",:\\žitems', min_size=1), max_size=3), st.sampled_from([None, 2]))
+def test_brackets_in_a_json_feeds_texts_end_no_item(titles, indent):
+    entries = [{"id": n, "title": title, "tags": [{"items": []}]} for n, title in enumerate(titles)]
+    feed = {"_extension": {"items": [{"title": "No"}]}, "items": [*entries, None, [{"title": "No"}]], "title": "Last"}
+    parsed = parse_feed(json.dumps(feed, indent=indent).encode(), "https://site.example/feed")
+    assert (parsed.title, [entry.item.title for entry in parsed.entries]) == ("Last", titles)

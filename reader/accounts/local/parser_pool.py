@@ -80,7 +80,7 @@ def _receive(piece: bytes) -> None:
     _opening.write(piece)
 
 
-def _parse(parse: Callable[..., ParsedFeed], last_piece: bytes, *arguments: object) -> ParsedFeed:
+def _parse(parse: Callable[..., ParsedFeed], last_piece: bytes, url: str, charset: str, memo: bytes) -> ParsedFeed:
     """Runs in the worker, with its memory capped: a little HTML can be written so that it parses into a huge tree."""
     if sys.platform != "win32":
         import resource
@@ -88,10 +88,15 @@ def _parse(parse: Callable[..., ParsedFeed], last_piece: bytes, *arguments: obje
         with contextlib.suppress(ValueError, OSError):  # a lower cap is already in force
             resource.setrlimit(resource.RLIMIT_DATA, (limits.PARSE_MEMORY, limits.PARSE_MEMORY))
     try:
-        _receive(last_piece)
-        return parse(_opening.getvalue(), *arguments)
+        return parse(_whole_body(last_piece), url, charset, memo)
     except MemoryError:
         raise _too_costly() from None
+
+
+def _whole_body(last_piece: bytes) -> bytes:
+    try:
+        _receive(last_piece)
+        return _opening.getvalue()
     finally:
         _opening.seek(0)
         _opening.truncate()

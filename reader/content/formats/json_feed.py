@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from reader.content.fingerprints import entries_of, link_hash
@@ -17,24 +17,59 @@ from reader.web.addresses import absolute
 
 Record = dict[str, Any]
 
+_NEXT_BRACKET = re.compile(rb'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.S)  # outside strings
+_ITEMS_BEGIN = re.compile(rb'"items"\s*:\s*\[\Z')
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
 def read(document: bytes, url: str) -> ParsedFeed:
+    frame, entries, is_whole = _split(document)
+    parsed = _read(_loaded(frame), map(_loaded, entries), url)
+    if not is_whole:
+        raise errors.cut_off(parsed)
+    return parsed
+
+
+def _split(document: bytes) -> tuple[bytes, list[memoryview], bool]:
+    """The feed without its items, each item, and whether their list ends. Loading all at once takes much memory."""
+    view, entries = memoryview(document), []
+    depth = position = start = list_start = 0
+    while bracket := _NEXT_BRACKET.match(document, position):
+        before, position = position, bracket.end()
+        depth += 1 if bracket[1] in b"[{" else -1
+        if depth > limits.XML_DEPTH:
+            raise errors.too_deep()
+        if not list_start:
+            if depth == 2 and _ITEMS_BEGIN.search(document, before, position):
+                list_start = position
+        elif depth == 1:
+            return document[:list_start] + document[position - 1 :], entries, True
+        elif depth == 3 and bracket[1] == b"{":
+            start = position - 1
+        elif depth == 2 and bracket[1] == b"}":
+            entries.append(view[start:position])
+            if len(entries) > limits.ENTRIES:
+                raise errors.too_many_entries()
+    return (document[:list_start] + b"]}", entries, False) if list_start else (document, [], True)
+
+
+def _loaded(written: bytes | memoryview) -> Record:
     try:
         # Numbers stay as written: an id may be one.
-        feed = json.loads(document.decode(errors="replace"), strict=False, parse_int=str, parse_float=str)
+        record: Record = json.loads(str(written, errors="replace"), strict=False, parse_int=str, parse_float=str)
     except RecursionError:
         raise errors.too_deep() from None
     except ValueError:
         raise errors.cut_off() from None
-    if not isinstance(feed.get("items"), list) or not ("jsonfeed" in _string(feed, "version") or "title" in feed):
+    return record
+
+
+def _read(feed: Record, entries: Iterable[Record], url: str) -> ParsedFeed:
+    if feed.get("items") != [] or not ("jsonfeed" in _string(feed, "version") or "title" in feed):
         raise errors.not_a_feed()
-    if len(feed["items"]) > limits.ENTRIES:
-        raise errors.too_many_entries()
     site_url = absolute(_string(feed, "home_page_url"), url)
     homes = {link_hash(site_url), link_hash(url)}
-    items = ((_string(entry, "id"), _item(entry, feed, url)) for entry in _records(feed, "items"))
+    items = ((_string(entry, "id"), _item(entry, feed, url)) for entry in entries)
     hashed, packed = fingerprint_items(items, homes)
     return ParsedFeed(
         title=title_from_text(_string(feed, "title")),
