@@ -41,7 +41,7 @@ class HiddenBar(QWidget):
         self.count = None
         self.text.clear()
         self._pause.setInterval(SEARCH_PAUSE_MILLISECONDS if self._model.query.search else PAUSE_MILLISECONDS)
-        if self._model.rows:
+        if self._model.rows and not self._model.listing.is_ranked:
             self._pause.start()
         else:
             self._count()

@@ -68,6 +68,7 @@ class LaidOutView(QTableView):
     def place_rows(self) -> None:
         self._width, self._hotspots = self.viewport().width(), {}
         self._rects = self.row_layout.place(self.articles.rows, self._width)
+        self.executeDelayedItemsLayout()  # which would otherwise follow the first frame, and paint it again
         self.updateGeometries()
         self._repaint()
 

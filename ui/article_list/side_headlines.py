@@ -1,6 +1,7 @@
 """Choosing the headlines that the front page sets under a story's own."""
 
 from collections import Counter
+from functools import lru_cache
 
 from reader.model.articles import Article
 from reader.text import words
@@ -12,10 +13,15 @@ LONGEST = 100  # characters; a longer title would be cut short
 REPEATS_FROM = 0.5  # the share of its words that are already on the page
 
 
+@lru_cache(maxsize=256)  # every frame asks again
+def _words_of(title: str) -> frozenset[str]:
+    return frozenset(words(title))
+
+
 def side_headlines(row: Row, limit: int) -> list[Article]:
     """Unread before read; then whole headlines that add something, from as many different sites as there are."""
-    waiting = {article: set(words(article.title)) for article in row.other_headlines(CONSIDERED)}
-    said, sites = set(words(row.title)), Counter([site_of(row.article)])
+    waiting = {article: _words_of(article.title) for article in row.other_headlines(CONSIDERED)}
+    said, sites = _words_of(row.title), Counter([site_of(row.article)])
 
     def drawbacks(article: Article) -> tuple[bool, bool, bool, int]:
         repeats = len(waiting[article] & said) >= REPEATS_FROM * len(waiting[article])
