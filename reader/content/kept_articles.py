@@ -18,7 +18,7 @@ from reader.messages import Message, WinnowError
 from reader.model.fetching import Enclosure, Item
 from reader.model.kept import KeptArticle
 from reader.model.subscriptions import Subscription
-from reader.web.addresses import absolute, split_credentials
+from reader.web.addresses import absolute, split_credentials, without_login_of
 
 Record = dict[str, Any]
 
@@ -47,7 +47,7 @@ def read_kept(data: bytes) -> tuple[list[KeptArticle], list[Message]]:
     for number, item in enumerate(items, 1):
         if not isinstance(item, dict) or not item.keys() & _ARTICLE_KEYS:
             skipped.append(Message("Item {number} is not an article.", number=number))
-        elif article := _kept_article(item, _string(stream, "id")):
+        elif article := _kept_article(without_login_of(item.get("origin"), item), _string(stream, "id")):
             if article.item.title or article.item.url or article.item.html:
                 kept.append(article)
             else:

@@ -1,5 +1,6 @@
 """Commands on a library, grouped into services that share one database and clock."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from reader.pipeline.judging import Judging
 
 MAX_NAME_LENGTH = 200
+_CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f]")  # those that are not white space
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,7 @@ def require(catalog: Catalog, source: Source) -> None:
 
 
 def clean_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = " ".join(_CONTROLS.sub("", name).split())
     if not name:
         raise WinnowError(Message("A name cannot be empty."))
     if len(name) > MAX_NAME_LENGTH:

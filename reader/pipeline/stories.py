@@ -64,10 +64,18 @@ def _where(articles: folding.Placed, wanted: list[bool]) -> folding.Placed:
     return folding.Placed._make(list(compress(column, wanted)) for column in articles)
 
 
+def _earlier(new: folding.Placed) -> folding.Placed:
+    """The articles stored last, and the current ones that an import of old articles has pushed out of those."""
+    first_id, latest = min(new.ids), max(new.times)
+    last = folding.between(first_id - MOST_EARLIER, first_id - 1, min(new.times) - REACH, latest + REACH)
+    room = MOST_EARLIER - sum(time >= latest - REACH for time in last.times)
+    current = folding.latest_before(first_id - MOST_EARLIER, latest - REACH, latest + REACH, room)
+    return folding.Placed._make(map(list.__add__, current, last))
+
+
 def _folded(new: folding.Placed, features: Features) -> Folded:
     first_id = min(new.ids)
-    earlier = folding.between(first_id - MOST_EARLIER, first_id - 1, min(new.times) - REACH, max(new.times) + REACH)
-    articles = with_neighbourhood(new, _latest_of_each_feed(earlier))
+    articles = with_neighbourhood(new, _latest_of_each_feed(_earlier(new)))
     story_ids = set(articles.story_ids.tolist())
     terms = features.get(TERMS, articles.ids.tolist())
     return fold(articles, terms, first_id, folding.beginnings(story_ids), stories.choices(story_ids))

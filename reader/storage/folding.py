@@ -45,6 +45,13 @@ def between(first_id: int, last_id: int, earliest: int, latest: int) -> Placed:
     return _placed(ArticleRow.id.between(first_id, last_id) & unindexed(ArticleRow.time).between(earliest, latest))
 
 
+def latest_before(first_id: int, earliest: int, latest: int, limit: int) -> Placed:
+    """The newest articles of a period among those that were stored before one."""
+    rows = ArticleRow.select(ArticleRow.id).where(ArticleRow.time.between(earliest, latest))
+    rows = rows.where(unindexed(ArticleRow.id) < first_id).order_by(ArticleRow.time.desc()).limit(limit)
+    return _placed(ArticleRow.id.in_(rows))
+
+
 def beginnings(story_ids: Iterable[int]) -> dict[int, int]:
     """The time of the oldest article of each story that has more than one."""
     members = MemberRow.select(MemberRow.story_id, fn.min(ArticleRow.time))

@@ -1,10 +1,14 @@
 """Web addresses: as people paste them, as feeds give them, and when two are the same."""
 
+import json
 import re
+from typing import Any
 from urllib.parse import SplitResult, unquote, urljoin, urlsplit
 
 from reader.messages import Message, WinnowError
 from reader.web import limits
+
+Record = dict[str, Any]
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _FEED_SCHEME = re.compile(r"(?:feeds?|rss|itpc|pcast|podcast):(?://)?(?!\d+(?:/|$))", re.I)
@@ -17,6 +21,7 @@ _CLEAN = re.compile(r"https?://[\w.-]+(?::\d{1,4})?(?:[/?#][!-~]*)?")
 _INVISIBLE = re.compile("[\x00-\x1f\x7f\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]")
 _LOGIN_WITH_DELIMITER = re.compile(r"[^/?#:]+:(?!//)[^/?#]*[/?#].*@")
 _USER_INFO = re.compile(r"(?<=//)[^/?#]*@")
+_PASSWORD_IN_JSON = re.compile(r'//[^/?#"\s:]*:[^/?#"\s]*@')
 
 
 def _unwrapped(pasted: str) -> str:
@@ -73,6 +78,16 @@ def split_credentials(url: str) -> tuple[str, str, str]:
     if "@" not in parts.netloc:
         return url, "", ""
     return _USER_INFO.sub("", url, count=1), unquote(parts.username or ""), unquote(parts.password or "")
+
+
+def without_login_of(feed: object, record: Record) -> Record:
+    """A JSON record without the password in any address of its feed's record.
+
+    Other readers resolve a feed's relative links, and name an untitled feed, with its whole address.
+    """
+    for login in set(_PASSWORD_IN_JSON.findall(json.dumps(feed))):
+        record = json.loads(json.dumps(record).replace(login, "//"))
+    return record
 
 
 def _port(parts: SplitResult) -> int:

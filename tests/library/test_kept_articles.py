@@ -272,3 +272,13 @@ def test_whatever_the_fields_hold_a_second_import_adds_nothing_and_the_export_is
         added = bring(one, document).articles.added
         assert bring(one, document).articles.added == 0
         assert bring(two, one.kept.export()).articles.added == added == len(articles(one))
+
+
+def test_a_feeds_password_is_taken_out_of_the_links_that_another_reader_resolved_with_it(library):
+    site = "https://ann:s%2Fcret@tides.example"
+    links = {"alternate": [{"href": f"{site}/1"}], "enclosure": [{"href": f"{site}/1.mp3"}]}
+    file = inoreader(f"{site}/rss", summary={"content": f'<p>A <img src="{site}/1.png"></p>'}, **links)
+    file["items"][0]["origin"]["title"] = f"{site}/rss"
+    import_export(library, json.dumps(file).encode())
+    exported = library.kept.export()
+    assert b"cret" not in exported and b"https://tides.example/1.mp3" in exported

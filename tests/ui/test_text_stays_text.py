@@ -2,14 +2,16 @@
 
 from html import escape
 
+import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QHelpEvent
+from PySide6.QtGui import QAction, QHelpEvent, QTextLayout
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QLabel, QToolTip, QWidget
 
 from reader.model.automation import Condition, DuplicateFilter, Group, Method, Rule
 from reader.model.subscriptions import Monitor
 from tests.support.user import post
 from tools.screenshots import tour
+from ui.article_list import typography
 
 MARKUP = "<h1>R&D</h1>"
 
@@ -52,3 +54,30 @@ def test_markup_in_names_and_titles_is_never_interpreted(launch, library, stand)
         tips |= {tip for widget in widgets for tip in tooltips(widget)}
     assert [tip for tip in tips if MARKUP in tip] == []
     assert len(labels) >= 2 and sum(escape(MARKUP) in tip for tip in tips) >= 4
+
+
+def test_a_long_title_without_spaces_does_not_widen_a_question_about_it(launch, stand):
+    stand.publish("one", post("W" * 900), post("Other", 20))
+    stand.refresh()
+    user = launch()
+    user.click_source(stand.source("one"))
+    user.click_row(user.list, 0)
+    user.menu("Article", "Merge stories")
+    user.settle()
+    assert user.dialog().width() <= user.window.width()
+
+
+@pytest.mark.parametrize("name", ["הארץ", "\u202eDaily"])
+def test_a_right_to_left_name_does_not_reorder_what_follows_it(qapp, name):
+    text = f"{typography.isolated(name)} · 15 min"
+    layout = QTextLayout(text)
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    places = [line.cursorToX(text.index(each))[0] for each in (name[-1], "·", "1", "5", "m", "n")]
+    assert places == sorted(places)
+
+
+def test_a_name_loses_control_characters_at_which_qt_would_cut_it_off(library):
+    library.monitors.save(Monitor(0, "Tom\x9cs\x00 news", "ferry"))
+    assert [monitor.name for monitor in library.catalog().monitors.values()] == ["Toms news"]

@@ -7,7 +7,7 @@ from ui.article_list import captions
 from ui.article_list.canvas import Canvas, small
 from ui.article_list.rows import Row
 from ui.article_list.site_names import bare_headline, short_feed_title
-from ui.article_list.typography import ELLIPSIS, Weight, balanced, serif, shortened, style, width_of, wrapped
+from ui.article_list.typography import ELLIPSIS, Weight, balanced, isolated, serif, shortened, style, width_of, wrapped
 from ui.style.theme import colours
 from ui.text import dates
 
@@ -97,4 +97,4 @@ def _attribute(canvas: Canvas, line: QRect, article: Article) -> None:
     """Where room is short, the feed's name gives way and the age stays."""
     age = captions.SEPARATOR + dates.age(article.time)
     name = shortened(short_feed_title(article), small(), line.width() - width_of(age, small()) - 2)
-    canvas.text(line, name + age, small(), canvas.theme.muted)
+    canvas.text(line, isolated(name) + age, small(), canvas.theme.muted)

@@ -48,6 +48,11 @@ def is_right_to_left(text: str) -> bool:
     return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
 
 
+def isolated(text: str) -> str:
+    """Text whose direction does not reach what stands beside it on a line."""
+    return text if text.isascii() else f"\u2068{text}\u2069"
+
+
 @lru_cache(maxsize=4096)
 def width_of(text: str, style: Style) -> int:
     return style.metrics.horizontalAdvance(text[:_LONGEST_LINE])
@@ -63,7 +68,7 @@ def shortened(text: str, style: Style, width: int) -> str:
 @lru_cache(maxsize=1024)
 def wrapped(text: str, style: Style, width: int, most: int) -> tuple[str, ...]:
     """At most so many lines, the last shortened if the text goes on."""
-    text = " ".join(text[: most * _LONGEST_LINE].split())
+    text = " ".join(_STACKED_ACCENTS.sub(r"\1", text[: most * _LONGEST_LINE]).split())
     if not text or most < 1:
         return ()
     units = text.encode("utf-16-le", "replace")  # Qt counts in UTF-16

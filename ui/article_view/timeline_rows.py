@@ -147,7 +147,7 @@ class TimelineDelegate(QStyledItemDelegate):
                 paint_icon(painter, self.button_in(rect).adjusted(5, 5, -5, -5), "split", theme.muted)
         elif row.kind is Kind.COPY:
             paint_icon(painter, square(text.left(), text, 13), "corner-down-right", theme.faint)
-            copy = f"{row.article.feed_title} · {row.text}"
+            copy = " · ".join(map(typography.isolated, (row.article.feed_title, row.text)))
             paint_text(painter, text.adjusted(19, 0, _BUTTON - 6, 0), copy, self._small.font, theme.muted)
         else:
             paint_text(painter, text.adjusted(19, 0, 0, 0), row.text, self._small.font, theme.accent)

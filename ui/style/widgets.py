@@ -58,6 +58,8 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setText(text)
     made.setProperty("role", role)
     made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(1)  # or one long word would widen its window beyond the screen
     if role in ("small", "mark"):
         made.setFont(font(0.9))
     return made

@@ -10,7 +10,7 @@ from reader.content.formats.items import build_item, whole_number
 from reader.content.formats.titles import one_line, title_from_text
 from reader.model.accounts import RemoteFeed
 from reader.model.fetching import Enclosure, Entry
-from reader.web.addresses import absolute, split_credentials
+from reader.web.addresses import absolute, split_credentials, without_login_of
 
 Record = dict[str, Any]
 
@@ -56,7 +56,7 @@ def read_feeds(answer: bytes, restore_signs: bool) -> list[RemoteFeed]:
             raise ValueError("a subscription without an id")
         url = _address(_string(record, "url") or remote_id.removeprefix("feed/"))
         folders = [_folder_name(category) for category in _records(record, "categories")]
-        title = _title(record, restore_signs)
+        title = _title(without_login_of(record, record), restore_signs)
         feeds.append(RemoteFeed(remote_id, url, title, _address(_string(record, "htmlUrl")), next(iter(folders), "")))
     return feeds
 
@@ -91,12 +91,13 @@ def read_items(answer: bytes, with_text: Collection[str], restore_signs: bool) -
         if not isinstance(categories, list):
             raise ValueError("an item without its state")
         states = {match[1] for category in categories if (match := _STATE.fullmatch(str(category)))}
-        entry = _entry(record, _string(origin, "htmlUrl"), restore_signs) if remote_id in with_text else None
+        entry = _entry(without_login_of(origin, record), restore_signs) if remote_id in with_text else None
         items.append(RemoteItem(remote_id, _string(origin, "streamId"), "read" in states, "starred" in states, entry))
     return items
 
 
-def _entry(record: Record, site_url: str, restore_signs: bool) -> Entry:
+def _entry(record: Record, restore_signs: bool) -> Entry:
+    site_url = _string(_first(record, "origin"), "htmlUrl")
     url = absolute(_string(_first(record, "canonical"), "href") or _string(_first(record, "alternate"), "href"))
     author = _string(record, "author")
     item = build_item(
