@@ -172,7 +172,11 @@ class Accounts(Service):
                 self._check_same_feeds(web, found, password)
         if file:
             return found
-        return replace(found, password_key=passwords.store(self._directory, _keyring_entry(found), password).key)
+        try:
+            return replace(found, password_key=passwords.store(self._directory, _keyring_entry(found), password).key)
+        except WinnowError as error:
+            advice = Message("{cause} Keep the password in a file instead (--password-file).", cause=error.message)
+            raise WinnowError(advice) from error
 
     def _check_same_feeds(self, web: "Web", account: Account, password: str) -> None:
         """Another server's ids mean other articles, so queued marks would land on the wrong ones."""

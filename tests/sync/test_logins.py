@@ -47,6 +47,14 @@ def test_a_site_without_the_api(library, server):
 
 
 @on_one_server
+def test_a_machine_without_a_keyring_is_told_of_the_file(phone, relay, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    add = ("account", "add", "Home", relay.url(phone.path), "--user", phone.username)
+    done = program.run(tmp_path / "data", *add, input=PASSWORD)
+    assert done.returncode == 1 and "no keyring" in done.stderr and "--password-file" in done.stderr
+
+
+@on_one_server
 def test_a_name_or_login_is_added_once(laptop, library):
     with pytest.raises(WinnowError, match="already added, as “Home”"):
         library.accounts.add("Again", laptop.login)

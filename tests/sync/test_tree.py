@@ -176,6 +176,24 @@ def test_moving_a_feed_that_the_account_has_too_leaves_one(phone, laptop, librar
     assert (phone.unread(), phone.starred()) == (set("abcdfg"), {"f"})
 
 
+@pytest.mark.parametrize("phone", ["2.2", "2.3"], indirect=True)
+def test_moving_a_feed_that_redirects_to_one_of_the_accounts_leaves_one(phone, laptop, library, server):
+    server.routes["/old"] = lambda handler: handler.answer(b"", 302, {"Location": server.url("/paper")})
+    library.subscriptions.add(Subscription(server.url("/old")))
+    laptop.sync()
+    library.accounts.move_feeds([laptop.feed("old").source], laptop.account.id)
+    assert in_step(phone, laptop).keys() == {"paper", "blog"}
+    assert len(laptop.listed()) == 4
+
+
+def test_a_folder_whose_name_differs_from_the_servers_only_in_case(phone, laptop, library):
+    library.subscriptions.add(Subscription(phone.serve("new", "e"), folder=("Home", "NEWS")))
+    feeds = in_step(phone, laptop)
+    assert (feeds["paper"][1], feeds["new"][1].lower()) == ("News", "news")
+    library.tree.rename_folder(laptop.folder("Blogs & <more>").id, phone.default_folder.upper())
+    assert in_step(phone, laptop)["blog"][1].lower() == phone.default_folder.lower()
+
+
 def test_what_a_server_cannot_do_is_refused_with_the_reason(laptop, library):
     paper, news = laptop.feed("paper"), laptop.folder("News")
     for attempt, reason in [

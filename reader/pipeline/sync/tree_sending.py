@@ -7,7 +7,7 @@ from reader.accounts.greader.api import Api, RefusedError
 from reader.accounts.greader.recognition import recognise
 from reader.codes import sync as codes
 from reader.messages import Message
-from reader.model.accounts import Account, RemoteFeed
+from reader.model.accounts import Account, RemoteFeed, ServerKind
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed, Removal
 from reader.model.subscriptions import Feed
@@ -81,13 +81,24 @@ class TreeSender:
         for feed in feeds:
             there = by_address.get(address_key(feed.url)) or by_address.get(address_key(feed.former_url or feed.url))
             try:
-                self._link(feed, there or self._api.subscribe(feed.url))
+                self._link(feed, there or self._subscribed(feed))
             except RefusedError as error:
                 with self._db.writing():
                     catalog.update_feed(feed.id, error=error.message.to_json())
                 self._report(Refreshed(failures=((feed.url, error.message),)))
             self._report(Refreshed(done=1))
         self._report(Refreshed(feeds=-len(feeds), done=-len(feeds)))  # the sync goes on to count them among all
+
+    def _subscribed(self, feed: Feed) -> str:
+        """The feed's id on the server, which refuses one that it already has under the address that it redirects to."""
+        try:
+            return self._api.subscribe(feed.url)
+        except RefusedError:
+            site = (feed.own_title, feed.site_url)
+            alike = [remote for remote in self._on_server.values() if (remote.title, remote.site_url) == site]
+            if len(alike) != 1 or not all(site):
+                raise
+            return alike[0].remote_id
 
     def _link(self, feed: Feed, remote_id: str) -> None:
         """If the account already shows this feed, the one that the user brought takes that twin's place."""
@@ -142,23 +153,33 @@ class TreeSender:
     def _rename_folder(self, folder_id: int, old: str, new: str) -> None:
         with self._unless_refused(new):
             names = self._api.folders()
-            if old in names and new not in names:
+            taken = self._as_spelled_there(new) if new.lower() != old.lower() else new
+            if old in names and taken not in names:
                 self._api.rename_folder(old, new)
             elif old in names:  # the server has a folder of that name, perhaps an empty one, which takes the feeds
                 for remote in self._on_server.values():
                     if remote.folder == old:
-                        self._api.move_feed(remote.remote_id, old, new)
+                        self._api.move_feed(remote.remote_id, old, taken)
                 with suppress(RefusedError):
                     self._api.delete_folder(old)
             with self._db.writing():
-                remote_feeds.set_folder_name(self._account.id, folder_id, new)
+                remote_feeds.set_folder_name(self._account.id, folder_id, new if taken == new else None)
             self._list()
 
     def _move(self, link: FeedLink, remote: RemoteFeed, folder_id: int, name: str) -> None:
         with self._unless_refused(remote.title):
-            if remote.folder != name:
-                self._api.move_feed(link.remote_id, remote.folder, name)
+            taken = self._as_spelled_there(name)
+            if remote.folder != taken:
+                self._api.move_feed(link.remote_id, remote.folder, taken)
             with self._db.writing():
                 remote_feeds.update_link(link.id, folder_id=folder_id)
-                if name and folder_id not in remote_feeds.folder_names(self._account.id):
+                if name and taken == name and folder_id not in remote_feeds.folder_names(self._account.id):
                     remote_feeds.set_folder_name(self._account.id, folder_id, name)
+
+    def _as_spelled_there(self, name: str) -> str:
+        """Miniflux 2.2.6 drops the connection when given a folder's name in another case than it has."""
+        is_known = any(remote.folder == name for remote in self._on_server.values())
+        if is_known or self._api.kind is not ServerKind.MINIFLUX:
+            return name
+        names = self._api.folders()
+        return name if name in names else next((each for each in names if each.lower() == name.lower()), name)
