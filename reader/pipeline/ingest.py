@@ -10,23 +10,22 @@ from reader.storage import intake, polling
 def store_entries(feeds: Mapping[int, ParsedFeed], now: int) -> None:
     """Store what was fetched of each feed, by its id, in the open write transaction."""
     fetched_before = intake.feeds_with_fingerprints(feeds)
+    listed = polling.listed(feeds)
     batch = _Batch(now)
     for feed_id, parsed in feeds.items():
-        identified = _identified(feed_id, parsed, feed_id in fetched_before)
+        identified = _identified(feed_id, parsed, listed.get(feed_id, set()), feed_id in fetched_before)
         for portion in parsed.portions():
             batch.take(feed_id, portion, identified)
             if parsed.packed:  # too large to hold unpacked
                 batch.store()
     batch.store()
-    for feed_id, parsed in feeds.items():
-        polling.record_listing(feed_id, parsed, batch.article_ids.get(feed_id, []))
+    polling.record_listings(feeds, batch.article_ids)
 
 
-def _identified(feed_id: int, parsed: ParsedFeed, was_fetched_before: bool) -> Identified:
+def _identified(feed_id: int, parsed: ParsedFeed, listed: set[int], was_fetched_before: bool) -> Identified:
     hashes = [entry.fingerprint for entry in parsed.entries]
     if not was_fetched_before:
         return identify(hashes, {}, set())
-    listed = polling.listed(feed_id)
     held = intake.held(feed_id, hashes, listed)
     identified = identify(hashes, held, listed)
     changed = {id: hashes[position] for position, id in identified.known.items() if hashes[position] != held[id]}

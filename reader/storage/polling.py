@@ -1,7 +1,7 @@
 """What polling remembers: each feed's state and last listing, and the hosts that asked for a pause."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 
 from peewee import fn
@@ -11,7 +11,7 @@ from reader.model.subscriptions import Feed
 from reader.storage.models.articles import ArticleRow
 from reader.storage.models.catalog import FeedRow
 from reader.storage.models.polling import HostPauseRow, ListingRow, PollRow
-from reader.storage.queries import among, insert_rows
+from reader.storage.queries import Fields, among, insert_rows, tuples, update_rows
 
 _STATE = [field.name for field in fields(PollState) if field.name != "memo"]
 _IS_FOLLOWED = FeedRow.removed.is_null()
@@ -79,19 +79,22 @@ def _move(feed_id: int, url: str) -> None:
         FeedRow.update(url=url, former_url=first_url).where(FeedRow.id == feed_id).execute()
 
 
-def listed(feed_id: int) -> set[int]:
-    """The articles that the feed's last parsed fetch held."""
-    row = ListingRow.select(ListingRow.article_ids).where(ListingRow.feed_id == feed_id).first()
-    return set(json.loads(row.article_ids)) if row else set()
+def listed(feed_ids: Collection[int]) -> dict[int, set[int]]:
+    """For each feed, the articles that its last parsed fetch held."""
+    rows = ListingRow.select(ListingRow.feed_id, ListingRow.article_ids).where(among(ListingRow.feed_id, feed_ids))
+    return {feed_id: set(json.loads(article_ids)) for feed_id, article_ids in tuples(rows)}
 
 
-def record_listing(feed_id: int, parsed: ParsedFeed, article_ids: Collection[int]) -> None:
-    if parsed.entries:  # an empty answer says nothing about which articles are current
-        ListingRow.replace(feed_id=feed_id, article_ids=json.dumps(list(article_ids)), memo=parsed.memo).execute()
-    newest = ArticleRow.select(fn.max(ArticleRow.time)).where(ArticleRow.feed_id == feed_id)
-    FeedRow.update(
-        own_title=parsed.title or FeedRow.own_title,
-        site_url=parsed.site_url or FeedRow.site_url,
-        icon_url=parsed.icon_url,
-        last_article=fn.coalesce(newest, FeedRow.last_article),
-    ).where(FeedRow.id == feed_id).execute()
+def record_listings(feeds: Mapping[int, ParsedFeed], article_ids: Mapping[int, list[int]]) -> None:
+    """Store which articles each feed lists, and what it says about itself."""
+    # An empty answer says nothing about which articles are current.
+    listings = ((id, json.dumps(article_ids[id]), parsed.memo) for id, parsed in feeds.items() if parsed.entries)
+    insert_rows([ListingRow.feed_id, ListingRow.article_ids, ListingRow.memo], listings, "REPLACE")
+    about: Fields = [FeedRow.id, FeedRow.own_title, FeedRow.site_url, FeedRow.icon_url]
+    rows = [
+        (id, feeds[id].title or title, feeds[id].site_url or site_url, feeds[id].icon_url)
+        for id, title, site_url, _ in tuples(FeedRow.select(*about).where(among(FeedRow.id, feeds)))
+    ]
+    update_rows(about, rows)
+    newest = ArticleRow.select(fn.max(ArticleRow.time)).where(ArticleRow.feed_id == FeedRow.id)
+    FeedRow.update(last_article=fn.coalesce(newest, FeedRow.last_article)).where(among(FeedRow.id, feeds)).execute()

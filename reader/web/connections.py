@@ -71,7 +71,7 @@ class Connections:
     @contextlib.contextmanager
     def _pool(self, route: _Route) -> Iterator[httpcore2.ConnectionPool]:
         with self._lock:
-            pool = self._pools[route] = self._pools.pop(route, None) or self._new_pool(*route[:2])
+            pool = self._pools[route] = self._pools.pop(route) if route in self._pools else self._new_pool(*route[:2])
             self._users[route] += 1
         try:
             yield pool

@@ -18,7 +18,8 @@ def with_mended_head(received: bytes) -> bytes:
     if not (received.startswith(b"HTTP/") and (end := _HEAD_END.search(received))):
         return received
     status, *lines = _LINE_END.split(received[: end.start()])
-    kept, lengths, is_chunked = [status], set(), False
+    kept, is_chunked = [status], False
+    lengths: set[bytes] = set()
     for header in filter(None, map(_HEADER.fullmatch, lines)):
         name, value = header[1].lower(), _CONTROLS.sub(b" ", header[2]).strip()
         if name == b"content-length":

@@ -60,3 +60,13 @@ def test_articles_of_format_1_are_recognised_on_a_new_domain(format_1, tmp_path,
         library.subscriptions.set_address(1, server.put("/feed", rss(moved)), "")
         result = Newsstand(library, server).refresh()
         assert (result.new, result.duplicates, result.filtered) == (0, 0, 0)
+
+
+def test_each_feed_of_a_batch_keeps_its_own_title_and_last_article(stand, server):
+    stand.publish("a", item("Old", time=NOW - 90))
+    stand.publish("b", item("New", time=NOW - 50))
+    stand.refresh()
+    server.put("/a", rss(title=""))
+    stand.refresh()
+    feeds = stand.library.catalog().feeds.values()
+    assert [(feed.title, feed.last_article) for feed in feeds] == [("a", NOW - 90), ("b", NOW - 50)]

@@ -32,7 +32,8 @@ def read(document: bytes, url: str) -> ParsedFeed:
 
 def _split(document: bytes) -> tuple[bytes, list[memoryview], bool]:
     """The feed without its items, each item, and whether their list ends. Loading all at once takes much memory."""
-    view, entries = memoryview(document), []
+    view = memoryview(document)
+    entries: list[memoryview] = []
     depth = position = start = list_start = 0
     while bracket := _NEXT_BRACKET.match(document, position):
         before, position = position, bracket.end()
