@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -76,9 +77,9 @@ def _without(network: Network, name: str) -> Network:
     return network._replace(names=network.names[kept], linear=network.linear[kept], hidden=network.hidden[:, kept])
 
 
-def _columns(features: Mapping[str, Floats], names: Sequence[str]) -> Floats:
+def _columns(features: Mapping[str, Floats], names: Sequence[str]) -> NDArray[np.float32]:
     return np.array([features[name] for name in names], np.float32).T
 
 
-def _weights(batches: Sequence[Batch]) -> Floats:
+def _weights(batches: Sequence[Batch]) -> NDArray[np.float32]:
     return np.concatenate([batch.weights for batch in batches], dtype=np.float32)

@@ -46,4 +46,4 @@ def general_weights(stems: Ints) -> Floats:
 
 def rarity(shares: NDArray[np.float32]) -> NDArray[np.float32]:
     """A word's weight: near 0 if most articles have it, and 1 if hardly any has."""
-    return np.square(np.log(np.minimum(shares + _RAREST, 0.9)) / math.log(_RAREST))
+    return np.asarray(np.square(np.log(np.minimum(shares + _RAREST, 0.9)) / math.log(_RAREST)))

@@ -35,7 +35,7 @@ def same_page(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
     in_thread = corpus.share(Field.TITLE, earlier, later) | corpus.have_cue(KINDS["reply"], later)
     in_thread &= corpus.feeds[earlier] == corpus.feeds[later]
     is_another_post = in_thread & (texts[earlier] != texts[later]) & (texts[earlier] != 0) & (texts[later] != 0)
-    return corpus.share(Field.PAGE, earlier, later) & ~is_another_post
+    return np.asarray(corpus.share(Field.PAGE, earlier, later) & ~is_another_post)
 
 
 def has_own_headline(corpus: Corpus, rows: Ints) -> Flags:

@@ -64,7 +64,7 @@ class Corpus:
         sizes = np.column_stack([np.full_like(lengths, _HEADER), lengths]).ravel()
         is_token = np.repeat(np.tile([False, True], len(lengths)), sizes)
         numbers = self._numbers[self._starts[first] - _HEADER :][: len(is_token)]
-        return (numbers[is_token] >> FLAG_BITS).view(np.int32)
+        return np.asarray((numbers[is_token] >> FLAG_BITS).view(np.int32))
 
     def repeats(self, field: Field, rows: Ints) -> Ints:
         """How often each row's feed has lately used its value of this field, the row itself included."""

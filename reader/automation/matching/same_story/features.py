@@ -181,7 +181,7 @@ def _of_cues(pairs: Overlap) -> dict[str, Floats]:
         for kind, bits in (KINDS | {"outcome": OUTCOMES, "development": DEVELOPMENTS}).items()
         for place, cues in places.items()
     }
-    found |= {name: flags * 1.0 for name, flags in signs_of_development(pairs).items()}
+    found |= {name: flags.astype(np.float64) for name, flags in signs_of_development(pairs).items()}
     return found
 
 

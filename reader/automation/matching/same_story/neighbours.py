@@ -185,7 +185,7 @@ def _of_thirds(thirds: _Thirds, earlier: Ints, score: Floats) -> dict[str, Float
 
 
 def _chance(log_odds: Floats) -> Floats:
-    return 1 / (1 + np.exp(-log_odds))
+    return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def _mean(scores: Floats, weights: Floats, own: Floats) -> Floats:

@@ -142,4 +142,4 @@ def examine(pairs: Overlap) -> tuple[dict[str, Floats], Flags, Flags]:
     """The features of pairs, which are copies whatever they score, and which must stay apart whatever they score."""
     is_barred = in_conflict(pairs)
     is_copy = same_text(pairs) & ~is_barred | same_headline(pairs.corpus, pairs.earlier.rows, pairs.later.rows)
-    return features(pairs) | {"conflict": is_barred * 1.0}, is_copy, is_barred & ~is_copy
+    return features(pairs) | {"conflict": is_barred.astype(np.float64)}, is_copy, is_barred & ~is_copy

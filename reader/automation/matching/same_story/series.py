@@ -79,7 +79,7 @@ def is_product_name(corpus: Corpus, rows: Ints) -> Flags:
 
 
 def _shorter_length(pairs: Overlap) -> Ints:
-    return np.minimum(pairs.earlier.length, pairs.later.length)
+    return np.asarray(np.minimum(pairs.earlier.length, pairs.later.length))
 
 
 def _is_name(pairs: Overlap, length: Floats) -> Flags:
@@ -99,7 +99,7 @@ def _common_ends(pairs: Overlap) -> tuple[Floats, Floats]:
 
 
 def _places_to_end(side: Side) -> Ints:
-    return side.length[side.pairs] - 1 - side.places
+    return np.asarray(side.length[side.pairs] - 1 - side.places)
 
 
 def _adjoins_shared(side: Side) -> Flags:
