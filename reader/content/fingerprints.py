@@ -22,7 +22,11 @@ _PICTURE = re.compile(r'<img src="([^"]*)')
 
 
 def _hash(text: str) -> int:
-    return int.from_bytes(sha256(text.encode()).digest()[:8], signed=True) if text else 0
+    return _hash_of_bytes(text.encode())
+
+
+def _hash_of_bytes(data: bytes) -> int:
+    return int.from_bytes(sha256(data).digest()[:8], signed=True) if data else 0
 
 
 def link_hash(url: str) -> int:
@@ -55,11 +59,12 @@ def path_hash(url: str) -> int:
 
 def words_hash(item: Item) -> int:
     """Of the text without its addresses and mentions of its own site, and of the names of its pictures and files."""
-    site, text = item.url.partition("://")[2].partition("/")[0].removeprefix("www.").lower(), item.text.lower()
-    if "://" in text or (site and site in text):
-        text = " ".join(word for word in text.split() if "://" not in word and not (site and site in word))
+    site = item.url.partition("://")[2].partition("/")[0].removeprefix("www.").encode().lower()
+    text = item.text.encode().lower()  # as bytes, which is several times as fast
+    if b"://" in text or (site and site in text):
+        text = b" ".join(word for word in text.split() if b"://" not in word and not (site and site in word))
     files = [*_PICTURE.findall(item.html), *(enclosure.url for enclosure in item.enclosures)]
-    return _hash(text + "".join(_name_of(file.replace("&amp;", "&")) for file in files))
+    return _hash_of_bytes(text + "".join(_name_of(file.replace("&amp;", "&")) for file in files).encode())
 
 
 def _name_of(url: str) -> str:

@@ -9,7 +9,10 @@ from reader.content.charsets import to_utf8
 from reader.web import limits
 from reader.web.addresses import absolute, split_credentials
 
-_DECLARATION = re.compile(rb"""<(?:meta\s[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=["'\s]*([\w.:-]+)""", re.I)
+_DECLARATION = re.compile(
+    rb"""<!--.*?(?:-->|\Z)|<(?:meta\s[^<>]{0,200}?charset|\?xml[^<>]{0,200}?encoding)\s*=["'\s]*([\w.:-]+)""",
+    re.I | re.S,
+)
 
 
 class Link(NamedTuple):
@@ -40,8 +43,8 @@ class _LinkCollector(HTMLParser):
 
 def page_text(page: bytes, charset: str) -> str:
     """A page decoded. `charset` is what its header said."""
-    declaration = _DECLARATION.search(page)
-    return to_utf8(page, charset, declaration[1].decode() if declaration else "").decode()
+    declared = next((found[1] for found in _DECLARATION.finditer(page) if found[1]), b"")  # not in a comment
+    return to_utf8(page, charset, declared.decode()).decode()
 
 
 def links_of(page: bytes, url: str, charset: str) -> list[Link]:

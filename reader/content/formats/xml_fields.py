@@ -142,6 +142,8 @@ def _is_mislabelled_html(text: Fields) -> bool:
 
 def _media(entry: Fields) -> list[Fields]:
     """The media:content elements. Of one thing in several sizes, the one that is also the enclosure, or the best."""
+    if "media_content" not in entry:
+        return []
     versions: dict[object, list[Fields]] = {}
     for media in _records(entry, "media_content"):
         kind, url = (_string(media, "type") or _string(media, "medium")).partition("/")[0], _string(media, "url")
@@ -149,7 +151,7 @@ def _media(entry: Fields) -> list[Fields]:
         # Outside a group, the sizes of a picture may still differ only in the query of its address.
         ungrouped = url.partition("?")[0] if "width" in media and kind_of_file(url) == "image" else url
         versions.setdefault((media["group"], kind) if media.get("group") else ungrouped, []).append(media)
-    attached = {link["href"] for link in _links(entry, "enclosure")} if versions else set()
+    attached = {link["href"] for link in _links(entry, "enclosure")}
     return [max(each, key=lambda one: (one.get("url") in attached, _quality(one))) for each in versions.values()]
 
 
