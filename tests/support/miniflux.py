@@ -26,7 +26,7 @@ def postgres_programs():
 def missing(version):
     """What this machine lacks to run that Miniflux, or an empty string."""
     if not postgres_programs():
-        return "PostgreSQL is not installed"
+        return f"Miniflux {version} needs PostgreSQL, which is not installed"
     if not debian_packages.command(f"miniflux-{version}"):
         return f"Miniflux {version} is not there; `python -m tools.debian_packages` fetches it"
     return ""

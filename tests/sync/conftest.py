@@ -14,6 +14,13 @@ from tests.support.phones import FreshRssPhone, MinifluxPhone
 from tests.support.relay import Relay
 
 
+def pytest_runtest_setup(item):
+    """Skipping here, not in the fixture, gives one line in the summary for each missing server."""
+    version = item.callspec.params.get("phone") if hasattr(item, "callspec") else None
+    if version in miniflux.VERSIONS and (lacking := miniflux.missing(version)):
+        (pytest.fail if os.environ.get("WINNOW_REQUIRE_SERVERS") else pytest.skip)(lacking)
+
+
 @pytest.fixture(scope="session")
 def started_miniflux():
     """Starts a version when it is first asked for."""
@@ -28,8 +35,6 @@ def phone(request, server, started_miniflux):
         with FreshRss() as stand_in:
             yield FreshRssPhone(server, stand_in)
         return
-    if lacking := miniflux.missing(request.param):
-        (pytest.fail if os.environ.get("WINNOW_REQUIRE_SERVERS") else pytest.skip)(lacking)
     yield MinifluxPhone(server, started_miniflux(request.param))
 
 
