@@ -4,13 +4,14 @@ from functools import partial
 
 import pytest
 
-from reader.model.automation import DuplicateFilter, Method
+from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method
 from reader.model.subscriptions import NEWSFEED, Subscription
 from tests.support.laptop import Laptop
 from tests.support.miniflux import PASSWORD
 from tests.support.phones import post
 from tests.ui.conftest import clock, launch  # noqa: F401
 from ui.accounts import sending
+from ui.automation.editors import edit
 
 pytestmark = pytest.mark.parametrize("phone", ["2.2", "freshrss"], indirect=True)
 
@@ -121,3 +122,18 @@ def test_remove_account_warns_of_unsent_marks(phone, laptop, relay, user):
     user.confirm(dialog)
     user.click_source(NEWSFEED)
     assert (user.titles(), user.state.catalog.accounts, phone.feeds().keys()) == (["a"], {}, {"paper"})
+
+
+def test_editing_a_dropped_feeds_filter_does_not_turn_it_on_the_newsfeed(user, phone, laptop, library):
+    only_tides = ContentFilter(
+        source=laptop.feed("paper").source, keep=True, conditions=Group((Condition(value="tide"),))
+    )
+    filter_id = library.automation.save_filter(only_tides).id
+    phone.unsubscribe("paper")
+    laptop.sync()
+    user.settle()
+    dialog = edit(user.window, user.state, library.catalog().filters[filter_id])
+    user.click(dialog.confirm)
+    user.settle()
+    assert library.catalog().filters[filter_id].source == only_tides.source
+    assert dialog.error.text() == "That feed or folder no longer exists."

@@ -1,8 +1,10 @@
+import errno
 import json
 import shlex
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -262,3 +264,25 @@ def test_a_missing_qt_library_is_named_with_its_package(winnow, monkeypatch):
     monkeypatch.setattr("ui.desktop.system_libraries.importlib.import_module", fail)
     assert "libEGL.so.1 from the package libegl1" in winnow(fails=True)
     assert [debian_package("libdbus-1", "3"), debian_package("libxcb-cursor", "0")] == ["libdbus-1-3", "libxcb-cursor0"]
+
+
+@pytest.mark.parametrize("option", [["--password", "s3cret"], ["--password=s3cret"], ["-p", "s3cret"]])
+def test_a_password_given_as_an_option_is_refused_and_not_repeated(winnow, option):
+    for command in (["add", "Home", "http://127.0.0.1:1", "--user", "me"], ["login", "Home"]):
+        said = winnow("account", *command, *option, fails=True)
+        assert "--password-file" in said and "s3cret" not in said
+
+
+def test_an_export_never_overwrites_the_library(winnow, tmp_path):
+    assert "is a database" in winnow("export", "--kept", tmp_path / "data" / "library.db", fails=True)
+    assert winnow("feeds", "--json") == []
+
+
+def test_an_export_that_fails_leaves_no_part_of_a_file(winnow, tmp_path, monkeypatch):
+    def write_half(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+    assert "No space left" in winnow("export", "--kept", tmp_path / "kept.json", fails=True)
+    assert [path.name for path in tmp_path.iterdir()] == ["data"]

@@ -31,6 +31,7 @@ def _source_choice(catalog: Catalog, current: Source) -> Choice[Source]:
     }
     for node in catalog.below(None):
         options[node.source] = node.title if isinstance(node, Feed) else " / ".join(catalog.path(node.id))
+    options.setdefault(current, tr("No longer followed"))  # a server has dropped its feed
     choice = Choice(tr("Source"), options, current)
     choice.narrow()
     drawn = {kind: icon(name) for kind, name in SOURCE_ICONS.items()}

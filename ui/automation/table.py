@@ -73,7 +73,7 @@ class AutomationTable(QWidget):
         cells = [
             [
                 name_of(catalog, each),
-                source_label(catalog, each.source),
+                source_label(catalog, each.source) or tr("No longer followed"),
                 effect_label(each),
                 duration_label(each.period) if isinstance(each, DuplicateFilter) else "",
             ]

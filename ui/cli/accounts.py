@@ -2,7 +2,7 @@
 
 import getpass
 import sys
-from argparse import Namespace
+from argparse import SUPPRESS, ArgumentTypeError, Namespace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from reader.library.sources import named_source
 from reader.messages import Message, WinnowError, tr
 from reader.model.catalog import Catalog
 from reader.model.subscriptions import Source, SourceKind
-from ui.cli.arguments import Commands, text
+from ui.cli.arguments import Commands, Parser, text
 from ui.cli.output import Record, line, print_records, report_refresh
 
 
@@ -22,11 +22,10 @@ def declare(commands: Commands) -> None:
     parser.add_argument("name", type=text, metavar="NAME")
     parser.add_argument("url", type=text, metavar="URL")
     parser.add_argument("--user", type=text, required=True, metavar="USER")
-    from_file = tr("read the API password from this file each time, instead of asking and using the keyring")
-    parser.add_argument("--password-file", type=Path, metavar="FILE", help=from_file)
+    _add_password_file(parser)
     parser = group.add("login", log_in, tr("give an account a new password"))
     parser.add_argument("name", type=text, metavar="NAME")
-    parser.add_argument("--password-file", type=Path, metavar="FILE", help=from_file)
+    _add_password_file(parser)
     parser = group.add("set", configure, tr("change an account’s settings"))
     parser.add_argument("name", type=text, metavar="NAME")
     hidden = tr("whether hidden articles are marked read on the server")
@@ -37,6 +36,17 @@ def declare(commands: Commands) -> None:
     group.add("list", accounts, tr("list the accounts")).add_json()
     parser = group.add("remove", remove, tr("remove an account, changing nothing on its server"))
     parser.add_argument("name", type=text, metavar="NAME")
+
+
+def _add_password_file(parser: Parser) -> None:
+    from_file = tr("read the API password from this file each time, instead of asking and using the keyring")
+    parser.add_argument("--password-file", type=Path, metavar="FILE", help=from_file)
+    # Or it would pass for a short form of that option, whose error would repeat the password.
+    parser.add_argument("--password", "-p", type=_refuse_password, help=SUPPRESS)
+
+
+def _refuse_password(_: str) -> str:
+    raise ArgumentTypeError(tr("others could see a password here; leave it out to be asked, or use --password-file"))
 
 
 def add(library: Library, options: Namespace) -> None:

@@ -1,5 +1,6 @@
 """Files that the user names."""
 
+import os
 from pathlib import Path
 
 from reader.messages import Message, WinnowError
@@ -21,15 +22,17 @@ def read_file(path: Path, limit: int = MAX_BYTES) -> bytes:
 
 
 def write_file(path: Path, data: bytes) -> None:
-    """A write that fails leaves the file that was there."""
+    """A write that fails leaves the file that was there, or none."""
     try:
-        if not path.is_file():
+        if path.exists() and not path.is_file():  # a device or a pipe
             path.write_bytes(data)
             return
-        target = path.resolve()
-        unfinished = target.with_name(f".{target.name}.unfinished")
+        target = Path(os.path.realpath(path))  # `resolve` raises no OSError for a loop of links
+        if target.suffix == ".db" and target.exists():
+            raise WinnowError(Message("{path} is a database, so it was not overwritten.", path=str(path)))
+        unfinished = target.with_name(f".{target.name[:50]}.unfinished")
         try:
-            unfinished.touch(target.stat().st_mode)
+            unfinished.touch(target.stat().st_mode if target.exists() else 0o666)
             unfinished.write_bytes(data)
             unfinished.replace(target)
         finally:
