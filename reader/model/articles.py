@@ -78,6 +78,7 @@ class Query:
     unread_only: bool = False
     oldest_first: bool = False
     hidden: bool = False  # what filters hide from this list, in place of what it shows
+    since: int = 0  # leaves out earlier articles
 
 
 class Portion(NamedTuple):

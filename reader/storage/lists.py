@@ -156,6 +156,8 @@ def _conditions(query: Query, today: int) -> _Conditions:
         source = sources.in_source(query.source)
     if kind is SourceKind.TODAY:
         source &= ArticleRow.time >= today
+    if query.since:
+        source &= ArticleRow.time >= query.since
     return _Conditions(HIDDEN if query.hidden else UNREAD if unread else VISIBLE, source, _searches(query))
 
 

@@ -224,6 +224,20 @@ def test_a_list_counts_and_shows_what_it_hides(with_copy, stand, library):
     user.wait(middle.hidden_bar.isHidden)
 
 
+def test_top_stories_shows_what_it_hides_of_the_last_day(with_copy, stand):
+    user, bar = with_copy, with_copy.window.middle.hidden_bar
+    stand.publish("old", post("First", 2 * DAY, link="https://news.example/2"))
+    stand.publish("copy", post("Second", 2 * DAY - 1, link="https://news.example/2"))
+    stand.refresh()
+    user.wait(lambda: bar.text.text() == "2 articles hidden")
+    user.click_source(Source(SourceKind.TOP))
+    user.wait(lambda: bar.text.text() == "1 article hidden")
+    user.press("H")
+    assert (user.titles(), user.list.is_front_page) == (["Activist arrested"], False)
+    user.press("H")
+    assert user.list.is_front_page
+
+
 def test_duplicate_of_suggests_the_original_and_can_be_undone(launch, stand):
     stand.publish("one", post("Harbour bridge closes for repairs", 50), post("Cheese prices rise", 30))
     stand.publish("two", post("Repairs shut the harbour", 10))

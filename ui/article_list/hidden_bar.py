@@ -1,6 +1,5 @@
 """The foot of a list: how many of its articles are hidden, and the switch that shows them."""
 
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -41,19 +40,14 @@ class HiddenBar(QWidget):
         self.count = None
         self.text.clear()
         self._pause.setInterval(SEARCH_PAUSE_MILLISECONDS if self._model.query.search else PAUSE_MILLISECONDS)
-        if self._model.rows and not self._model.listing.is_ranked:
+        if self._model.rows:
             self._pause.start()
         else:
             self._count()
 
     def _count(self) -> None:
-        listing, reads = self._model.listing, self._state.tasks.reads
-        if listing.is_ranked:  # a story there counts its hidden copies among its articles
-            reads.drop(self._counting)
-            self._show(0)
-        else:
-            count = partial(self._state.library.articles.count, replace(listing.query, hidden=True))
-            self._counting = reads.run(count, self._show, owner=self, replacing=self._counting)
+        count = partial(self._model.listing.count_hidden, self._state.library)
+        self._counting = self._state.tasks.reads.run(count, self._show, owner=self, replacing=self._counting)
 
     def _show(self, count: int) -> None:
         self.count, is_on = count, self._model.query.hidden

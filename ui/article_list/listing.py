@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reader.library import Library
 from reader.model.articles import Article, Horizon, Place, Query
-from reader.model.stories import Story
+from reader.model.stories import TOP_PERIOD, Story
 from reader.model.subscriptions import SourceKind
 from ui.article_list.rows import alone
 from ui.article_list.steady import ids_in, keep_rows, with_members, with_new
@@ -83,12 +83,20 @@ class Listing:
         arrived = library.articles.arrived_since(horizon, self.query) if fresh.end else []
         return Stretch(stories, fresh.end, arrived=frozenset(arrived))
 
+    def count_hidden(self, library: Library) -> int:
+        return library.articles.count(Listing(replace(self.query, hidden=True))._bounded(library))
+
+    def _bounded(self, library: Library) -> Query:
+        """Top stories hides articles of its own 24 hours only. A search there covers the whole Newsfeed."""
+        is_one_day = self.kind is SourceKind.TOP and not self.query.search
+        return replace(self.query, since=library.clock() - TOP_PERIOD) if is_one_day else self.query
+
     def _page(
         self, library: Library, after: Place | None, limit: int | None = None, until: Place | None = None
     ) -> list[Story]:
         if self.folded:
             return library.stories.page(self.query, after, limit, until)
-        return [alone(article) for article in library.articles.page(self.query, after, limit, until)]
+        return [alone(article) for article in library.articles.page(self._bounded(library), after, limit, until)]
 
     def _as_far_as(self, library: Library, old: Stretch) -> Stretch:
         if not (self.is_by_date and old.stories):

@@ -80,7 +80,7 @@ class Options(QObject):
             ("unread_only", listing.query.unread_only, self.has_unread_switch),
             ("oldest_first", listing.is_oldest_first, listing.is_by_date),
             ("folded", listing.folded, self.can_fold and not listing.is_ranked),
-            ("show_hidden", self.shows_hidden, not listing.is_ranked),
+            ("show_hidden", self.shows_hidden, True),
             (LAYOUT_COMMANDS[layout], True, True),
         ):
             actions[name].setChecked(is_on)
