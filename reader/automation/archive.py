@@ -30,6 +30,9 @@ class Archive(Protocol):
 
     def visible_since(self, by: Filter | Rule, time: int | None) -> list[int]: ...
     def feeds_outside_newsfeed(self) -> set[int]: ...
+    def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> list[int]:
+        """The times of the articles that `pool_between` would give, which is much quicker."""
+
     def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span], key: Key | Feature) -> Pool:
         """All that the filter covers at these times, hidden or not."""
 

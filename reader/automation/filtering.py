@@ -14,6 +14,10 @@ from reader.automation.verdicts import Verdicts
 from reader.messages import Message
 from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Hiding, Rule, Span
 
+# Same story weighs every article around those that it judges. Released articles can lie all over a long history, which
+# would take minutes, so it judges only the newest of them.
+MOST_AROUND_RELEASED = 30_000
+
 
 def removed_by_content(
     archive: Archive, filters: Sequence[ContentFilter], ids: Collection[int]
@@ -38,7 +42,12 @@ def rule_matches(archive: Archive, rules: Sequence[Rule], ids: Collection[int]) 
 
 
 def duplicates_among(
-    archive: Archive, verdicts: Verdicts, filters: Sequence[DuplicateFilter], ids: Collection[int], immune: set[int]
+    archive: Archive,
+    verdicts: Verdicts,
+    filters: Sequence[DuplicateFilter],
+    ids: Collection[int],
+    immune: set[int],
+    are_released: bool,
 ) -> list[Hiding]:
     """Those of these articles that repeat a visible one or an earlier one of their own. `at` is left as 0."""
     times = archive.times(ids)
@@ -53,7 +62,10 @@ def duplicates_among(
     comparisons = []
     for filter in filters:
         if covered := archive.covered(filter, times):
-            comparison = _comparison_around(archive, filter, {id: times[id] for id in covered})
+            theirs = {id: times[id] for id in covered}
+            if are_released and needs_of(filter).lookback:
+                theirs = _newest_affordable(archive, filter, theirs)
+            comparison = _comparison_around(archive, filter, theirs)
             comparison.overrule(shown, hidden)
             standing_in = archive.covered(filter, anchors)
             comparison.overrule(_array(standing_in), _array(groups.originals_of(anchors[id] for id in standing_in)))
@@ -89,6 +101,16 @@ def _findings(
     conditions = [user.conditions for user in users]
     texts = archive.texts(set().union(*covered.values()), fields_of(conditions))
     return Findings(conditions, texts), [covered[user.source] for user in users]
+
+
+def _newest_affordable(archive: Archive, filter: DuplicateFilter, times: dict[int, int]) -> dict[int, int]:
+    """The newest of these articles, as many as have at most MOST_AROUND_RELEASED around them, and at least a period."""
+    before = filter.period + needs_of(filter).lookback
+    around = archive.times_between(filter, _spans(list(times.values()), before, after=filter.period))
+    if len(around) <= MOST_AROUND_RELEASED:
+        return times
+    since = min(sorted(around)[-MOST_AROUND_RELEASED] + before, max(times.values()) - filter.period)
+    return {id: time for id, time in times.items() if time >= since}
 
 
 def _comparison_around(archive: Archive, filter: DuplicateFilter, times: Mapping[int, int]) -> Comparison:

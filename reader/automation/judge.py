@@ -33,7 +33,8 @@ class Judge:
 
     def admit(self, ids: Collection[int]) -> None:
         """Let new articles pass every filter."""
-        self._pass_filters(ids)
+        self.verdicts.show(ids)
+        self._apply([filter for filter in self._filters.values() if filter.enabled], ids)
         self._conclude()
 
     def save(self, filter: Filter, whole_history: bool = False) -> None:
@@ -97,17 +98,17 @@ class Judge:
         return filtering.rule_matches(self._archive, rules, [id for id in ids if not self.verdicts.decided.get(id)])
 
     def _pass_filters(self, ids: Collection[int], except_filter: Filter | None = None) -> None:
-        """Judge articles that are not on show. None that is on show is hidden behind them."""
+        """Judge articles that have been released. None that is on show is hidden behind them."""
         self.verdicts.show(ids)
-        self._apply([f for f in self._filters.values() if f.enabled and f is not except_filter], ids)
+        self._apply([f for f in self._filters.values() if f.enabled and f is not except_filter], ids, are_released=True)
 
-    def _apply(self, filters: Sequence[Filter], ids: Collection[int]) -> None:
+    def _apply(self, filters: Sequence[Filter], ids: Collection[int], are_released: bool = False) -> None:
         removed = self._removed_by_content(filters, ids)
         self._hide(Hiding(id, filter_id, None, reason, 0) for id, (filter_id, reason) in removed.items())
         by_likeness = [filter for filter in filters if isinstance(filter, DuplicateFilter)]
         if by_likeness and (ids := [id for id in ids if id not in removed]):
             immune = self._protected(as_duplicates=True)
-            self._hide(filtering.duplicates_among(self._archive, self.verdicts, by_likeness, ids, immune))
+            self._hide(filtering.duplicates_among(self._archive, self.verdicts, by_likeness, ids, immune, are_released))
 
     def _removed_by_content(self, filters: Iterable[Filter], ids: Collection[int]) -> dict[int, tuple[int, Message]]:
         by_content = [filter for filter in filters if isinstance(filter, ContentFilter) and filter.enabled]

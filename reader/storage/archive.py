@@ -145,11 +145,11 @@ class StoredArchive:
     def feeds_outside_newsfeed(self) -> set[int]:
         return self._outside_newsfeed
 
+    def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> list[int]:
+        return column(self._during(filter, spans), ArticleRow.time)
+
     def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span], key: Key | Feature) -> Pool:
-        span = SQL("json_each(?) AS span", [json.dumps(spans)])
-        start, end = (fn.json_extract(SQL("span.value"), path) for path in ("$[0]", "$[1]"))
-        during = Select([span]).join(ArticleRow, JOIN.CROSS).where(ArticleRow.time.between(start, end))
-        return self._pool(during.where(self._covers(filter) & self._is_present), key)
+        return self._pool(self._during(filter, spans), key)
 
     def pool_of(self, ids: Collection[int], key: Key | Feature) -> Pool:
         return self._pool(_articles(ids), key)
@@ -181,6 +181,12 @@ class StoredArchive:
         if isinstance(by, DuplicateFilter) and by.except_feeds:
             covers &= ~among(ArticleRow.feed_id, by.except_feeds)
         return covers
+
+    def _during(self, filter: DuplicateFilter, spans: Sequence[Span]) -> Select:
+        span = SQL("json_each(?) AS span", [json.dumps(spans)])
+        start, end = (fn.json_extract(SQL("span.value"), path) for path in ("$[0]", "$[1]"))
+        during = Select([span]).join(ArticleRow, JOIN.CROSS).where(ArticleRow.time.between(start, end))
+        return during.where(self._covers(filter) & self._is_present)
 
     def _pool(self, articles: Select, key: Key | Feature) -> Pool:
         wanted = (ArticleRow.id, ArticleRow.time, ArticleRow.feed_id, self._is_visible)

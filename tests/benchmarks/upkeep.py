@@ -10,7 +10,7 @@ from pathlib import Path
 from reader.library import Library
 from reader.library.imports import import_export
 from reader.model.articles import Query
-from reader.model.automation import Condition, ContentFilter, Group
+from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method, Precision
 from reader.model.subscriptions import DAY, Settings
 from reader.text import words
 from tests.benchmarks.libraries import built
@@ -47,6 +47,17 @@ def mark_and_remove(library):
     timed("Undoing that", library.undo.apply, change.undo)
 
 
+def with_same_story(library, corpus):
+    """The window's preselected filter, added to the Near-identical one. Older articles have no sketches yet."""
+    print("    Under a Same story filter:")
+    library.automation.save_filter(DuplicateFilter(method=Method.STORY, precision=Precision.STRICT))
+    filter_by_content(library, corpus)
+    change = timed(
+        "Unsubscribing a feed with a tenth of the articles", library.removal.remove, [library.catalog().feeds[1].source]
+    )
+    timed("Undoing that", library.undo.apply, change.undo)
+
+
 def move_starred(library, scratch):
     library.articles.set_starred([each.id for each in library.articles.page(Query(None), limit=STARRED)], True)
     exported = timed(f"Exporting {STARRED:,} starred articles", library.kept.export)
@@ -78,5 +89,6 @@ def run(corpus, work, peers):
             getattr(os, "sync", lambda: None)()
             filter_by_content(library, corpus)
             mark_and_remove(library)
+            with_same_story(library, corpus)
             move_starred(library, scratch)
             purge(library, clock)

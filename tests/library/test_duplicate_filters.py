@@ -7,7 +7,7 @@ import pytest
 
 from reader.library.log import LogQuery
 from reader.model.articles import Query
-from reader.model.automation import DuplicateFilter, Method, Precision
+from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Group, Method, Precision
 from reader.model.subscriptions import DAY, HOUR, NEWSFEED
 from tests.support.library import NOW
 from tests.support.server import item, rss
@@ -240,3 +240,22 @@ def test_a_link_stops_counting_once_a_fifth_title_shares_it(library, stand):
         stand.publish("show", *episodes[:published])
         stand.refresh()
         assert len(stand.titles()) == visible
+
+
+@pytest.mark.parametrize(("limit", "hidden"), [(6, 3), (5, 2), (1, 1)])
+def test_in_a_long_history_same_story_judges_the_newest_released_articles(library, stand, monkeypatch, limit, hidden):
+    monkeypatch.setattr("reader.automation.filtering.MOST_AROUND_RELEASED", limit)
+    titles = ["Harbour bridge opens after nine years", "Council rejects the new tram line", "Storm closes every school"]
+    for feed, later in (("a", 0), ("b", 60)):
+        times = [NOW - 3600 - months * 30 * 86400 + later for months in range(3)]
+        stand.publish(
+            feed, *(item(title, None, title, time, f"from-{feed}") for title, time in zip(titles, times, strict=True))
+        )
+    stand.refresh()
+    content = library.automation.save_filter(ContentFilter(conditions=Group((Condition(value="from-b"),))))
+    story = DuplicateFilter(method=Method.STORY)
+    story_id = library.automation.save_filter(story, whole_history=True).id
+    library.removal.remove(filters=[content.id])
+    assert set(stand.hidden()) == set(titles[:hidden])
+    library.automation.save_filter(replace(story, id=story_id), whole_history=True)
+    assert set(stand.hidden()) == set(titles)
