@@ -80,6 +80,6 @@ def _next_batch(poller: "Poller", cancelled: Event) -> list[Polled]:
     until = time.monotonic() + BATCH_SECONDS
     while not poller.done and not cancelled.is_set() and time.monotonic() < until:
         batch += (taken := poller.take(CANCEL_SECONDS))
-        if batch and not taken:
+        if not taken:
             break
     return batch

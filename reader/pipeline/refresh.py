@@ -20,7 +20,7 @@ from reader.storage.database import Database
 LATE_SECONDS = 5.0  # after which an account that has reported nothing holds no other back
 # While feeds keep arriving, judging pauses this many times as long as it last took: large batches cost far less.
 PAUSE_FACTOR = 8
-QUIET_SECONDS = 0.4  # without an arrival, after which the pause ends
+QUIET_SECONDS = 0.1  # the pause ends when an account reports that nothing has arrived for this long
 _CHECK_SECONDS = 0.02
 
 
@@ -114,13 +114,15 @@ class Refresh:
                 self._add(message)
             else:
                 self._unjudged |= message.feed_ids
-                self._last_arrival = time.monotonic() if message.feed_ids else self._last_arrival
+                if message.feed_ids:
+                    self._last_arrival = time.monotonic()
+                elif time.monotonic() - self._last_arrival > QUIET_SECONDS:
+                    self._paused_until = 0.0
                 pull.awaited, pull.awaited_until = message.awaited, math.inf
 
     def _judge_ready(self, awaited: set[int], cancelled: Event) -> None:
         started = time.monotonic()
-        is_paused = started < min(self._paused_until, self._last_arrival + QUIET_SECONDS)
-        if (awaited and is_paused) or not (ready := self._ready(awaited)):
+        if (awaited and started < self._paused_until) or not (ready := self._ready(awaited)):
             return
         with nullcontext() if awaited else indexing_meanwhile(self._db, cancelled):
             self._judge(ready)
