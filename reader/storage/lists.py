@@ -11,7 +11,7 @@ from peewee import JOIN, OP, ColumnBase, Expression, Select, Tuple, fn
 
 from reader.model.articles import Article, Horizon, OtherCopy, Place, Portion, Query
 from reader.model.subscriptions import SourceKind
-from reader.storage import headlines, opened, search, sources
+from reader.storage import headlines, opened, search, sources, stories
 from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
@@ -19,6 +19,7 @@ from reader.storage.queries import among, column, columns, tuples, unindexed
 
 # A common word fills a page from this many articles, without the index listing all its matches.
 _SEARCHED_FIRST = 4000
+_SAMPLED_PER_ROW = 2  # for a short prefix, which is slow in the index but in most articles
 _NEWSFEED_VIEWS = (SourceKind.NEWSFEED, SourceKind.TODAY, SourceKind.UNREAD, SourceKind.TOP)
 _PLACE = Tuple(ArticleRow.time, ArticleRow.id)
 
@@ -46,6 +47,16 @@ def listed(query: Query, today: int) -> ColumnBase:
         HiddenRow, JOIN.LEFT_OUTER, on=HiddenRow.article_id == ArticleRow.id
     )
     return conditions.state & ArticleRow.id.in_(or_its_shown)
+
+
+def listed_among(ids: Collection[int], query: Query, today: int) -> ColumnBase:
+    """Those of these articles that a list holds. A search looks only at them and their copies."""
+    state, source, searches = _conditions(query, today)
+    if not searches:
+        return among(ArticleRow.id, ids) & state & source
+    shown_of = {} if query.hidden else stories.copies_of(ids)
+    in_source = column(ArticleRow.select().where(among(ArticleRow.id, [*ids, *shown_of]) & source), ArticleRow.id)
+    return among(ArticleRow.id, {shown_of.get(id, id) for id in _matching_all(searches, in_source)}) & state
 
 
 def beyond(place: Place, query: Query) -> ColumnBase:
@@ -98,8 +109,11 @@ def _page(query: Query, today: int, after: Place | None, limit: int | None, unti
     if until:
         stretch &= _through(until, query)
     conditions = _conditions(query, today)
-    if conditions.searches and limit and (found := _found_nearby(query, conditions, stretch, limit)):
-        return found
+    if conditions.searches and limit:
+        is_slow = any(map(search.has_short_prefix, conditions.searches))
+        for nearby in (limit * _SAMPLED_PER_ROW, _SEARCHED_FIRST) if is_slow else (_SEARCHED_FIRST,):
+            if found := _found_nearby(query, conditions, stretch, limit, nearby):
+                return found
     return _Page(_first(query, listed(query, today) & stretch, limit))
 
 
@@ -176,17 +190,19 @@ def _first(query: Query, condition: ColumnBase, limit: int | None) -> list[int]:
 def _matching_all(searches: list[str], ids: list[int]) -> set[int]:
     found = ids
     for each in searches:
-        if found:
+        if found and (few := search.matches_among_few(each, found)) is not None:
+            found = few
+        elif found:
             matching = among(ArticleRow.id, found) & sources.matching(each, (min(found), max(found)))
             found = column(ArticleRow.select().where(matching), ArticleRow.id)
     return set(found)
 
 
-def _found_nearby(query: Query, conditions: _Conditions, stretch: ColumnBase, limit: int) -> _Page | None:
+def _found_nearby(query: Query, conditions: _Conditions, stretch: ColumnBase, limit: int, nearby: int) -> _Page | None:
     """A page of a search from the articles that come next by date, or None if they are not enough to fill it."""
     shown = conditions.state & stretch
-    nearest = _first(query, shown & conditions.source, _SEARCHED_FIRST)
-    is_rest = len(nearest) < _SEARCHED_FIRST
+    nearest = _first(query, shown & conditions.source, nearby)
+    is_rest = len(nearest) < nearby
     if not is_rest:
         last = ArticleRow.get_by_id(nearest[-1])
         shown &= _through(Place(last.time, last.id), query)

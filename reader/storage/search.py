@@ -6,6 +6,7 @@ them through a temporary index of its own connection, so it never misses one.
 The index keeps no text, so removing an entry takes the words that were put in.
 """
 
+import re
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import NamedTuple
@@ -23,7 +24,10 @@ IdRange = tuple[int, int]  # the lowest and the highest
 _BATCH = 5000  # articles indexed in one transaction, which other writers wait for
 _BATCH_CHARACTERS = 3_000_000
 
-_TEMPORARY_INDEX = """CREATE VIRTUAL TABLE IF NOT EXISTS temp.recent_search USING fts5(
+_FEW_ARTICLES, _FEW_CHARACTERS = 500, 500_000  # more are found sooner through the whole index
+_SHORT_PREFIX = re.compile(r'"\w{1,3}" ?\*')
+
+_TEMPORARY_INDEX = """CREATE VIRTUAL TABLE IF NOT EXISTS temp.{} USING fts5(
     title, author, text, content = '', columnsize = 0,
     tokenize = "unicode61 remove_diacritics 0 categories 'L* N* Mn Mc'")"""
 
@@ -51,6 +55,28 @@ def matches(query: str, ids: IdRange | None = None) -> Node:
         sql += f" UNION ALL SELECT rowid FROM recent_search WHERE recent_search MATCH ?{between} AND rowid > ?"
         parameters += [*parameters, indexed]
     return SQL(f"({sql})", parameters)
+
+
+def has_short_prefix(query: str) -> bool:
+    """For "the*", the index merges the entries of every such word in every article, whatever the range of ids."""
+    return bool(_SHORT_PREFIX.search(match_expression(query)))
+
+
+def matches_among_few(query: str, ids: Collection[int]) -> list[int] | None:
+    """Which of these articles a search finds, by indexing them alone. None where the whole index is quicker."""
+    expression = match_expression(query)
+    if "*" not in expression or len(ids) > _FEW_ARTICLES:
+        return None
+    few, size = [], 0
+    with closing(_rows(among(BodyRow.article_id, ids))) as rows:
+        for row in rows:
+            few.append(row)
+            if (size := size + len(row.text)) > _FEW_CHARACTERS:
+                return None
+    execute(_TEMPORARY_INDEX.format("few_search"))
+    execute("INSERT INTO few_search (few_search) VALUES ('delete-all')")
+    _insert("few_search", few)
+    return [id for (id,) in execute("SELECT rowid FROM few_search WHERE few_search MATCH ?", [expression])]
 
 
 def backlog() -> int:
@@ -119,7 +145,7 @@ def _index_through(last: int) -> None:
 
 def _index_temporarily(indexed: int, newest: int) -> None:
     """Bring this connection's temporary index up to the newest article. That needs no write lock on the library."""
-    execute(_TEMPORARY_INDEX)
+    execute(_TEMPORARY_INDEX.format("recent_search"))
     execute("CREATE TEMP TABLE IF NOT EXISTS recent_progress (indexed_through INTEGER)")
     [(held,)] = execute("SELECT coalesce(max(indexed_through), 0) FROM recent_progress")
     if held <= indexed:

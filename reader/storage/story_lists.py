@@ -45,7 +45,6 @@ class Voice(NamedTuple):
 def page(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[StoryRow]:
     """A story stands where its first listed article does, so it is on one page however far its articles spread."""
     wants_unread = query.unread_only or (query.source is not None and query.source.kind is SourceKind.UNREAD)
-    in_source = lists.listed(_with_read_articles(query), today)
     rows: list[StoryRow] = []
     seen: set[int] = set()
     stretch = limit and limit + limit // 2
@@ -54,7 +53,7 @@ def page(query: Query, today: int, after: Place | None, limit: int | None, until
         story_of = stories.stories_of(ids)
         first_ids = {story_of[id]: id for id in reversed(ids) if story_of[id] not in seen}
         seen.update(first_ids)
-        members = members_where(among(ArticleRow.id, stories.members_of(first_ids)) & in_source)
+        members = members_where(lists.listed_among(stories.members_of(first_ids), _with_read_articles(query), today))
         for story_id, first_id in first_ids.items():
             places = [member.place for member in members[story_id] if not (wants_unread and member.read)]
             if (place := places[-1 if query.oldest_first else 0]).id == first_id:

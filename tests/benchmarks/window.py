@@ -14,6 +14,7 @@ from PIL import Image
 
 from reader.library import Library
 from reader.library.accounts import ServerLogin
+from reader.storage import catalog
 from reader.storage.database import Database
 from reader.storage.models.articles import ArticleRow, HeadlineRow
 from tests.benchmarks.libraries import FEEDS, built
@@ -77,10 +78,12 @@ def with_account(directory, corpus):
 
 
 def subscribe_to(publishers, directory):
-    with Library(directory) as library:
+    """In one transaction, since changing a thousand addresses one by one takes a minute."""
+    db = Database(directory / "library.db")
+    with db.writing():
         for feed_id, url in enumerate(publishers.urls, 1):
-            library.subscriptions.set_address(feed_id, url, "")
-        library.subscriptions.configure(range(1, FEEDS + 1), {"paused": False})
+            catalog.update_feed(feed_id, url=url, paused=False)
+    db.close()
 
 
 def run(corpus, work, peers):

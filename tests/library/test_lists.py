@@ -8,7 +8,7 @@ import pytest
 from reader.model.articles import Query
 from reader.model.automation import DuplicateFilter, Method
 from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
-from reader.storage import lists, opened
+from reader.storage import lists, opened, search
 from tests.support.library import NOW
 from tests.support.server import item
 
@@ -70,9 +70,15 @@ def test_a_search_read_page_by_page_equals_the_whole(library, stand, monkeypatch
     for _ in range(60):
         monkeypatch.setattr(lists, "_SEARCHED_FIRST", rng.choice([5, 12, 100]))
         source = rng.choice([None, NEWSFEED, stand.source("b"), stand.folder("Folder")])
-        query = Query(source, rng.choice([*words, "ant -bee"]), rng.random() < 0.5, rng.random() < 0.5)
+        monkeypatch.setattr(search, "_FEW_CHARACTERS", rng.choice([20, 10_000]))
+        query = Query(
+            source, rng.choice([*words, "ant -bee", "an*", "c* -dog", "title*"]), rng.random() < 0.5, rng.random() < 0.5
+        )
         paged = []
         while page := library.articles.page(query, paged[-1].place if paged else None, 3):
             paged += page
         assert paged == library.articles.page(query) != []
         assert len(paged) == library.articles.count(replace(query, oldest_first=False))
+        folded = {article.id for story in library.stories.page(query) for article in story.articles}
+        with_read = {article.id for article in library.articles.page(replace(query, unread_only=False))}
+        assert {article.id for article in paged} <= folded <= with_read

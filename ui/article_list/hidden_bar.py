@@ -46,6 +46,8 @@ class HiddenBar(QWidget):
             self._count()
 
     def _count(self) -> None:
+        if self._model.is_switching:  # it would compete with the rows, and is asked again once they are shown
+            return
         count = partial(self._model.listing.count_hidden, self._state.library)
         self._counting = self._state.tasks.reads.run(count, self._show, owner=self, replacing=self._counting)
 

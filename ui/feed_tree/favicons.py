@@ -2,21 +2,24 @@
 
 import zlib
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, QRect, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
+from reader.library.media import Media
 from ui.state.app_state import AppState
+from ui.state.timers import after
 from ui.style.painting import CENTRE, paint_rounded, paint_text
 from ui.style.pictures import decode
 from ui.style.theme import font
 
 SIZE = 16
+_Key = tuple[int, float]  # a feed, and a screen's pixel ratio
 
 
-def _load(path: Path, ratio: float) -> QImage:
-    return decode(path.read_bytes(), SIZE, ratio) if path.exists() else QImage()
+def _load(media: Media, keys: list[_Key]) -> dict[_Key, QImage]:
+    paths = {key: media.icon_path(key[0]) for key in keys}
+    return {key: decode(path.read_bytes(), SIZE, key[1]) for key, path in paths.items() if path.exists()}
 
 
 class Favicons(QObject):
@@ -25,7 +28,9 @@ class Favicons(QObject):
     def __init__(self, state: AppState) -> None:
         super().__init__(state)
         self._state = state
-        self._images: dict[tuple[int, float], QImage] = {}
+        self._images: dict[_Key, QImage] = {}
+        self._wanted: list[_Key] = []
+        self._after_frame = after(self, 0, self._load_wanted)
         self._letter = font(weight=QFont.Weight.DemiBold)
         self._letter.setPixelSize(10)
         self._fetching = 0
@@ -41,8 +46,8 @@ class Favicons(QObject):
         key = feed_id, painter.device().devicePixelRatioF()
         if key not in self._images:
             self._images[key] = QImage()
-            path = self._state.library.media.icon_path(feed_id)
-            self._state.tasks.reads.run(partial(_load, path, key[1]), partial(self._take, key))
+            self._wanted.append(key)
+            self._after_frame.start()
         if self._images[key].isNull():
             paint_rounded(painter, rect, QColor.fromHsl(zlib.crc32(title.encode()) % 360, 80, 120).name(), 4)
             initial = next((c for c in title.split("://")[-1] if c.isalnum()), "").upper()
@@ -51,9 +56,14 @@ class Favicons(QObject):
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(rect, self._images[key])
 
-    def _take(self, key: tuple[int, float], image: QImage) -> None:
-        if not image.isNull():
-            self._images[key] = image
+    def _load_wanted(self) -> None:
+        """All that a frame lacked in one call, since each thread that wakes takes the interpreter from painting."""
+        keys, self._wanted = self._wanted, []
+        self._state.tasks.reads.run(partial(_load, self._state.library.media, keys), self._take)
+
+    def _take(self, images: dict[_Key, QImage]) -> None:
+        if images:
+            self._images |= images
             self.changed.emit()
 
     def _forget_all(self) -> None:

@@ -51,7 +51,6 @@ class Marking:
                 change += self._articles.mark_portion_read(portion, [article.id for article in spared])
             return change
 
-        state.write(mark, lambda _: state.reload(), undo=tr("Marked as read"))
         state.marked.emit([article._replace(read=True) for article in unread])
         self._adjust_for(unread, -1)
         for portion in portions:
@@ -59,6 +58,7 @@ class Marking:
             if query.source and not (portion.beyond or query.search or query.hidden or spared):
                 self._clear_count(query.source)
         state.counts_changed.emit()
+        state.write(mark, lambda _: state.reload(), undo=tr("Marked as read"))  # last, or it would slow all the above
 
     def _set_read(self, changing: Sequence[Article], read: bool, undo: str = "") -> None:
         if changing:
@@ -82,7 +82,7 @@ class Marking:
     def _adjust(self, feed_id: int, by: int) -> None:
         """The counts that follow from one feed's. The rest catch up when the library is next read."""
         catalog, counts = self._state.catalog, self._state.counts
-        if feed := catalog.feeds.get(feed_id):
+        if by and (feed := catalog.feeds.get(feed_id)):
             views = [NEWSFEED, Source(SourceKind.UNREAD)] if feed.in_newsfeed else []
             for source in [*views, *catalog.enclosing(feed.source)[1:]]:
                 counts[source] = max(0, counts.get(source, 0) + by)

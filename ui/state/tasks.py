@@ -28,6 +28,7 @@ Outcome = Literal["progress", "result", "error"]
 
 WORKER_IDLE_SECONDS = 4
 GARBAGE_THRESHOLD = 20_000
+IDLE_PROCESSOR_SECONDS = 0.02  # of the GUI thread, between two rounds of housekeeping
 
 
 @dataclass
@@ -169,6 +170,7 @@ class Tasks(QObject):
 
         sys.setswitchinterval(0.0003)  # painting asks for the interpreter lock hundreds of times a frame
         gc.disable()  # a collection on another thread would destroy Qt objects there
+        self._processor_time = time.thread_time()
         self._housekeeping = every(self, 1000, self._free_memory)
         self._housekeeping.start()
 
@@ -210,7 +212,12 @@ class Tasks(QObject):
         ]
 
     def _free_memory(self) -> None:
-        if gc.get_count()[0] > GARBAGE_THRESHOLD:
+        """A whole collection takes a frame or two, so it waits until the user pauses."""
+        before, self._processor_time = self._processor_time, time.thread_time()
+        new_objects, _, partial_collections = gc.get_count()
+        if new_objects > GARBAGE_THRESHOLD:
+            gc.collect(1)
+        elif partial_collections and self._processor_time - before < IDLE_PROCESSOR_SECONDS:
             gc.collect()
         for lane in self.lanes:
             if isinstance(lane, ProcessLane):
