@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 from typing import TYPE_CHECKING
 
-from reader.library.service import Service
+from reader.library.service import LibraryContext, Service
 from reader.messages import Message, WinnowError
 from reader.model.changes import Change, Changed
 from reader.model.details import Progress
@@ -26,6 +26,10 @@ ICON_THREADS = 8
 class Media(Service):
     """What articles and feeds refer to on the web: full texts, pictures, attached files and icons."""
 
+    def __init__(self, context: LibraryContext) -> None:
+        super().__init__(context)
+        self._first_use = Lock()  # since Python 3.12, threads that race for a cached_property each make their own
+
     def full_text(self, article_id: int) -> Change:
         """Fetch an article's page, and keep its text for reading and searching."""
         from reader.content.fulltext import full_text
@@ -42,9 +46,13 @@ class Media(Service):
 
     def image(self, url: str, feed_url: str) -> bytes:
         """The file of a picture that this feed names, from the cache if it is there."""
-        return self._images.cached(url) or self._images.fetch(
-            self._shared_web, url, feed_url, self._user_agent(feed_url)
-        )
+        with self._first_use:
+            images = self._images
+        if image := images.cached(url):
+            return image
+        with self._first_use:
+            web = self._shared_web
+        return images.fetch(web, url, feed_url, self._user_agent(feed_url))
 
     def download(
         self, url: str, feed_url: str, path: Path, on_progress: Callable[[Progress], None], cancelled: Event
