@@ -55,3 +55,10 @@ def test_the_wheel_runs_without_the_source(installed, tmp_path):
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
     assert (tmp_path / "library" / "library.db").exists()
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and re.search("[ěščřžýáíé]", done.stderr)
+
+
+def test_every_shipped_icon_is_used():
+    code = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "ui").rglob("*.py"))
+    code += (ROOT / "resources" / "styles" / "widgets.qss").read_text(encoding="utf-8")
+    names = [path.stem for path in (ROOT / "resources" / "icons" / "lucide").glob("*.svg")]
+    assert names and [name for name in names if not re.search(rf'["/]{name}["+.]', code)] == []
