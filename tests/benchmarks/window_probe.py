@@ -1,9 +1,11 @@
 """Drives the window in a process that holds nothing else, so that its memory is the window's own."""
 
+import os
 import random
 import statistics
 import sys
 import time
+import traceback
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -24,10 +26,14 @@ from ui.window.main_window import MainWindow
 
 FRAME_MILLISECONDS = 8
 CARDS = 2000
+LONGEST_WAIT_SECONDS = 300
 
 
 def wait(condition):
+    deadline = time.monotonic() + LONGEST_WAIT_SECONDS
     while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the window never got there")
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
@@ -168,7 +174,11 @@ class Probe:
 
 def probe():
     window = next(widget for widget in QApplication.topLevelWidgets() if isinstance(widget, MainWindow))
-    Probe(window).run()
+    try:
+        Probe(window).run()
+    except Exception:  # the window would show it in a dialog, and wait
+        traceback.print_exc()
+        os._exit(1)
     QApplication.quit()
 
 

@@ -19,7 +19,9 @@ from ui.text import dates
 
 FAVICON = 14
 GAP = 6
-_ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine
+# Plain numbers, since combining Qt's flags is slow.
+_ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | int(Qt.TextFlag.TextSingleLine)
+_RIGHT_TO_LEFT = int(Qt.TextFlag.TextForceRightToLeft)
 
 
 class Control(Enum):
@@ -60,7 +62,7 @@ class Canvas:
         fitted = shortened(text, style, rect.width())
         self.painter.setFont(style.font)
         self.painter.setPen(QColor(colour))
-        direction = Qt.TextFlag.TextForceRightToLeft if is_right_to_left(text) else 0
+        direction = _RIGHT_TO_LEFT if is_right_to_left(text) else 0
         reach = style.line // 4  # tightly set headlines reach beyond their lines
         self.painter.drawText(rect.adjusted(0, -reach, 0, reach), int(align) | _ONE_LINE | direction, fitted)
         return width_of(fitted, style)

@@ -1,9 +1,9 @@
 """Feeds' icons, read from the cache as they are first painted."""
 
 import zlib
-from functools import partial
+from functools import lru_cache, partial
 
-from PySide6.QtCore import QObject, QRect, Signal
+from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
 from reader.library.media import Media
@@ -22,6 +22,20 @@ def _load(media: Media, keys: list[_Key]) -> dict[_Key, QImage]:
     return {key: decode(path.read_bytes(), SIZE, key[1]) for key, path in paths.items() if path.exists()}
 
 
+@lru_cache(maxsize=512)  # every frame asks again
+def _initial(title: str, size: int, ratio: float) -> QImage:
+    image = QImage(round(size * ratio), round(size * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    rect, letter = QRect(0, 0, size, size), font(weight=QFont.Weight.DemiBold)
+    letter.setPixelSize(10)
+    with QPainter(image) as painter:
+        paint_rounded(painter, rect, QColor.fromHsl(zlib.crc32(title.encode()) % 360, 80, 120).name(), 4)
+        initial = next((c for c in title.split("://")[-1] if c.isalnum()), "").upper()
+        paint_text(painter, rect, initial, letter, "white", CENTRE)
+    return image
+
+
 class Favicons(QObject):
     changed = Signal()
 
@@ -31,8 +45,6 @@ class Favicons(QObject):
         self._images: dict[_Key, QImage] = {}
         self._wanted: list[_Key] = []
         self._after_frame = after(self, 0, self._load_wanted)
-        self._letter = font(weight=QFont.Weight.DemiBold)
-        self._letter.setPixelSize(10)
         self._fetching = 0
         state.restored.connect(self._forget_all)
 
@@ -49,9 +61,7 @@ class Favicons(QObject):
             self._wanted.append(key)
             self._after_frame.start()
         if self._images[key].isNull():
-            paint_rounded(painter, rect, QColor.fromHsl(zlib.crc32(title.encode()) % 360, 80, 120).name(), 4)
-            initial = next((c for c in title.split("://")[-1] if c.isalnum()), "").upper()
-            paint_text(painter, rect, initial, self._letter, "white", CENTRE)
+            painter.drawImage(rect.topLeft(), _initial(title, rect.width(), key[1]))
         else:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(rect, self._images[key])
