@@ -139,7 +139,7 @@ def test_a_read_story_returns_with_what_is_new(user, stand):
 
 
 def test_a_story_that_was_only_partly_read_calls_nothing_new(user, stand):
-    stand.library.articles.set_read([stand.id_of("Booster landed safely")], True)
+    stand.library.articles.set_read([max(map(stand.id_of, LAUNCH))], True)  # feeds answer in any order
     user.settle()
     assert "2 unread" in spoken(user, 0)
 

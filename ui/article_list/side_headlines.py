@@ -20,16 +20,18 @@ def _words_of(title: str) -> frozenset[str]:
 
 def side_headlines(row: Row, limit: int) -> list[Article]:
     """Unread before read; then whole headlines that add something, from as many different sites as there are."""
-    waiting = {article: _words_of(article.title) for article in row.other_headlines(CONSIDERED)}
+    waiting = row.other_headlines(CONSIDERED)
+    site = {article.id: site_of(article) for article in waiting}
     said, sites = _words_of(row.title), Counter([site_of(row.article)])
 
     def drawbacks(article: Article) -> tuple[bool, bool, bool, int]:
-        repeats = len(waiting[article] & said) >= REPEATS_FROM * len(waiting[article])
-        return article.read, len(article.title) > LONGEST, repeats, sites[site_of(article)]
+        own = _words_of(title := article.title)
+        return article.read, len(title) > LONGEST, len(own & said) >= REPEATS_FROM * len(own), sites[site[article.id]]
 
     chosen: list[Article] = []
     while waiting and len(chosen) < limit:
         chosen.append(best := min(waiting, key=drawbacks))
-        said |= waiting.pop(best)
-        sites[site_of(best)] += 1
+        waiting.remove(best)
+        said |= _words_of(best.title)
+        sites[site[best.id]] += 1
     return chosen
