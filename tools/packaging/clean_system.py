@@ -63,7 +63,8 @@ def clean_system(options: argparse.Namespace) -> Iterator[CleanSystem]:
             command = ["debootstrap", "--variant=minbase", options.release, folder, options.mirror or mirror()]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             subprocess.run(["mount", "-t", "proc", "proc", system.path("/proc")], check=True)
-            system.path("/usr/sbin/policy-rc.d").symlink_to("/bin/false")  # no package starts its service
+            system.path("/usr/sbin/policy-rc.d").write_text("#!/bin/sh\nexit 101\n")  # no package starts its service
+            system.path("/usr/sbin/policy-rc.d").chmod(0o755)
             system.path("/dev/shm").chmod(0o1777)
             system.as_root("useradd", "--create-home", "--user-group", f"--uid={_USER_ID}", USER)
             system.as_root("apt-get", "update")
