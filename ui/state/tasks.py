@@ -21,6 +21,7 @@ from reader.library import Library
 from reader.library.calls import LibraryCall
 from reader.messages import Message, WinnowError
 from reader.workers import Worker, WorkerLostError
+from ui.desktop.memory import return_free_pages
 from ui.state.timers import every
 
 T = TypeVar("T")
@@ -219,6 +220,7 @@ class Tasks(QObject):
             gc.collect(1)
         elif partial_collections and self._processor_time - before < IDLE_PROCESSOR_SECONDS:
             gc.collect()
+            return_free_pages()
         for lane in self.lanes:
             if isinstance(lane, ProcessLane):
                 lane.end_idle_worker()
