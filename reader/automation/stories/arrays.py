@@ -6,38 +6,57 @@ from numpy.typing import ArrayLike
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.stories.vocabulary import Floats
 
+_VALUE_BITS = 22
+_VALUE_SCALE = 1 << (_VALUE_BITS - 1)
+
 
 def sums(groups: Ints, values: ArrayLike, count: int) -> Floats:
     return np.bincount(groups, values, count).astype(np.float32)
 
 
-def run_sums(values: Floats, sizes: Ints) -> Floats:
-    """The sums of runs of these sizes, which lie end to end."""
-    totals, is_filled = np.zeros(len(sizes), np.float32), sizes > 0
-    totals[is_filled] = np.add.reduceat(values, (np.cumsum(sizes) - sizes)[is_filled])
-    return totals
+class Runs:
+    """Groups of values that lie end to end, given by their sizes."""
+
+    def __init__(self, sizes: Ints) -> None:
+        self._sizes, self._filled = sizes, np.flatnonzero(sizes)
+        self._starts = (np.cumsum(sizes) - sizes)[self._filled]
+
+    def sums(self, values: Floats) -> Floats:
+        totals = np.zeros(len(self._sizes), np.float32)
+        totals[self._filled] = np.add.reduceat(values, self._starts)
+        return totals
+
+    def unit_length(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each run scaled to a vector of length 1, and the lengths that they had."""
+        lengths = np.sqrt(self.sums(values * values)) + np.float32(1e-6)
+        scaled: Floats = np.divide(values, np.repeat(lengths, self._sizes))
+        return scaled, lengths
 
 
-def unit_length(values: Floats, sizes: Ints) -> tuple[Floats, Floats]:
-    """Each run of values scaled to a vector of length 1, and the lengths that they had."""
-    lengths = np.sqrt(run_sums(values * values, sizes)) + np.float32(1e-6)
-    scaled: Floats = np.divide(values, np.repeat(lengths, sizes))
-    return scaled, lengths
+def sums_by_key(keys: Ints, values: Floats) -> tuple[Ints, Floats]:
+    """The distinct keys in order, and the sum of each one's values, which lie between 0 and 1."""
+    packed = np.sort(keys << _VALUE_BITS | (values * _VALUE_SCALE).astype(np.int64))
+    firsts = np.flatnonzero(np.diff(packed >> _VALUE_BITS, prepend=-1))
+    totals = np.add.reduceat(packed & ((1 << _VALUE_BITS) - 1), firsts)
+    return packed[firsts] >> _VALUE_BITS, (totals / _VALUE_SCALE).astype(np.float32)
 
 
-def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
-    """The keys sorted, and where each stood. One sort of both packed together is several times as fast as argsort."""
+def sorted_with_order(keys: Ints, in_runs: bool = False) -> tuple[Ints, Ints]:
+    """The keys sorted, and where each stood. One sort of both packed together is several times as fast as argsort.
+
+    `in_runs` says that the keys are mostly in order already, which a merge sort makes use of.
+    """
     bits = len(keys).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.argsort(keys, kind="stable")
         return keys[order], order
-    packed = np.sort(keys << bits | np.arange(len(keys)))
+    packed = np.sort(keys << bits | np.arange(len(keys)), kind="stable" if in_runs else None)
     return packed >> bits, packed & ((1 << bits) - 1)
 
 
-def distinct(keys: Ints) -> tuple[Ints, Ints]:
+def distinct(keys: Ints, in_runs: bool = False) -> tuple[Ints, Ints]:
     """The distinct keys in order, and each key's place among them."""
-    ordered, order = sorted_with_order(keys)
+    ordered, order = sorted_with_order(keys, in_runs)
     is_first = np.diff(ordered, prepend=-1) != 0
     places = np.empty_like(order)
     places[order] = np.cumsum(is_first) - 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from reader.automation.matching.pairs import Ints, spread
 from reader.automation.stories import terms as term
-from reader.automation.stories.arrays import sums, unit_length
+from reader.automation.stories.arrays import Runs, sums
 from reader.automation.stories.terms import STEM_BITS, Header
 from reader.automation.stories.vocabulary import USUAL_REPEAT_CHANCE, Floats, look_up, rarity
 
@@ -66,8 +66,9 @@ class Corpus:
             np.where(in_text, _TITLE_AND_TEXT_WEIGHT, _TITLE_WEIGHT),
             _HALVING_PLACE / (_HALVING_PLACE + term.text_places(self.terms)),
         ).astype(np.float32)
-        self.weights, self.substance = unit_length(weights * by_place, self.lengths)
-        self.title_weights, _ = unit_length(weights * in_title, self.lengths)
+        articles = Runs(self.lengths)
+        self.weights, self.substance = articles.unit_length(weights * by_place)
+        self.title_weights, _ = articles.unit_length(weights * in_title)
         self.summed_weights = sums(self.words, self.weights, len(self.counts))
 
     def _rarity_in_feed(self) -> Floats:

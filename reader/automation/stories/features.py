@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags, Ints, spread
-from reader.automation.stories.arrays import run_sums
+from reader.automation.stories.arrays import Runs
 from reader.automation.stories.profiles import Profiles
 from reader.automation.stories.terms import STEM_BITS
 from reader.automation.stories.vocabulary import Floats, rarity
@@ -51,7 +51,7 @@ class _SharedWords:
         parts = np.array_split(np.arange(len(small)), 1 + len(small) // _PAIRS_AT_ONCE)
         found = [self._find(pairs, small[pairs], large[pairs]) for pairs in parts]
         pairs, self.in_small, self.in_large = map(np.concatenate, zip(*found, strict=True))
-        self._counts = np.bincount(pairs, minlength=len(small))
+        self._runs = Runs(np.bincount(pairs, minlength=len(small)))
         self.words = profiles.words[self.in_small]
         self.products = self.product(profiles.weights)
         self.cosine = self.total(self.products)
@@ -72,7 +72,7 @@ class _SharedWords:
 
     def total(self, values: Floats) -> Floats:
         """Each pair's sum over its shared words."""
-        return run_sums(values, self._counts)
+        return self._runs.sums(values)
 
 
 def _hashed(keys: Ints) -> Ints:

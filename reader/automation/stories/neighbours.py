@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, spread
-from reader.automation.stories.arrays import best_of_each, distinct, sorted_with_order, sums
+from reader.automation.stories.arrays import best_of_each, distinct, sorted_with_order, sums_by_key
 from reader.automation.stories.corpus import Corpus
 from reader.automation.stories.vocabulary import Floats
 from reader.model.stories import REACH
@@ -33,9 +33,9 @@ class Links(NamedTuple):
 def find_neighbours(corpus: Corpus, is_new: Flags, stories: Ints) -> Links:
     """Links each new article to the most alike articles, at most one of each story."""
     mine, theirs = _shared_key_words(corpus, is_new)
-    pairs, places = distinct(corpus.rows[mine] << _ROW_BITS | corpus.rows[theirs])
-    likeness = sums(places, corpus.weights[mine] * corpus.weights[theirs], len(pairs))
-    rows, neighbours = np.divmod(pairs, 1 << _ROW_BITS)
+    keys = corpus.rows[mine] << _ROW_BITS | corpus.rows[theirs]
+    pairs, likeness = sums_by_key(keys, corpus.weights[mine] * corpus.weights[theirs])
+    rows, neighbours = pairs >> _ROW_BITS, pairs & ((1 << _ROW_BITS) - 1)
     kept = np.flatnonzero((likeness > _LEAST_LIKENESS) & (rows != neighbours))
     kept = kept[best_of_each(distinct(rows[kept] << _ROW_BITS | stories[neighbours[kept]])[1], likeness[kept], 1)]
     kept = kept[best_of_each(rows[kept], likeness[kept], _NEIGHBOURS)]

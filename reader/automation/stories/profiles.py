@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.stories import terms as term
-from reader.automation.stories.arrays import distinct, run_sums, sums, unit_length
+from reader.automation.stories.arrays import Runs, distinct, sums
 from reader.automation.stories.corpus import Corpus
 from reader.automation.stories.terms import STEM_BITS, Form, Header
 from reader.automation.stories.vocabulary import Floats
@@ -21,7 +21,8 @@ class Profiles:
     def __init__(self, corpus: Corpus, stories: Ints, wanted: Ints) -> None:
         self.corpus = corpus
         self.count = len(wanted)
-        self.rows = np.flatnonzero(np.isin(stories, wanted, kind="table"))
+        rows = np.flatnonzero(np.isin(stories, wanted, kind="table"))
+        self.rows = rows[np.argsort(stories[rows], kind="stable")]  # story by story
         self.story_of_row = np.searchsorted(wanted, stories[self.rows])
         self.sizes = np.bincount(self.story_of_row)
         self._sum_words()
@@ -29,7 +30,7 @@ class Profiles:
 
     def total(self, of_entries: Floats) -> Floats:
         """Each story's sum over its entries."""
-        return run_sums(of_entries, self.lengths)
+        return self._runs.sums(of_entries)
 
     def mean(self, of_rows: Floats | Flags) -> Floats:
         """Each story's mean over its articles, given a value for every row of the corpus."""
@@ -39,10 +40,11 @@ class Profiles:
         corpus = self.corpus
         self.terms = corpus.terms_of(self.rows)
         story_of_term = np.repeat(self.story_of_row, corpus.lengths[self.rows])
-        self.keys, self.entry_of_term = distinct(story_of_term << STEM_BITS | corpus.words[self.terms])
+        self.keys, self.entry_of_term = distinct(story_of_term << STEM_BITS | corpus.words[self.terms], in_runs=True)
         self.words = self.keys & ((1 << STEM_BITS) - 1)
         bounds = np.searchsorted(self.keys, np.arange(self.count + 1) << STEM_BITS)
         self.starts, self.lengths = bounds[:-1], np.diff(bounds)
+        self._runs = Runs(self.lengths)
 
         def by_entry(of_terms: ArrayLike) -> Floats:
             return sums(self.entry_of_term, of_terms, len(self.keys))
@@ -50,12 +52,12 @@ class Profiles:
         self.articles = np.bincount(self.entry_of_term).astype(np.float32)  # that have the word
         self.presence = np.sqrt(self.articles / np.repeat(self.sizes.astype(np.float32), self.lengths))
         self.summed_weights = by_entry(corpus.weights[self.terms])
-        self.weights, length = unit_length(self.summed_weights, self.lengths)
+        self.weights, length = self._runs.unit_length(self.summed_weights)
         self.cohesion = length / self.sizes  # 1 when all articles are alike
-        self.title_weights, _ = unit_length(by_entry(corpus.title_weights[self.terms]), self.lengths)
+        self.title_weights, _ = self._runs.unit_length(by_entry(corpus.title_weights[self.terms]))
         # These weights favour the words that few of the day's other articles have.
         local = self.weights * np.square(corpus.local_rarity / corpus.rarity)[self.words]
-        self.local_weights, _ = unit_length(local, self.lengths)
+        self.local_weights, _ = self._runs.unit_length(local)
         flags = np.zeros(len(self.keys), np.int64)
         flags[self.entry_of_term] = corpus.terms[self.terms]
         self.is_number, self.is_date = flags & term.NUMBER > 0, flags & term.DATE > 0

@@ -34,7 +34,7 @@ _FEWEST_HEADLINE_WORDS = 5
 _MOST_KNOWN_WORDS = 1 << 17
 _ADDRESS = re.compile(r"https?://\S+")
 _PATH_WORD = re.compile(r"(?<![^\W_])(?!html?\b)[^\W\d_]{3,}(?![^\W_])")
-_SERIAL_NUMBER = re.compile(r"(?:#|\bNo\. ?|\bS\d+ ?E)(\d+)")
+_SERIAL_NUMBER = re.compile(r"(?:#|N(?<=\bN)o\. ?|S(?<=\bS)\d+ ?E)(\d+)")  # a letter first is found faster
 
 
 class Header(IntEnum):
@@ -74,9 +74,10 @@ _COMMENT_ENDING = re.compile("podcast|video|cartoon|letters?|editorial|pictures|
 def terms_of(articles: Sequence[Content]) -> list[bytes]:
     titles = [words_of(article.title[:_MOST_CHARACTERS])[:_MOST_TITLE_WORDS] for article in articles]
     addresses = [page_address(article.url or article.link) for article in articles]
-    texts = list(map(_text_words, articles, addresses))
+    texts = list(map(_terms, map(_text_words, articles, addresses)))
     headers = np.array(list(map(_header, articles, titles, addresses)), "<u4")
-    rows, terms = _distinct(np.concatenate([_placed(titles, IN_TITLE, 0), _placed(texts, IN_TEXT, _MOST_TITLE_WORDS)]))
+    placed = _placed(list(map(_terms, titles)), IN_TITLE, 0), _placed(texts, IN_TEXT, _MOST_TITLE_WORDS)
+    rows, terms = _distinct(np.concatenate(placed))
     packed, bounds = terms.astype("<u4").tobytes(), 4 * np.searchsorted(rows, np.arange(len(articles) + 1))
     spans = pairwise(bounds.tolist())
     return [header.tobytes() + packed[start:end] for header, (start, end) in zip(headers, spans, strict=True)]
@@ -102,6 +103,10 @@ class _KnownTerms(dict[str, int]):
 
 
 _KNOWN_TERMS = _KnownTerms()
+
+
+def _terms(words: list[str]) -> list[int]:
+    return list(map(_KNOWN_TERMS.__getitem__, words))
 
 
 def text_places(terms: Ints) -> Ints:
@@ -149,10 +154,10 @@ def _instalment(title: str, words: list[str]) -> str:
     return " ".join(numbers)
 
 
-def _placed(worded: list[list[str]], flag: int, first_place: int) -> Ints:
+def _placed(worded: list[list[int]], flag: int, first_place: int) -> Ints:
     """Every word as row << 32 | term."""
     lengths = np.fromiter(map(len, worded), np.int64, len(worded))
-    terms = np.fromiter(map(_KNOWN_TERMS.__getitem__, chain.from_iterable(worded)), np.int64, lengths.sum())
+    terms = np.fromiter(chain.from_iterable(worded), np.int64, lengths.sum())
     places = spread(np.full_like(lengths, first_place), lengths)
     return np.repeat(np.arange(len(worded)), lengths) << 32 | terms | places << _PLACE_SHIFT | flag
 
