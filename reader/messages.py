@@ -4,7 +4,6 @@ import contextlib
 import gettext
 import importlib
 import json
-from importlib.resources import files
 from typing import Any
 
 LANGUAGES = {"en": "English", "cs": "Čeština"}
@@ -19,6 +18,8 @@ def set_language(code: str) -> None:
     if code == "en":
         _catalog = gettext.NullTranslations()
         return
+    from importlib.resources import files  # slow to load, and English needs no file
+
     with files("resources").joinpath("translations", f"{code}.mo").open("rb") as compiled:
         _catalog = gettext.GNUTranslations(compiled)
 

@@ -51,7 +51,7 @@ class Adding:
             "position": next(self._positions),
         }
         title = "" if new.title == login.url else new.title
-        left = self._removed.get(address_key(login.url)) or self._removed.get(address_key(new.moved_to or login.url))
+        left = self._left_at(login.url) or self._left_at(new.moved_to)
         if left is None:
             return catalog.add_feed(custom_title=title, site_url=new.site_url, user_agent=new.user_agent, **values)
         self._removed = {key: feed for key, feed in self._removed.items() if feed is not left}
@@ -63,3 +63,6 @@ class Adding:
         values |= {"custom_title": left.custom_title or title, "user_agent": new.user_agent or left.user_agent}
         catalog.update_feed(left.id, paused=False, **values)
         return left.id
+
+    def _left_at(self, url: str | None) -> Feed | None:
+        return self._removed.get(address_key(url)) if url and self._removed else None

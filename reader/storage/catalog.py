@@ -15,7 +15,7 @@ from reader.model.definitions import filter_from_plain, rule_from_plain, to_plai
 from reader.model.subscriptions import Feed, Folder, Monitor, Rank, Settings, Source, SourceKind, Tag
 from reader.storage import accounts
 from reader.storage.models.catalog import FeedRow, FilterRow, FolderRow, MonitorRow, RuleRow, SettingRow, TagRow
-from reader.storage.queries import next_id, tuples
+from reader.storage.queries import insert_row, next_id, tuples
 
 GENERATION = "generation"
 
@@ -121,7 +121,8 @@ def rename_folder(folder_id: int, name: str) -> None:
 
 
 def add_feed(**values: object) -> int:
-    return int(FeedRow.insert(**values).execute())
+    """An import adds thousands, and the query builder would take three quarters of its time."""
+    return insert_row([getattr(FeedRow, name) for name in values], list(values.values()))
 
 
 def update_feed(feed_id: int, **values: object) -> None:

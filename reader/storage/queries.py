@@ -40,10 +40,18 @@ def column(query: Select, wanted: Node) -> list[Any]:
 
 def insert_rows(fields: Fields, rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:
     """Insert into the fields' table with one prepared statement, three times as fast as `insert_many`."""
+    execute_many(_insert_statement(fields, on_conflict), rows)
+
+
+def insert_row(fields: Fields, row: Sequence[object]) -> int:
+    """Insert one row without building a query, and return its id. Other columns take the table's defaults."""
+    return execute(_insert_statement(fields, "ABORT"), row).lastrowid or 0
+
+
+def _insert_statement(fields: Fields, on_conflict: str) -> str:
     names = ", ".join(f'"{field.column_name}"' for field in fields)
     table, places = fields[0].model._meta.table_name, ", ".join("?" * len(fields))
-    sql = f'INSERT OR {on_conflict} INTO "{table}" ({names}) VALUES ({places})'
-    execute_many(sql, rows)
+    return f'INSERT OR {on_conflict} INTO "{table}" ({names}) VALUES ({places})'
 
 
 def update_rows(fields: Fields, rows: Iterable[Sequence[object]]) -> None:

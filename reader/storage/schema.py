@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, nullcontext
 from importlib import import_module
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from reader.messages import Message, WinnowError
 from reader.storage.connections import BUSY_SECONDS, file_uri
 from reader.storage.database import damaged, explained
 
+_MIGRATIONS = Path(__file__).with_name("migrations")
 APPLICATION_ID = int.from_bytes(b"Wnnw")
 # Checking a larger file would slow the launch. Its daily backup checks it instead.
 CHECK_ON_OPEN_UP_TO = 16 << 20
@@ -59,7 +59,7 @@ def migrations() -> list[list[Step]]:
     file is SQL or Python.
     """
     formats: defaultdict[int, list[Step]] = defaultdict(list)
-    for file in sorted(files("reader.storage").joinpath("migrations").iterdir(), key=lambda file: file.name):
+    for file in sorted(_MIGRATIONS.iterdir()):
         name, _, kind = file.name.partition(".")
         if name[:4].isdigit() and kind == "sql":
             formats[int(name[:4])] += map(_Statement, _statements(file.read_text(encoding="utf-8")))
@@ -70,7 +70,7 @@ def migrations() -> list[list[Step]]:
 
 def newest_format() -> int:
     """The format that this release writes. It goes by the files' names, since every start needs it."""
-    names = (file.name for file in files("reader.storage").joinpath("migrations").iterdir())
+    names = (file.name for file in _MIGRATIONS.iterdir())
     return max(int(name[:4]) for name in names if name[:4].isdigit())
 
 

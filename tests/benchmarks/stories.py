@@ -1,5 +1,6 @@
 """Folding new articles into stories in a large library, and one very large story."""
 
+import os
 import random
 import shutil
 import tempfile
@@ -24,6 +25,7 @@ EVENT = "Ferry Nordlys runs aground off Skelby harbour in fog as lifeboats rescu
 @contextmanager
 def folding_timed(work, note=lambda: ""):
     """Reports the time that the refreshes within spend on Stories: reading, comparing and writing."""
+    getattr(os, "sync", lambda: None)()  # so that it does not pay for what was written before
     fold, spent = arrivals.fold_arrivals, []
     with patch.object(arrivals, "fold_arrivals", lambda *arguments: spent.append(seconds(fold, *arguments))):
         yield

@@ -11,7 +11,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost start-up time
     serve_if_worker()
     collect_garbage_rarely()
+    gc.disable()
     from ui.cli.dispatch import dispatch
 
     gc.freeze()  # modules live to the end, and collecting them then would take a tenth of a short command's time
+    gc.enable()
     return dispatch(arguments)
