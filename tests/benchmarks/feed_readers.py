@@ -10,6 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from reader.library import Library
+from tests.benchmarks.measuring import flush_disk
 from tests.support import miniflux, program
 from tools import debian_packages
 
@@ -30,7 +31,7 @@ class FeedReader:
     def refresh(self, publishers, awaited, until=None):
         """Time a refresh. With `until`, it is stopped once that many articles can be read."""
         before, readable = self.count(), None
-        os.sync()  # so that no program pays for what the one before it wrote
+        flush_disk()
         publishers.first_contact, used, start = None, _children_seconds(), time.perf_counter()
         with subprocess.Popen(self.command(), env=self.environment, stdout=subprocess.DEVNULL) as process:
             while time.perf_counter() < start + LONGEST_SECONDS:

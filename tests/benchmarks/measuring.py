@@ -8,6 +8,11 @@ import time
 from tests.support import program
 
 
+def flush_disk():
+    """Keeps the next timing from paying for what was written before it."""
+    getattr(os, "sync", lambda: None)()
+
+
 def seconds(call, *arguments, **options):
     start = time.perf_counter()
     call(*arguments, **options)
@@ -19,7 +24,7 @@ def median_seconds(call, runs=3):
 
 
 def process_seconds(command, **options):
-    getattr(os, "sync", lambda: None)()  # so that no program pays for what the one before it wrote
+    flush_disk()
     return seconds(subprocess.run, command, check=True, stdout=subprocess.DEVNULL, **options)
 
 

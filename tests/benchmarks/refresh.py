@@ -14,7 +14,7 @@ from reader.library import Library
 from reader.model.articles import Query
 from reader.model.automation import PERIODS, DuplicateFilter, Method
 from tests.benchmarks.feed_readers import Timing, Winnow, peer_readers
-from tests.benchmarks.measuring import report, shown
+from tests.benchmarks.measuring import flush_disk, report, shown
 from tests.benchmarks.publishers import ITEMS, publishing
 
 FEEDS = 300
@@ -35,7 +35,7 @@ def compare(title, seconds, theirs, measure, note=""):
 
 def seconds_in_window(reader, articles):
     command = [sys.executable, "-m", "tests.benchmarks.refresh_probe", reader.directory, str(articles)]
-    os.sync()
+    flush_disk()
     return float(subprocess.check_output(command, env={"QT_QPA_PLATFORM": "offscreen", **os.environ}))
 
 

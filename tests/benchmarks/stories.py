@@ -1,6 +1,5 @@
 """Folding new articles into stories in a large library, and one very large story."""
 
-import os
 import random
 import shutil
 import tempfile
@@ -14,7 +13,7 @@ from reader.model.articles import Query
 from reader.model.subscriptions import DAY, HOUR
 from reader.pipeline import arrivals
 from tests.benchmarks.libraries import FEEDS, add_rows, built
-from tests.benchmarks.measuring import median_seconds, report, seconds, winnow_seconds
+from tests.benchmarks.measuring import flush_disk, median_seconds, report, seconds, winnow_seconds
 from tests.benchmarks.refresh import NEAR_IDENTICAL
 from tests.support.library import Clock
 
@@ -25,7 +24,7 @@ EVENT = "Ferry Nordlys runs aground off Skelby harbour in fog as lifeboats rescu
 @contextmanager
 def folding_timed(work, note=lambda: ""):
     """Reports the time that the refreshes within spend on Stories: reading, comparing and writing."""
-    getattr(os, "sync", lambda: None)()  # so that it does not pay for what was written before
+    flush_disk()
     fold, spent = arrivals.fold_arrivals, []
     with patch.object(arrivals, "fold_arrivals", lambda *arguments: spent.append(seconds(fold, *arguments))):
         yield

@@ -1,6 +1,5 @@
 """Upgrading a library of 500,000 articles from format 1."""
 
-import os
 import sqlite3
 import tempfile
 from contextlib import closing
@@ -9,7 +8,7 @@ from pathlib import Path
 from reader.library import Library
 from reader.storage import schema
 from tests.benchmarks.libraries import built
-from tests.benchmarks.measuring import timed
+from tests.benchmarks.measuring import flush_disk, timed
 from tests.benchmarks.refresh import NEAR_IDENTICAL
 
 ARTICLES = 500_000
@@ -36,5 +35,5 @@ def run(corpus, work, peers):
     original = built(work / f"{corpus.name}-{ARTICLES}", corpus, ARTICLES, NEAR_IDENTICAL)
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         directory = as_format_1(original, Path(scratch) / "old")
-        getattr(os, "sync", lambda: None)()
+        flush_disk()
         timed(f"Upgrading {ARTICLES:,} articles from format 1, with the backup", Library, directory).close()

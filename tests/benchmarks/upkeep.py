@@ -1,6 +1,5 @@
 """At 500,000 articles: content filters, mark all read, unsubscribing, moving starred articles, and retention."""
 
-import os
 import shutil
 import tempfile
 import time
@@ -14,7 +13,7 @@ from reader.model.automation import Condition, ContentFilter, DuplicateFilter, G
 from reader.model.subscriptions import DAY, Settings
 from reader.text import words
 from tests.benchmarks.libraries import built
-from tests.benchmarks.measuring import timed
+from tests.benchmarks.measuring import flush_disk, timed
 from tests.benchmarks.refresh import NEAR_IDENTICAL
 from tests.support.library import Clock
 
@@ -86,7 +85,7 @@ def run(corpus, work, peers):
     with tempfile.TemporaryDirectory(dir=work) as name:
         scratch = Path(name)
         with Library(shutil.copytree(original, scratch / "library"), clock) as library:
-            getattr(os, "sync", lambda: None)()
+            flush_disk()
             filter_by_content(library, corpus)
             mark_and_remove(library)
             with_same_story(library, corpus)
