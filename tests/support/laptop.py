@@ -27,7 +27,7 @@ class Laptop:
 
     def sync(self):
         result = self.try_sync()
-        assert result.failures == ()
+        assert result.failures == (), result.failures
         assert self.account.error is None
         return result
 

@@ -2,12 +2,14 @@
 
 import subprocess
 import threading
+from contextlib import closing
 
 import pytest
 
 from reader.model.articles import Query
 from reader.model.automation import Condition, Field, Group, Rule
 from reader.model.subscriptions import DAY, Settings, Source, SourceKind
+from reader.pipeline.sync.connection import Connection
 from tests.support import program
 from tests.support.phones import post
 
@@ -233,3 +235,28 @@ def test_a_routine_sync_takes_at_most_ten_requests(phone, laptop, relay):
     relay.calls.clear()
     assert laptop.sync().duplicates == 1
     assert len(relay.calls) <= 10
+
+
+class SlowlyReadEvent(threading.Event):
+    """As another thread reads an event on a busy computer: it is held up between deciding to look and looking."""
+
+    def __init__(self):
+        super().__init__()
+        self.being_read, self.was_read = threading.Event(), threading.Event()
+
+    def is_set(self):
+        if threading.current_thread() is threading.main_thread():
+            return super().is_set()
+        self.being_read.set()
+        self.wait(0.2)
+        self.was_read.set()
+        return super().is_set()
+
+
+def test_stopping_a_finished_pull_does_not_cancel_the_push(laptop, clock):
+    stop = SlowlyReadEvent()
+    with closing(Connection(laptop.library._db, laptop.account, clock)) as connection:
+        assert connection.run(lambda api, _: stop.being_read.wait(), stop) is None
+        stop.set()
+        stop.was_read.wait()
+        assert connection.run(lambda api, _: api.feeds(), threading.Event()) is None

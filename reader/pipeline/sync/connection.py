@@ -76,8 +76,10 @@ def _cancelling(session: Session, cancelled: Event) -> Iterator[None]:
 
     if cancelled.is_set():
         raise WinnowError(CANCELLED())
-    Thread(target=watch, daemon=True).start()
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         yield
     finally:
         finished.set()
+        watcher.join()  # or it could still cancel the session's next turn
