@@ -1,5 +1,6 @@
 """Starting Winnow's own processes and other programs, alike from source and from a frozen (PyInstaller) build."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -13,6 +14,10 @@ _bundle_variables: dict[str, str] = {}
 
 def is_frozen() -> bool:
     return bool(getattr(sys, "frozen", False))
+
+
+def collect_garbage_rarely() -> None:
+    gc.set_threshold(100_000)  # rows and entries come by the ten thousand, and form no cycles
 
 
 def command(module: str, *arguments: str) -> list[str]:

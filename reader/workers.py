@@ -2,7 +2,6 @@
 
 import contextlib
 import faulthandler
-import gc
 import os
 import pickle
 import queue
@@ -132,10 +131,6 @@ def _inherited(handle: str, mode: str) -> IO[bytes]:
     return os.fdopen(pipe, mode)
 
 
-def collect_garbage_rarely() -> None:
-    gc.set_threshold(100_000)  # rows and entries come by the ten thousand, and form no cycles
-
-
 def serve_if_worker() -> None:
     """If this process was started as a worker, answer calls until the parent ends. An entry point calls this first."""
     match sys.argv[1:]:
@@ -144,7 +139,7 @@ def serve_if_worker() -> None:
 
 
 def _serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
-    collect_garbage_rarely()
+    program.collect_garbage_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     nowhere = os.open(os.devnull, os.O_WRONLY)
     replying = threading.Lock()

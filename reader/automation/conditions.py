@@ -1,10 +1,8 @@
 """Which articles meet which conditions.
 
-Every condition becomes an RE2 expression. RE2 runs in linear time, so none can hang a refresh, and it tests all
-expressions on a text in one pass, so a hundred conditions cost little more than one.
+RE2 tests all their expressions on a text in one pass, so a hundred conditions cost little more than one.
 """
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,93 +13,16 @@ from typing import Any
 
 import re2
 
+from reader.automation.expressions import expression_of, minds_accents, re2_options
 from reader.automation.packed_texts import PackedTexts, converted, split
 from reader.codes import automation as codes
 from reader.messages import Message
 from reader.model.automation import Condition, Field, Group, Operator, TextBatch
 from reader.text import without_accents
 
-MAX_VALUE_LENGTH = 2000
-MAX_CONDITIONS = 1000
-MAX_DEPTH = 8
-_EXPRESSION_MEMORY = 1 << 20
-_MAX_COUNTING_PROGRAM = 1500  # instructions; a repeated dot takes eight
 _SET_MEMORY = 64 << 20
-_RANGE_BEYOND_ASCII = re.compile(r"\[[^]]*-[^\0-\x7f]")
 _NAMED_IN_A_REASON = 3
 _FEW_VALUES = 8
-
-_SHAPES = {Operator.IS: "^{}$", Operator.IS_NOT: "^{}$", Operator.BEGINS: "^{}", Operator.ENDS: "{}$"}
-
-
-def _options(memory: int) -> Any:
-    options = re2.Options()
-    options.log_errors = False
-    options.max_mem = memory
-    return options
-
-
-def _minds_accents(condition: Condition) -> bool:
-    """Whether a condition is tested on text with its accents. Without them, [á-ž] would be another range."""
-    return condition.exact or (
-        condition.operator is Operator.REGEX and bool(_RANGE_BEYOND_ASCII.search(condition.value))
-    )
-
-
-def _expression(condition: Condition) -> str:
-    value = unicodedata.normalize("NFC", condition.value)
-    if condition.operator is not Operator.REGEX:
-        value = re2.escape(" ".join(value.split()) if condition.exact else without_accents(" ".join(value.split())))
-        value = _SHAPES.get(condition.operator, "{}").format(value)
-    elif not _minds_accents(condition):
-        # A character may turn into syntax ("…" into dots), which must stay literal.
-        value = "".join(c if c.isascii() else re2.escape(without_accents(c)) for c in value)
-    return f"(?m{'' if condition.exact else 'i'}){value}"
-
-
-def fault_of(condition: Condition) -> Message | None:
-    """Why a condition cannot be used, if so."""
-    if condition.field is Field.ATTACHMENT:
-        return None
-    if not condition.value.strip():
-        return Message("Type the text to look for.")
-    if len(condition.value) > MAX_VALUE_LENGTH:
-        return Message("A condition can hold at most {limit} characters.", limit=MAX_VALUE_LENGTH)
-    try:
-        compiled = re2.compile(_expression(condition), _options(_EXPRESSION_MEMORY))
-    except re2.error as error:
-        return _explained(error.args[0].decode(errors="replace"))
-    is_costly = _counts_repeats(condition) and compiled.programsize > _MAX_COUNTING_PROGRAM
-    return Message("The expression is too large.") if is_costly else None
-
-
-def _counts_repeats(condition: Condition) -> bool:
-    """Whether an expression counts repeats, as `.{50}` does, so that its work can grow with the count."""
-    return condition.operator is Operator.REGEX and bool(re.search(r"{(\d+,)?\d\d+,?}|}\)+{\d", condition.value))
-
-
-def _explained(error: str) -> Message:
-    kind, _, part = error.partition(": ")
-    known = {
-        "missing )": Message("A “(” is never closed."),
-        "unexpected )": Message("A “)” closes nothing."),
-        "missing ]": Message("A “[” is never closed."),
-        "trailing \\": Message("The expression ends in a lone backslash."),
-        "no argument for repetition operator": Message("“{part}” has nothing before it to repeat.", part=part),
-        "invalid perl operator": Message("Look-ahead and look-behind are not supported; add a condition instead."),
-        "invalid escape sequence": Message("“{part}” is not supported.", part=part),
-        "pattern too large - compile failed": Message("The expression is too large."),
-    }
-    return known.get(kind) or Message("This is not a valid expression: {detail}", detail=error)
-
-
-def fault_of_group(group: Group, depth: int = 1) -> Message | None:
-    if not group.members:
-        return Message("Add at least one condition.")
-    if depth > MAX_DEPTH or len(group.members) > MAX_CONDITIONS:
-        return Message("At most {count} conditions fit, {depth} groups deep.", count=MAX_CONDITIONS, depth=MAX_DEPTH)
-    faults = (fault_of_group(m, depth + 1) if isinstance(m, Group) else fault_of(m) for m in group.members)
-    return next(filter(None, faults), None)
 
 
 def fields_of(groups: Iterable[Group]) -> set[Field]:
@@ -116,12 +37,12 @@ def _fields(condition: Condition) -> tuple[Field, ...]:
 class _Scanner:
     """The conditions on one field that treat accents alike, tested in one pass over each text."""
 
-    def __init__(self, field: Field, minds_accents: bool, conditions: Sequence[Condition]) -> None:
+    def __init__(self, field: Field, keeps_accents: bool, conditions: Sequence[Condition]) -> None:
         self._field, self._conditions = field, conditions
-        self._normalise = _composed if minds_accents else without_accents
-        self._expressions = re2.Set.SearchSet(_options(_SET_MEMORY))
+        self._normalise = _composed if keeps_accents else without_accents
+        self._expressions = re2.Set.SearchSet(re2_options(_SET_MEMORY))
         for condition in conditions:
-            self._expressions.Add("." if field is Field.ATTACHMENT else _expression(condition))
+            self._expressions.Add("." if field is Field.ATTACHMENT else expression_of(condition))
         self._expressions.Compile()
         self._any_value: Any = None
         if (
@@ -129,8 +50,10 @@ class _Scanner:
             and len(conditions) <= _FEW_VALUES
             and Operator.REGEX not in (c.operator for c in conditions)
         ):
-            anywhere = (_expression(replace(condition, operator=Operator.CONTAINS)) for condition in conditions)
-            self._any_value = re2.compile("|".join(f"(?:{each})" for each in anywhere).encode(), _options(_SET_MEMORY))
+            anywhere = (expression_of(replace(condition, operator=Operator.CONTAINS)) for condition in conditions)
+            self._any_value = re2.compile(
+                "|".join(f"(?:{each})" for each in anywhere).encode(), re2_options(_SET_MEMORY)
+            )
 
     def found(self, batch: TextBatch) -> Iterator[tuple[Condition, int]]:
         """Each condition with each article in which its expression occurs."""
@@ -160,8 +83,8 @@ class Findings:
         alike: defaultdict[tuple[Field, bool], list[Condition]] = defaultdict(list)
         for leaf in self._found:
             for field in _fields(leaf):
-                alike[field, _minds_accents(leaf)].append(leaf)
-        scanners = [_Scanner(field, minds_accents, leaves) for (field, minds_accents), leaves in alike.items()]
+                alike[field, minds_accents(leaf)].append(leaf)
+        scanners = [_Scanner(field, keeps_accents, leaves) for (field, keeps_accents), leaves in alike.items()]
         with ThreadPoolExecutor(1) as beside:  # one batch is scanned while the next is read
             scanned: Future[None] | None = None
             for batch in batches:

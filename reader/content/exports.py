@@ -6,10 +6,9 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
-from reader.content.kept_articles import NoArticlesError, read_kept
 from reader.content.opml import read_opml
 from reader.messages import Message, WinnowError
-from reader.model.kept import EXPORT_BYTES, Export
+from reader.model.kept import EXPORT_BYTES, Export, NoArticlesError
 from reader.web.limits import MEGABYTE
 
 ZIP_FILES = 10_000
@@ -27,6 +26,8 @@ def read_export(data: bytes) -> Export:
 def _read_file(data: bytes) -> Export:
     start = data[:4096].decode(json.detect_encoding(data), errors="ignore").lstrip()
     if start.startswith(("{", "[")):
+        from reader.content.kept_articles import read_kept  # it loads the sanitiser
+
         articles, skipped = read_kept(data)
         return Export(article_lists=(tuple(articles),), skipped=tuple(skipped))
     return Export(outlines=(read_opml(data),))

@@ -16,7 +16,7 @@ from reader.content.formats.titles import one_line, title_from_text
 from reader.content.sanitize import html_from_text, sanitize
 from reader.messages import Message, WinnowError
 from reader.model.fetching import Enclosure, Item
-from reader.model.kept import KeptArticle
+from reader.model.kept import KeptArticle, NoArticlesError
 from reader.model.subscriptions import Subscription
 from reader.web.addresses import absolute, split_credentials, without_login_of
 
@@ -30,10 +30,6 @@ _ARTICLE_KEYS = {"origin", "originId", "alternate", "canonical", "canonicalUrl",
 _DATE_KEYS = ("published", "updated", "crawled", "crawlTimeMsec", "timestampUsec")
 _NOT_TEXT = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 _SECONDS_UP_TO = 10**11  # a larger time counts milliseconds or microseconds
-
-
-class NoArticlesError(WinnowError):
-    """The file is sound JSON, but holds something else."""
 
 
 def read_kept(data: bytes) -> tuple[list[KeptArticle], list[Message]]:

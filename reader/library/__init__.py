@@ -1,40 +1,45 @@
 """The one door for the window and the command line. Each command is one transaction and returns what changed.
 
-Fetching and judging load their libraries on first use, so that opening a library stays quick.
+Services, and the libraries for fetching and judging, are loaded on first use, so that opening a library stays quick.
 """
 
 import time
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Generic, Self, TypeVar, cast
 
 import platformdirs
 
-from reader.library.accounts import Accounts
-from reader.library.articles import Articles
-from reader.library.automation import Automation
-from reader.library.backups import Backups
 from reader.library.data_folder import open_database
-from reader.library.details import Details
-from reader.library.discovery import Discovery
-from reader.library.duplicates import Duplicates
-from reader.library.exchange import Exchange
-from reader.library.fetching import Fetching
-from reader.library.kept import Kept
-from reader.library.log import Log
-from reader.library.media import Media
-from reader.library.monitors import Monitors
-from reader.library.removal import Removing
-from reader.library.service import LibraryContext
-from reader.library.stories import Stories
-from reader.library.subscriptions import Subscriptions
-from reader.library.tree import Tree
-from reader.library.undo import Undoing
-from reader.library.upkeep import Upkeep, note_retention
+from reader.library.service import LibraryContext, Service
 from reader.model.catalog import Catalog
 from reader.model.changes import NO_CHANGE, Change, Changed
 from reader.model.subscriptions import Settings
-from reader.storage import catalog
+from reader.storage import catalog, folding
+
+if TYPE_CHECKING:
+    from reader.library.accounts import Accounts
+    from reader.library.articles import Articles
+    from reader.library.automation import Automation
+    from reader.library.backups import Backups
+    from reader.library.details import Details
+    from reader.library.discovery import Discovery
+    from reader.library.duplicates import Duplicates
+    from reader.library.exchange import Exchange
+    from reader.library.fetching import Fetching
+    from reader.library.kept import Kept
+    from reader.library.log import Log
+    from reader.library.media import Media
+    from reader.library.monitors import Monitors
+    from reader.library.removal import Removing
+    from reader.library.stories import Stories
+    from reader.library.subscriptions import Subscriptions
+    from reader.library.tree import Tree
+    from reader.library.undo import Undoing
+    from reader.library.upkeep import Upkeep
+
+S = TypeVar("S", bound=Service)
 
 
 def default_directory() -> Path:
@@ -68,8 +73,43 @@ class _UpgradeProgress:
             self._on_progress(1)
 
 
+class _OnFirstUse(Generic[S]):
+    """A service, made when it is first asked for. Its class is in the module that has the attribute's name."""
+
+    def __init__(self, class_name: str) -> None:
+        self._class_name = class_name
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, library: "Library", owner: type) -> S:
+        service_class = getattr(import_module(f"{__name__}.{self._name}"), self._class_name)
+        service = service_class(LibraryContext(library._db, library.clock, library))
+        return cast(S, vars(library).setdefault(self._name, service))  # threads that race all get the first
+
+
 class Library:
     """One data folder's feeds and articles, with a service for each subject, such as `articles` or `automation`."""
+
+    accounts: "_OnFirstUse[Accounts]" = _OnFirstUse("Accounts")
+    articles: "_OnFirstUse[Articles]" = _OnFirstUse("Articles")
+    automation: "_OnFirstUse[Automation]" = _OnFirstUse("Automation")
+    backups: "_OnFirstUse[Backups]" = _OnFirstUse("Backups")
+    details: "_OnFirstUse[Details]" = _OnFirstUse("Details")
+    discovery: "_OnFirstUse[Discovery]" = _OnFirstUse("Discovery")
+    duplicates: "_OnFirstUse[Duplicates]" = _OnFirstUse("Duplicates")
+    exchange: "_OnFirstUse[Exchange]" = _OnFirstUse("Exchange")
+    fetching: "_OnFirstUse[Fetching]" = _OnFirstUse("Fetching")
+    kept: "_OnFirstUse[Kept]" = _OnFirstUse("Kept")
+    log: "_OnFirstUse[Log]" = _OnFirstUse("Log")
+    media: "_OnFirstUse[Media]" = _OnFirstUse("Media")
+    monitors: "_OnFirstUse[Monitors]" = _OnFirstUse("Monitors")
+    removal: "_OnFirstUse[Removing]" = _OnFirstUse("Removing")
+    stories: "_OnFirstUse[Stories]" = _OnFirstUse("Stories")
+    subscriptions: "_OnFirstUse[Subscriptions]" = _OnFirstUse("Subscriptions")
+    tree: "_OnFirstUse[Tree]" = _OnFirstUse("Tree")
+    undo: "_OnFirstUse[Undoing]" = _OnFirstUse("Undoing")
+    upkeep: "_OnFirstUse[Upkeep]" = _OnFirstUse("Upkeep")
 
     def __init__(
         self,
@@ -82,27 +122,7 @@ class Library:
         self.clock = clock
         upgrade = _UpgradeProgress(on_progress)
         self._db = open_database(self.directory, clock(), upgrade.migrating)
-        context = LibraryContext(self._db, clock)
-        self.accounts = Accounts(context)
-        self.articles = Articles(context)
-        self.automation = Automation(context)
-        self.backups = Backups(context)
-        self.details = Details(context)
-        self.discovery = Discovery(context)
-        self.duplicates = Duplicates(context)
-        self.exchange = Exchange(context)
-        self.fetching = Fetching(context)
-        self.kept = Kept(context)
-        self.log = Log(context)
-        self.media = Media(context)
-        self.monitors = Monitors(context)
-        self.removal = Removing(context)
-        self.stories = Stories(context)
-        self.subscriptions = Subscriptions(context)
-        self.tree = Tree(context)
-        self.undo = Undoing(context, self)
-        self.upkeep = Upkeep(context)
-        self.stories.catch_up()
+        self._catch_up_on_stories()
         upgrade.finish()
 
     def catalog(self) -> Catalog:
@@ -110,6 +130,8 @@ class Library:
             return catalog.load()
 
     def save_settings(self, settings: Settings) -> Change:
+        from reader.library.upkeep import note_retention
+
         with self._db.writing():
             note_retention(catalog.settings().retention_days, settings.retention_days, self.clock())
             catalog.save_settings(settings)
@@ -128,3 +150,12 @@ class Library:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _catch_up_on_stories(self) -> None:
+        """Give an upgraded library the stories of its last week."""
+        with self._db.reading():
+            is_behind = folding.is_behind()
+        if is_behind:
+            from reader.pipeline.stories import fold_arrivals
+
+            fold_arrivals(self._db, self.clock())

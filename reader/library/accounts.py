@@ -131,9 +131,10 @@ class Accounts(Service):
 
     def send_before_quitting(self, seconds: float = QUIT_SECONDS) -> None:
         """Send what the servers take in this time. The rest waits for the next sync."""
+        with self._db.reading():
+            if not accounts.load():
+                return
         known, out_of_time = self._catalog(), Event()
-        if not known.accounts:
-            return
         unsent = self.unsent(known)
         waiting = [each for id, each in known.accounts.items() if any(unsent[id]) and not each.needs_new_login]
         # Daemons, because nothing can interrupt a name look-up or the keyring.

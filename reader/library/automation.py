@@ -24,7 +24,7 @@ PREVIEW_SAMPLE = 200
 
 def check(automation: Filter | Rule) -> None:
     """Raise WinnowError unless a filter or rule can be saved."""
-    from reader.automation.conditions import fault_of_group
+    from reader.automation.expressions import fault_of_group
 
     if not isinstance(automation, DuplicateFilter) and (fault := fault_of_group(automation.conditions)):
         raise WinnowError(fault)
@@ -41,7 +41,7 @@ class Automation(Service):
 
     @staticmethod
     def fault_of(condition: Condition) -> Message | None:
-        from reader.automation.conditions import fault_of
+        from reader.automation.expressions import fault_of
 
         return fault_of(condition)
 

@@ -15,6 +15,7 @@ from reader.storage.database import Database
 from reader.web.limits import FOLDER_DEPTH
 
 if TYPE_CHECKING:
+    from reader.library import Library
     from reader.pipeline.judging import Judging
 
 MAX_NAME_LENGTH = 200
@@ -27,6 +28,7 @@ class LibraryContext:
 
     db: Database
     clock: Callable[[], int]
+    library: "Library"
 
 
 class Service:

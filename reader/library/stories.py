@@ -7,7 +7,7 @@ from reader.library.story_choices import StoryChoices
 from reader.messages import Message
 from reader.model.articles import Article, LogEntry, LogGroup, Place, Query
 from reader.model.stories import TOP_PERIOD, Coverage, Story
-from reader.storage import folding, headlines, lists, stories, story_lists
+from reader.storage import headlines, lists, stories, story_lists
 from reader.storage.story_lists import StoryRow
 
 LOGGED_ARTICLES = 1000
@@ -54,15 +54,6 @@ class Stories(StoryChoices):
             copies[shown_of[copy.id]].append(copy)
         shown = (articles.get(article.id) for article in story.articles)
         return [Coverage(article, tuple(copies[article.id])) for article in shown if article and not article.hidden]
-
-    def catch_up(self) -> None:
-        """Give an upgraded library the stories of its last week."""
-        with self._db.reading():
-            is_behind = folding.is_behind()
-        if is_behind:
-            from reader.pipeline.stories import fold_arrivals
-
-            fold_arrivals(self._db, self._clock())
 
     def muted_log(self) -> list[LogGroup]:
         """The latest articles that arrived read, each group under the first article of its muted story."""

@@ -79,7 +79,8 @@ class Subscriptions(Service):
             for key, login in logins.items():
                 if key not in followed:
                     first = places[key][0]
-                    adding.feed(replace(first, folder=_outside_accounts(adding.known, first.folder)), login)
+                    folder = _outside_accounts(adding.known, first.folder)
+                    adding.feed(first if folder == first.folder else replace(first, folder=folder), login)
         passwords.forget(self._directory, [*adding.replaced_logins, *(logins[key] for key in followed)])
         return Imported(len(logins) - len(followed), len(places) - len(wanted) + len(followed), tuple(skipped))
 

@@ -1,13 +1,8 @@
 """Taking commands back."""
 
-from typing import TYPE_CHECKING
-
 from reader.library.service import LibraryContext, Service
 from reader.messages import Message, WinnowError
 from reader.model.changes import Change, UndoStep
-
-if TYPE_CHECKING:
-    from reader.library import Library
 
 
 def too_late() -> WinnowError:
@@ -18,9 +13,9 @@ def too_late() -> WinnowError:
 class Undoing(Service):
     """Applies the undo steps that commands return."""
 
-    def __init__(self, context: LibraryContext, library: "Library") -> None:
+    def __init__(self, context: LibraryContext) -> None:
         super().__init__(context)
-        self._library = library
+        self._library = context.library
 
     def apply(self, step: UndoStep, generation: int | None = None) -> Change:
         """Take a command back.

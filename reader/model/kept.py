@@ -2,11 +2,15 @@
 
 from typing import NamedTuple
 
-from reader.messages import Message
+from reader.messages import Message, WinnowError
 from reader.model.fetching import Item
 from reader.model.subscriptions import Outline, Subscription
 
 EXPORT_BYTES = 512 << 20  # the most that is imported from one file, or unpacked from a ZIP
+
+
+class NoArticlesError(WinnowError):
+    """The file is sound JSON, but holds something else."""
 
 
 class KeptArticle(NamedTuple):

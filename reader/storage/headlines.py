@@ -15,7 +15,7 @@ _TAGS = (
     .join(TagRow, on=TagRow.id == TaggingRow.tag_id)
     .where(TaggingRow.article_id == ArticleRow.id)
 )
-_COLUMNS = {
+_COLUMNS = {  # in the order of Article's fields
     "id": ArticleRow.id,
     "feed_id": ArticleRow.feed_id,
     "feed_title": fn.coalesce(fn.nullif(FeedRow.custom_title, ""), fn.nullif(FeedRow.own_title, ""), FeedRow.url),
@@ -46,11 +46,12 @@ def by_ids(ids: Collection[int]) -> dict[int, Article]:
         return {}
     found = {}
     query = _ARTICLES.where(among(ArticleRow.id, ids) & (VISIBLE | HIDDEN))
-    for values in tuples(query):
-        row = dict(zip(_COLUMNS, values, strict=True))
-        row["read"], row["starred"], row["hidden"] = bool(row["read"]), bool(row["starred"]), bool(row["hidden"])
-        row["tags"] = tuple(sorted(row["tags"].split("\n"))) if row["tags"] else ()
-        found[row["id"]] = Article(**row)
+    for *texts, read, starred, hidden, copies, tags, image, duration in tuples(query):
+        tags = tuple(sorted(tags.split("\n"))) if tags else ()
+        article = Article._make(
+            (*texts, bool(read), bool(starred), bool(hidden), copies, tags, image, duration, None, None)
+        )
+        found[article.id] = article
     return found
 
 

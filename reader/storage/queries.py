@@ -49,9 +49,9 @@ def insert_row(fields: Fields, row: Sequence[object]) -> int:
 
 
 def _insert_statement(fields: Fields, on_conflict: str) -> str:
-    names = ", ".join(f'"{field.column_name}"' for field in fields)
+    names = '", "'.join([field.column_name for field in fields])
     table, places = fields[0].model._meta.table_name, ", ".join("?" * len(fields))
-    return f'INSERT OR {on_conflict} INTO "{table}" ({names}) VALUES ({places})'
+    return f'INSERT OR {on_conflict} INTO "{table}" ("{names}") VALUES ({places})'
 
 
 def update_rows(fields: Fields, rows: Iterable[Sequence[object]]) -> None:

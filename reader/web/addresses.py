@@ -74,8 +74,7 @@ def absolute(reference: str, base: str = "") -> str:
 
 def split_credentials(url: str) -> tuple[str, str, str]:
     """The address without its user name and password, and those two."""
-    parts = urlsplit(url)
-    if "@" not in parts.netloc:
+    if "@" not in url or "@" not in (parts := urlsplit(url)).netloc:
         return url, "", ""
     return _USER_INFO.sub("", url, count=1), unquote(parts.username or ""), unquote(parts.password or "")
 
@@ -96,7 +95,10 @@ def _port(parts: SplitResult) -> int:
 
 def host_of(url: str) -> str:
     """The unit of pauses and connection limits. A site's http and https ports are one host."""
-    parts = urlsplit(url)
+    return _host(urlsplit(url))
+
+
+def _host(parts: SplitResult) -> str:
     name = (parts.hostname or "").rstrip(".")
     name = f"[{name}]" if ":" in name else name
     return name if _port(parts) == _DEFAULT_PORTS[parts.scheme] else f"{name}:{parts.port}"
@@ -110,7 +112,7 @@ def origin_of(url: str) -> str:
 def address_key(url: str) -> str:
     """Equal for two spellings of one subscription."""
     parts = urlsplit(url)
-    return host_of(url) + (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
+    return _host(parts) + (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
 
 
 def permitted_move(url: str, moved_to: str, has_login: bool) -> str:

@@ -5,7 +5,6 @@ another. Winnow 0.1.0 made entries without a key, which feeds and libraries may 
 """
 
 import contextlib
-import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -30,6 +29,8 @@ def without_logins(text: str) -> str:
 
 
 def _library_prefix(directory: Path) -> str:
+    import hashlib  # it loads OpenSSL, which few commands need
+
     return hashlib.sha256(os.fsencode(directory.resolve())).hexdigest()[:8]
 
 

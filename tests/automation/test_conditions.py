@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reader.automation.conditions import Findings, fault_of, fault_of_group
+from reader.automation.conditions import Findings
+from reader.automation.expressions import fault_of, fault_of_group
 from reader.model.automation import TEXT_END, Condition, Field, Group, Operator, TextBatch
 
 ARTICLE = {

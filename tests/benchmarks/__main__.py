@@ -8,7 +8,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-from reader.workers import collect_garbage_rarely
+from reader.program import collect_garbage_rarely
 from tests.benchmarks.corpus import Corpus
 from tests.benchmarks.peers import Peers
 

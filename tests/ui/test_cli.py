@@ -1,9 +1,11 @@
+import argparse
 import errno
 import json
 import shlex
 import subprocess
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -11,6 +13,8 @@ import pytest
 from reader import __version__
 from tests.support import program
 from tests.support.server import item, rss
+from ui.cli.arguments import Commands, Parser
+from ui.cli.dispatch import SUBJECTS
 from ui.cli.main import main
 from ui.desktop.system_libraries import debian_package
 
@@ -43,6 +47,19 @@ def feeds(server):
 
 def titles(winnow, *options):
     return [article["title"] for article in winnow("articles", *options, "--json")]
+
+
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_each_command_is_listed_under_the_module_that_declares_it(subject):
+    parser = Parser()
+    import_module(f"ui.cli.{subject}").declare(Commands(parser))
+    (commands,) = (action for action in parser._actions if action.nargs == argparse.PARSER)
+    assert tuple(commands.choices) == SUBJECTS[subject]
+
+
+def test_help_and_a_mistyped_command_name_every_command(winnow):
+    for said in (winnow("--help"), winnow("--help", "feeds"), winnow("fedes", "feeds", fails=True)):
+        assert all(command in said for commands in SUBJECTS.values() for command in commands)
 
 
 def test_the_version_is_printed_without_making_a_library(winnow, tmp_path):

@@ -4,18 +4,20 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from reader.library import Library
 from reader.library.sources import named_source
 from reader.messages import Message, WinnowError, tr
 from reader.model.articles import Article, Place, Query
 from reader.model.days import iso
-from reader.model.details import Content
 from reader.model.stories import Story
 from reader.model.subscriptions import NEWSFEED
 from ui.cli.arguments import Commands, id_number, text
 from ui.cli.output import Record, line, print_records
+
+if TYPE_CHECKING:
+    from reader.model.details import Content
 
 PAGE = 20_000
 CONTENTS_AT_ONCE = 500
@@ -75,7 +77,7 @@ def _with_contents(library: Library, listed: Iterator[Article]) -> Iterator[Reco
                 yield article_record(article) | _content_record(article, content)
 
 
-def _content_record(article: Article, content: Content) -> Record:
+def _content_record(article: Article, content: "Content") -> Record:
     return {
         "html": content.html,
         "text": content.text,

@@ -4,29 +4,47 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 
 from reader import __version__
 from reader.library import Library, default_directory
 from reader.messages import LANGUAGES, Message, WinnowError, set_language, tr
-from ui.cli import accounts, articles, automation, backups, duplicates, feeds, filters, stories, transfers
 from ui.cli.arguments import Commands, Parser
 from ui.cli.output import complain
 from ui.cli.streams import MigrationProgress, checked_output
 
-# In the order of --help. Every run imports them all, so a handler imports what is slow to load itself.
-SUBJECTS = (feeds, transfers, articles, stories, duplicates, filters, automation, accounts, backups)
+# The modules of this package that declare commands, in the order of --help.
+SUBJECTS = {
+    "feeds": ("add", "remove", "feeds", "feed", "refresh"),
+    "transfers": ("import", "export"),
+    "articles": ("articles", "mark"),
+    "stories": ("stories",),
+    "duplicates": ("duplicate",),
+    "filters": ("filter", "log"),
+    "automation": ("monitor", "rule", "automation"),
+    "accounts": ("account",),
+    "backups": ("restore",),
+}
 
 
-def _parser() -> Parser:
+def _subjects_needed(arguments: Sequence[str]) -> list[str]:
+    """The modules to load: none for the window, one for a command, and all for help or a mistake."""
+    first = arguments[2:3] if arguments and arguments[0] == "--data-dir" else arguments[:1]
+    if not first:
+        return []
+    return [subject for subject, commands in SUBJECTS.items() if first[0] in commands] or list(SUBJECTS)
+
+
+def _parsed(arguments: Sequence[str]) -> argparse.Namespace:
     parser = Parser(prog="winnow", description=tr("A feed reader that shows each story once."))
     parser.add_argument("--data-dir", type=_folder_name, metavar="DIR", help=tr("the folder that holds all state"))
     parser.add_argument("--demo", action="store_true", help=tr("open sample feeds in a temporary library"))
     parser.add_argument("--version", action="store_true", help=tr("print the version"))
     commands = Commands(parser)
-    for subject in SUBJECTS:
-        subject.declare(commands)
-    return parser
+    for subject in _subjects_needed(arguments):
+        import_module(f"ui.cli.{subject}").declare(commands)
+    return parser.parse_args(_with_attached_values(arguments))
 
 
 def _folder_name(argument: str) -> Path:
@@ -87,7 +105,7 @@ def dispatch(arguments: Sequence[str] | None) -> int:
     set_language(language if language in LANGUAGES else "en")
     try:
         with checked_output():
-            return _run(_parser().parse_args(_with_attached_values(sys.argv[1:] if arguments is None else arguments)))
+            return _run(_parsed(sys.argv[1:] if arguments is None else arguments))
     except WinnowError as error:
         complain(str(error))
         return 1

@@ -4,12 +4,15 @@ import gc
 import os
 from collections.abc import Sequence
 
-from reader.workers import collect_garbage_rarely, serve_if_worker
+from reader.program import collect_garbage_rarely, is_frozen
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads only cost start-up time
-    serve_if_worker()
+    if is_frozen():  # its workers start here too
+        from reader.workers import serve_if_worker
+
+        serve_if_worker()
     collect_garbage_rarely()
     gc.disable()
     from ui.cli.dispatch import dispatch
