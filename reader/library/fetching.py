@@ -8,7 +8,7 @@ from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
 from reader.model.fetching import Entry, ParsedFeed
 from reader.model.subscriptions import Source, SourceKind
-from reader.storage import catalog, intake
+from reader.storage import catalog, folding, intake
 from reader.storage.locks import job_lock
 
 
@@ -29,6 +29,7 @@ class Fetching(Service):
         """
         from reader.accounts.local.schedule import Due
         from reader.pipeline.backends import Wanted, backends
+        from reader.pipeline.polling import local_feeds
         from reader.pipeline.refresh import Refresh
 
         cancelled = cancelled or Event()
@@ -36,8 +37,11 @@ class Fetching(Service):
             if not has_lock:
                 return Refreshed()
             wanted = Wanted(Due.SOON if due_only else Due.ANY, feed_ids, account_ids)
-            accounts = backends(self._db, self._catalog(), self._clock, wanted)
-            return Refresh(self._db, self._clock, on_progress).run(accounts, cancelled)
+            known = self._catalog()
+            accounts = backends(self._db, known, self._clock, wanted)
+            never_fetched = {feed.id for feed in local_feeds(known) if not feed.last_success}
+            imported = {id for account in accounts for id in never_fetched.intersection(account.feed_ids)}
+            return Refresh(self._db, self._clock, on_progress, imported).run(accounts, cancelled)
 
     def ingest(self, entries: Mapping[int, Sequence[Entry]]) -> Refreshed:
         """Take entries that are at hand, by feed id and newest first, as one refresh that had fetched them would."""
@@ -51,9 +55,10 @@ class Fetching(Service):
         return self.refresh(feed_ids=())
 
     def has_work(self, known: Catalog) -> bool:
-        """Whether a feed or account is due, or an interrupted refresh left articles to judge."""
+        """Whether a feed or account is due, or an interrupted refresh left articles to judge or fold."""
         from reader.accounts.local.schedule import Due
         from reader.pipeline.backends import Wanted, backends
 
         with self._db.reading():
-            return intake.awaits_judge() or bool(backends(self._db, known, self._clock, Wanted(Due.NOW)))
+            is_unfinished = intake.awaits_judge() or folding.last_shown_unfolded() > 0
+            return is_unfinished or bool(backends(self._db, known, self._clock, Wanted(Due.NOW)))

@@ -6,13 +6,18 @@ from reader.model.changes import Refreshed
 from reader.pipeline.judging import Judging
 from reader.pipeline.rules import carry_out
 from reader.pipeline.stories import fold_arrivals
-from reader.storage import article_state, catalog, intake
+from reader.storage import article_state, catalog, folding, intake, stories
 from reader.storage.database import Database
 from reader.storage.locks import job_lock
 
+FEWEST_SHOWN_UNFOLDED = 2000  # articles of an import; fewer are folded too quickly for anyone to wait
 
-def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int) -> Refreshed:
-    """Judge the pending articles of these feeds, or of all, and show in one commit those that stay."""
+
+def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imported: Collection[int]) -> Refreshed:
+    """Judge the pending articles of these feeds, or of all, and show in one commit those that stay.
+
+    They are folded first, unless the `imported` feeds, which had never been fetched, have brought very many.
+    """
     with job_lock(db.path.parent, "judge"):
         with db.reading():
             edited, pending = intake.edited(), intake.pending(feed_ids)
@@ -25,7 +30,10 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int) -> 
             rules = [rule for rule in known.rules.values() if rule.enabled]
             matches = judging.judge.rule_matches(rules, pending)
             hidden = judging.outcome().hidden
-        fold_arrivals(db, now, max(pending, default=0))
+            # Only folding can tell that an article is in a muted story, and must arrive read.
+            may_wait = folding.waiting_in(imported) >= FEWEST_SHOWN_UNFOLDED and not stories.any_muted()
+        if not may_wait:
+            fold_arrivals(db, now, max(pending, default=0))
         with db.writing():
             judging.commit()
             intake.clear_edited(edited)

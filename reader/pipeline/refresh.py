@@ -14,13 +14,14 @@ from reader.model.automation import DuplicateFilter
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
 from reader.pipeline.indexing import index_waiting, indexing_meanwhile
-from reader.storage import catalog, intake
+from reader.storage import catalog, folding, intake
 from reader.storage.database import Database
 
 LATE_SECONDS = 5.0  # after which an account that has reported nothing holds no other back
 # While feeds keep arriving, judging pauses this many times as long as it last took: large batches cost far less.
 PAUSE_FACTOR = 8
 QUIET_SECONDS = 0.1  # the pause ends when an account reports that nothing has arrived for this long
+UNFOLDED_SECONDS = 5.0  # after which an import that is shown is folded, although more of it keeps arriving
 _CHECK_SECONDS = 0.02
 
 
@@ -53,8 +54,16 @@ class _Pull:
 class Refresh:
     """Runs the accounts' pulls, and judges their articles as they come in."""
 
-    def __init__(self, db: Database, clock: Callable[[], int], on_progress: Callable[[Refreshed], None]) -> None:
+    def __init__(
+        self,
+        db: Database,
+        clock: Callable[[], int],
+        on_progress: Callable[[Refreshed], None],
+        imported: Collection[int] = (),
+    ) -> None:
+        """`imported` has the feeds that are polled for the first time."""
         self._db = db
+        self._imported = imported
         self._clock = clock
         self._on_progress = on_progress
         self._so_far = Refreshed()
@@ -62,6 +71,7 @@ class Refresh:
         self._catalog = Catalog()
         self._compared: set[int] = set()
         self._paused_until = self._last_arrival = 0.0
+        self._fold_at = math.inf
 
     def run(self, backends: Sequence[Backend], cancelled: Event) -> Refreshed:
         """Pull, judge and push. Also finishes whatever an interrupted refresh left."""
@@ -71,6 +81,7 @@ class Refresh:
             self._pull_all(pulls, cancelled)
         with indexing_meanwhile(self._db, cancelled):
             self._judge(None)
+            self._fold_shown()
         for pull in pulls:
             pull.backend.push(cancelled)
             self._take_messages(pull)
@@ -97,6 +108,8 @@ class Refresh:
                         self._take_messages(pull)
                     if running:
                         self._judge_ready({id for pull in pulls for id in pull.still_awaited()}, cancelled)
+                        if time.monotonic() >= self._fold_at:
+                            self._fold_shown()
             finally:
                 stop.set()
 
@@ -126,6 +139,8 @@ class Refresh:
             return
         with nullcontext() if awaited else indexing_meanwhile(self._db, cancelled):
             self._judge(ready)
+            if not awaited:
+                self._fold_shown()
         self._unjudged -= ready
         self._paused_until = time.monotonic() + min(PAUSE_FACTOR * (time.monotonic() - started), LATE_SECONDS)
 
@@ -144,7 +159,18 @@ class Refresh:
         if has_work:
             from reader.pipeline.arrivals import judge_arrivals  # NumPy takes as long to load as an idle refresh runs
 
-            self._add(judge_arrivals(self._db, feed_ids, self._clock()))
+            self._add(judge_arrivals(self._db, feed_ids, self._clock(), self._imported))
+            self._fold_at = min(self._fold_at, time.monotonic() + UNFOLDED_SECONDS)
+
+    def _fold_shown(self) -> None:
+        """Fold what an import has shown, in this refresh or in one that was killed."""
+        self._fold_at = math.inf
+        with self._db.reading():
+            through_id = folding.last_shown_unfolded()
+        if through_id:
+            from reader.pipeline.stories import fold_arrivals
+
+            fold_arrivals(self._db, self._clock(), through_id)
 
     def _add(self, progress: Refreshed) -> None:
         self._so_far += progress

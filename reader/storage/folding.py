@@ -1,12 +1,12 @@
 """What folding reads and writes: the articles that await it, those around them, and the stories that result."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from peewee import ColumnBase, fn
+from peewee import ColumnBase, Select, fn
 
 from reader.storage import stories
-from reader.storage.models.articles import ArticleRow
+from reader.storage.models.articles import HIDDEN, VISIBLE, ArticleRow
 from reader.storage.models.stories import FoldingRow, MemberRow, StoryChoiceRow
 from reader.storage.queries import among, column, columns, execute_many, insert_rows, tuples, unindexed
 
@@ -33,6 +33,16 @@ def progress() -> Progress:
 def is_behind() -> bool:
     """Whether an upgraded library still waits for the stories of its last week."""
     return FoldingRow.select().where(FoldingRow.folded_through < FoldingRow.upgraded_through).exists()
+
+
+def waiting_in(feed_ids: Collection[int]) -> int:
+    """How many articles of these feeds have not been folded."""
+    return int(_waiting().where(among(unindexed(ArticleRow.feed_id), feed_ids)).count())
+
+
+def last_shown_unfolded() -> int:
+    """The id of the last article that has been judged but not folded, or 0."""
+    return int(_waiting().select(fn.max(ArticleRow.id)).where(VISIBLE | HIDDEN).scalar() or 0)
 
 
 def following(last_id: int, limit: int) -> Placed:
@@ -73,6 +83,10 @@ def in_muted_stories(first_id: int, last_id: int) -> list[int]:
     muted = StoryChoiceRow.select(StoryChoiceRow.story_id).where(StoryChoiceRow.muted)
     arrivals = MemberRow.select().where(MemberRow.article_id.between(first_id, last_id) & MemberRow.story_id.in_(muted))
     return column(arrivals, MemberRow.article_id)
+
+
+def _waiting() -> Select:
+    return ArticleRow.select().where(ArticleRow.id > FoldingRow.select(FoldingRow.folded_through))
 
 
 def _placed(condition: ColumnBase) -> Placed:

@@ -63,6 +63,10 @@ def choices(story_ids: Iterable[int]) -> dict[int, Choice]:
     return {row.story_id: Choice(row.muted, row.separated) for row in rows}
 
 
+def any_muted() -> bool:
+    return bool(StoryChoiceRow.select().where(StoryChoiceRow.muted).exists())
+
+
 def save_choices(chosen: Mapping[int, Choice]) -> None:
     StoryChoiceRow.delete().where(among(StoryChoiceRow.story_id, chosen)).execute()
     StoryChoiceRow.insert_many({"story_id": id, **c._asdict()} for id, c in chosen.items() if any(c)).execute()

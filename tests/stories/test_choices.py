@@ -6,6 +6,7 @@ import pytest
 
 from reader.library import Library
 from reader.model.changes import NO_CHANGE
+from reader.pipeline import neighbourhood
 from reader.pipeline import stories as step
 from tests.stories.news import CHIP, FERRY, LONE, cover, folded, id_of, name, names, publish, story_of, unread
 
@@ -99,7 +100,7 @@ def test_a_choice_made_while_a_refresh_folds_is_not_overwritten(library, stand, 
 
 
 def test_a_mute_outlasts_the_import_of_many_old_articles(library, stand, monkeypatch):
-    monkeypatch.setattr(step, "MOST_EARLIER", 10)
+    monkeypatch.setattr(neighbourhood, "MOST_EARLIER", 10)
     library.stories.set_muted([id_of(stand, "Fog")], True)
     publish(stand, "archive", *((f"Old {number}", "") for number in range(20)), hours_ago=1000)
     stand.refresh()

@@ -5,7 +5,7 @@ import pytest
 from reader.library import Library
 from reader.model.articles import Query
 from reader.model.subscriptions import DAY, HOUR
-from reader.pipeline import stories as step
+from reader.pipeline import neighbourhood
 from tests.stories.news import CHIP, FERRY, LONE, cover, folded, publish, story_of
 from tests.support.server import item
 
@@ -122,13 +122,13 @@ def test_articles_without_words_stand_alone(stand, clock):
 
 
 def test_a_refresh_too_large_for_one_step_is_folded_in_several(stand, monkeypatch):
-    monkeypatch.setattr(step, "MOST_NEW", 3)
+    monkeypatch.setattr(neighbourhood, "MOST_NEW", 3)
     cover(stand, FERRY + CHIP + LONE)
     assert folded(stand) == EVENTS
 
 
 def test_every_article_of_a_feed_too_large_for_one_step_meets_the_other_feeds(stand, monkeypatch):
-    monkeypatch.setattr(step, "MOST_OF_A_FEED", 2)
+    monkeypatch.setattr(neighbourhood, "MOST_OF_A_FEED", 2)
     cover(stand, FERRY[:2] + CHIP[:1])
     publish(stand, "archive", FERRY[2], *LONE, CHIP[1])
     stand.refresh()

@@ -95,7 +95,8 @@ class Refresher(QObject):
     def _progress(self, so_far: Refreshed) -> None:
         if self._is_cancelled:  # it may not have begun when the user first asked
             self._state.tasks.refreshes.cancel()
-        if so_far.new and not self._shown:  # later ones come with the polls, which leaves the processor time to paint
+        # The first and the last batch are read at once. The others come with the polls, which leaves time to paint.
+        if so_far.new > self._shown and (not self._shown or so_far.done == so_far.feeds):
             self._state.reload()
         self._shown = so_far.new
         self.progressed.emit(so_far)

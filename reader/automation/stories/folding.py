@@ -62,7 +62,7 @@ class Folding:
         self._corpus, self._scorer, self._is_new = corpus, scorer, standing.is_new
         self.stories = standing.stories.copy()
         # These are indexed by story.
-        self._is_old = np.bincount(self.stories, ~standing.is_new, len(corpus)) > 0
+        self._is_old = np.bincount(self.stories, ~standing.is_new | standing.is_closed, len(corpus)) > 0
         self._is_closed = np.bincount(self.stories, standing.is_closed, len(corpus)) > 0
         self._began, self._ended = standing.began.copy(), corpus.times.copy()
         np.maximum.at(self._ended, self.stories, corpus.times)
