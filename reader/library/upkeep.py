@@ -15,8 +15,8 @@ UNDO_LASTS = 7 * DAY
 DOUBTFUL_CLOCK_JUMP = 180 * DAY
 # Purging commits this many articles at a time, so that other writers get their turn.
 PURGE_BATCH = 10_000
-# Purging a larger share of the library rebuilds the search index, which is then quicker than removing each entry.
-REBUILDS_INDEX_ABOVE = 0.6
+# Purging a larger share of the library rebuilds its tables and search index from the rest, which is then quicker.
+REBUILDS_ABOVE = 0.6
 
 _LAST_UPKEEP = "last_upkeep"
 _CLOCK_JUMPED = "clock_jumped"
@@ -70,11 +70,12 @@ class Upkeep(Service):
         with job_lock(self._directory, "judge"), purging.deleting_in_bulk(self._db):
             with self._db.reading():
                 candidates = _purgeable(now).candidates()
-                keeps_index = not candidates or len(candidates) < REBUILDS_INDEX_ABOVE * purging.article_count()
-            for start in range(0, len(candidates), PURGE_BATCH):
+                are_most = bool(candidates) and len(candidates) >= REBUILDS_ABOVE * purging.article_count()
+            purge, batch = (purging.purge_most, len(candidates)) if are_most else (purging.purge, PURGE_BATCH)
+            for start in range(0, len(candidates), batch):
                 with self._db.writing():
-                    if ids := _purgeable(now).with_their_copies(candidates[start : start + PURGE_BATCH]):
-                        purging.purge(ids, keeps_index)
+                    if ids := _purgeable(now).with_their_copies(candidates[start : start + batch]):
+                        purge(ids)
                         has_purged = True
             with self._db.writing():
                 purging.repair_index()

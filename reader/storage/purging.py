@@ -1,5 +1,6 @@
 """Deleting articles for good, and giving their space back to the disk."""
 
+import json
 import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -79,21 +80,37 @@ def article_count() -> int:
     return int(ArticleRow.select().count())
 
 
-def purge(ids: Collection[int], keeps_index: bool) -> None:
-    """Delete articles.
+def purge(ids: Collection[int]) -> None:
+    """Delete articles. Fingerprints stay as tombstones, except in a feed that was left."""
+    search.remove(ids)
+    _forget_left(ids)
+    for table, name in execute(_REFERENCES_TO_ARTICLES).fetchall():
+        rows = Table(table).bind(current_database.get())
+        rows.delete().where(among(Column(rows, name), ids)).execute()
+    ArticleRow.delete().where(among(ArticleRow.id, ids)).execute()
 
-    Fingerprints stay as tombstones, except in a feed that was left. Without `keeps_index`, call `repair_index`.
+
+def purge_most(ids: Collection[int]) -> None:
+    """`purge` for most of the library. Call `repair_index` afterwards.
+
+    Deleting rows writes every page that held one, but emptying a table writes none. So the rows that stay are set aside
+    and put back.
     """
-    if keeps_index:
-        search.remove(ids)
-    else:
-        catalog.store_value(_INDEX_HAS_PURGED, True)
+    catalog.store_value(_INDEX_HAS_PURGED, True)
+    _forget_left(ids)
+    staying = json.dumps(sorted(set(_ids(SQL("1"))).difference(ids)))
+    for table, name in execute(_REFERENCES_TO_ARTICLES).fetchall():
+        theirs = f'SELECT * FROM "{table}" WHERE "{name}" IN (SELECT value FROM json_each(?))'
+        execute(f"CREATE TABLE staying AS {theirs}", [staying])
+        execute(f'DELETE FROM "{table}"')
+        execute(f'INSERT INTO "{table}" SELECT * FROM staying')
+        execute("DROP TABLE staying")
+    ArticleRow.delete().where(among(ArticleRow.id, ids)).execute()
+
+
+def _forget_left(ids: Collection[int]) -> None:
     left = ArticleRow.select(ArticleRow.feed_id, ArticleRow.id).where(among(ArticleRow.id, ids) & LEFT_WITH_FEED)
     FingerprintRow.delete().where(Tuple(FingerprintRow.feed_id, FingerprintRow.article_id).in_(left)).execute()
-    for table, name in execute(_REFERENCES_TO_ARTICLES).fetchall():
-        dependent = Table(table).bind(current_database.get())
-        dependent.delete().where(among(Column(dependent, name), ids)).execute()
-    ArticleRow.delete().where(among(ArticleRow.id, ids)).execute()
 
 
 def repair_index() -> None:

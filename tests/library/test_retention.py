@@ -1,9 +1,13 @@
 """What is deleted for good, and how long that waits."""
 
+import shutil
+import sqlite3
 import sys
+from contextlib import closing
 
 import pytest
 
+from reader.library import Library, upkeep
 from reader.library.log import LogQuery
 from reader.messages import WinnowError
 from reader.model.articles import Query
@@ -184,6 +188,28 @@ class TestWithRetention:
         assert (stand.titles(search="w0x5"), stand.titles(search="w299x5")) == ([], ["post 299"])
         library.close()
         assert (library.directory / "library.db").stat().st_size < size * (0.4 if purged > 200 else 0.85)
+
+    def test_rebuilding_leaves_the_same_rows_as_deleting(self, library, stand, clock, tmp_path_factory, monkeypatch):
+        library.automation.save_filter(DuplicateFilter(method=Method.TITLE))
+        for feed in "ab":
+            stand.publish(feed, *(post(f"post {n}", n * 5) for n in range(20)))
+        stand.refresh()
+        library.articles.mark_all_read(Query())
+        library.articles.set_tagged([stand.id_of("post 12")], "t", True)
+        library.articles.note_opened(stand.id_of("post 15"))
+        library.close()
+        clock.now += 8 * DAY
+        left = []
+        for share in (0, 1):
+            monkeypatch.setattr(upkeep, "REBUILDS_ABOVE", share)
+            folder = shutil.copytree(library.directory, tmp_path_factory.mktemp("copy") / "library")
+            with Library(folder, clock) as copy:
+                copy.upkeep.tidy()
+                assert copy.articles.count(Query()) == copy.articles.count(Query(search="post")) == 7
+            with closing(sqlite3.connect(folder / "library.db")) as file:
+                tables = file.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'se%'")
+                left.append({name: file.execute(f"SELECT * FROM {name}").fetchall() for (name,) in tables.fetchall()})
+        assert left[0] == left[1] and all(left[0][table] for table in ("body", "hidden", "tagging", "opened"))
 
     def test_a_purge_that_is_cut_short_misleads_no_search(self, library, stand, tidy_after, monkeypatch):
         stand.publish("a", *(post(f"old post {n}", 40) for n in range(9)), post("new post"))
