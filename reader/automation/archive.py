@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
+from reader.automation.matching.pairs import Ints
 from reader.model.automation import DuplicateFilter, Field, Filter, Hiding, Key, Member, Pool, Rule, Span, TextBatch
 from reader.model.features import Feature
 
@@ -30,8 +31,8 @@ class Archive(Protocol):
 
     def visible_since(self, by: Filter | Rule, time: int | None) -> list[int]: ...
     def feeds_outside_newsfeed(self) -> set[int]: ...
-    def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> list[int]:
-        """The times of the articles that `pool_between` would give, which is much quicker."""
+    def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> tuple[Ints, Ints]:
+        """The ids, ascending, and the times of the articles that `pool_between` would give, which is much quicker."""
 
     def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span], key: Key | Feature) -> Pool:
         """All that the filter covers at these times, hidden or not."""

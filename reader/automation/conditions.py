@@ -51,9 +51,9 @@ class _Scanner:
             and Operator.REGEX not in (c.operator for c in conditions)
         ):
             anywhere = (expression_of(replace(condition, operator=Operator.CONTAINS)) for condition in conditions)
-            self._any_value = re2.compile(
-                "|".join(f"(?:{each})" for each in anywhere).encode(), re2_options(_SET_MEMORY)
-            )
+            expression = "|".join(f"(?:{each})" for each in anywhere)
+            # In UTF-8, k and s have a third case, which keeps RE2 from skipping ahead. Normalising has replaced those.
+            self._any_value = re2.compile(expression.encode(), re2_options(_SET_MEMORY, by_bytes=expression.isascii()))
 
     def found(self, batch: TextBatch) -> Iterator[tuple[Condition, int]]:
         """Each condition with each article in which its expression occurs."""

@@ -20,8 +20,10 @@ _RANGE_BEYOND_ASCII = re.compile(r"\[[^]]*-[^\0-\x7f]")
 _SHAPES = {Operator.IS: "^{}$", Operator.IS_NOT: "^{}$", Operator.BEGINS: "^{}", Operator.ENDS: "{}$"}
 
 
-def re2_options(memory: int) -> Any:
+def re2_options(memory: int, by_bytes: bool = False) -> Any:
     options = re2.Options()
+    if by_bytes:
+        options.encoding = re2.Options.Encoding.LATIN1
     options.log_errors = False
     options.max_mem = memory
     return options

@@ -9,14 +9,17 @@ from reader.automation.archive import Archive
 from reader.automation.conditions import Findings, fields_of
 from reader.automation.matching.methods import needs_of
 from reader.automation.matching.pairs import Ints
+from reader.automation.matching.shortlist import shortlist
 from reader.automation.originals import Comparison, find_duplicates
 from reader.automation.verdicts import Verdicts
 from reader.messages import Message
-from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Hiding, Rule, Span
+from reader.model.automation import ContentFilter, DuplicateFilter, Field, Filter, Hiding, Key, Rule, Span
 
 # Same story weighs every article around those that it judges. Released articles can lie all over a long history, which
 # would take minutes, so it judges only the newest of them.
 MOST_AROUND_RELEASED = 30_000
+# With this many articles around each that is judged, and so many more, a shortlist spares comparing most of them.
+_FEW, _SMALL_POOL = 4, 5000
 
 
 def removed_by_content(
@@ -106,10 +109,10 @@ def _findings(
 def _newest_affordable(archive: Archive, filter: DuplicateFilter, times: dict[int, int]) -> dict[int, int]:
     """The newest of these articles, as many as have at most MOST_AROUND_RELEASED around them, and at least a period."""
     before = filter.period + needs_of(filter).lookback
-    around = archive.times_between(filter, _spans(list(times.values()), before, after=filter.period))
+    _, around = archive.times_between(filter, _spans(list(times.values()), before, after=filter.period))
     if len(around) <= MOST_AROUND_RELEASED:
         return times
-    since = min(sorted(around)[-MOST_AROUND_RELEASED] + before, max(times.values()) - filter.period)
+    since = min(np.sort(around).item(-MOST_AROUND_RELEASED) + before, max(times.values()) - filter.period)
     return {id: time for id, time in times.items() if time >= since}
 
 
@@ -117,7 +120,13 @@ def _comparison_around(archive: Archive, filter: DuplicateFilter, times: Mapping
     """A comparison for some articles, given with their times."""
     needs = needs_of(filter)
     spans = _spans(list(times.values()), before=filter.period + needs.lookback, after=filter.period)
-    return Comparison(filter, archive.pool_between(filter, spans, needs.key), _array(times))
+    if isinstance(needs.key, Key):
+        ids, around = archive.times_between(filter, spans)
+        if len(ids) > _SMALL_POOL + _FEW * len(times):
+            texts = archive.texts(ids.tolist(), [Field.URL if needs.key is Key.URL else Field.TITLE])
+            listed = shortlist(filter, archive.pool_of(times, needs.key), ids, around, texts)
+            return Comparison(filter, archive.pool_of(listed | times.keys(), needs.key))
+    return Comparison(filter, archive.pool_between(filter, spans, needs.key))
 
 
 def _spans(times: list[int], before: int, after: int) -> list[Span]:

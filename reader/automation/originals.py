@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reader.automation.matching.methods import matcher_for, worth_comparing
+from reader.automation.matching.methods import matcher_for
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Timeline
 from reader.automation.packed_texts import PackedTexts
 from reader.messages import Message
@@ -18,17 +18,17 @@ _NOTHING: Ints = np.empty(0, np.int64)
 class Comparison:
     """One filter's matcher with its pool of articles. Its rows are in judging order: by time, feed and id."""
 
-    def __init__(self, filter: DuplicateFilter, pool: Pool, candidates: Ints | None = None) -> None:
-        """Given the ids of the candidates, it may leave out articles that match none of them."""
+    def __init__(self, filter: DuplicateFilter, pool: Pool) -> None:
         ids, times, feeds = (np.array(column, np.int64) for column in (pool.ids, pool.times, pool.feeds))
-        rows, texts = np.arange(len(ids)), PackedTexts(pool.keys) if isinstance(pool.keys, bytes) else None
-        if texts is not None and candidates is not None:
-            rows = worth_comparing(filter, texts, times, np.flatnonzero(np.isin(ids, candidates)))
-        rows = rows[np.lexsort((ids[rows], feeds[rows], times[rows]))]
+        rows = np.lexsort((ids, feeds, times))
         self.filter = filter
         self.ids, self.times, self.feeds = ids[rows], times[rows], feeds[rows]
         self.visible = np.array(pool.visible, np.bool_)[rows]
-        keys = [pool.keys[row] for row in rows.tolist()] if texts is None else texts.decoded(rows)
+        keys = (
+            PackedTexts(pool.keys).decoded(rows)
+            if isinstance(pool.keys, bytes)
+            else [pool.keys[row] for row in rows.tolist()]
+        )
         self.matcher = matcher_for(filter, Timeline(self.times, filter.period), keys, self.feeds)
 
     def overrule(self, shown: Ints, hidden: Ints) -> None:

@@ -27,9 +27,6 @@ class PackedTexts:
         self._packed = packed
         self._starts = np.append(0, np.flatnonzero(np.frombuffer(packed, np.uint8) == TEXT_END[0]) + 1)
 
-    def __len__(self) -> int:
-        return len(self._starts) - 1
-
     def row_at(self, offset: int) -> tuple[int, int]:
         """The row that holds a byte, and the offset of the next row."""
         following = int(self._starts.searchsorted(offset, "right"))
@@ -37,10 +34,6 @@ class PackedTexts:
 
     def stretch(self, start: int, end: int) -> bytes:
         return self._packed[self._starts[start] : self._starts[end]]
-
-    def joined(self, rows: Ints) -> bytes:
-        bounds = zip(self._starts[rows].tolist(), self._starts[rows + 1].tolist(), strict=True)
-        return b"".join([self._packed[start:end] for start, end in bounds])
 
     def decoded(self, rows: Ints) -> list[str]:
         bounds = zip(self._starts[rows].tolist(), (self._starts[rows + 1] - 1).tolist(), strict=True)
@@ -53,7 +46,7 @@ def split(packed: bytes) -> list[bytes]:
 
 def converted(packed: bytes, convert: Conversion) -> bytes:
     """Apply a Unicode normalisation to each text, except that ASCII characters may stay as they are."""
-    data = np.frombuffer(packed + bytes(3), np.uint8).copy()
+    data = np.append(np.frombuffer(packed, np.uint8), np.zeros(3, np.uint8))
     high = np.flatnonzero(data >= _FIRST_LEAD)
     is_end = data[high] == TEXT_END[0]
     starts, ends = high[~is_end], high[is_end]
@@ -68,12 +61,13 @@ def converted(packed: bytes, convert: Conversion) -> bytes:
         chosen = changes & (widths > place)
         data[starts[chosen] + place] = replacements[chosen] >> 8 * place & 0xFF
 
-    pieces, done = [], 0
+    pieces: list[bytes | memoryview] = []
+    done = 0
     for number in needs_context.tolist():
         start, end = ends.item(number - 1) + 1 if number else 0, ends.item(number)
-        pieces += [data[done:start].tobytes(), convert(packed[start:end].decode()).encode()]
+        pieces += [data[done:start].data, convert(packed[start:end].decode()).encode()]
         done = end
-    return b"".join([*pieces, data[done : len(packed)].tobytes()]).replace(_GAP, b"")
+    return b"".join([*pieces, data[done : len(packed)].data]).replace(_GAP, b"")
 
 
 @lru_cache(1 << 16)

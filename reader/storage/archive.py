@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 from peewee import JOIN, SQL, Case, Cast, ColumnBase, Select, fn
 
 from reader.model.automation import (
@@ -40,6 +41,8 @@ from reader.storage.models.articles import (
 from reader.storage.models.catalog import FeedRow
 from reader.storage.queries import among, column, columns, tuples, unindexed
 
+_Ints = NDArray[np.int64]
+
 _KEYS = {Key.URL: OWN_URL, Key.TITLE: HeadlineRow.title}
 _TEXTS = {
     Field.TITLE: HeadlineRow.title,
@@ -50,7 +53,7 @@ _TEXTS = {
     Field.ATTACHMENT: Case(None, [(BodyRow.enclosures == "[]", "")], "yes"),
 }
 _IN_HEADLINE = {Field.TITLE, Field.AUTHOR, Field.URL}
-_TEXTS_AT_ONCE = 1000
+_BODIES_AT_ONCE, _HEADLINES_AT_ONCE = 1000, 8000
 _DENSE = 0.8  # above this share of a range of ids, reading the whole range is quicker than seeking each
 _HAS_HEADLINE = HeadlineRow.article_id == ArticleRow.id
 
@@ -98,11 +101,13 @@ class StoredArchive:
     def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterator[TextBatch]:
         wanted = [_TEXTS[field] for field in fields]
         rows = HeadlineRow.select(fn.json_group_array(HeadlineRow.article_id), *map(_packed, wanted))
+        at_once = _HEADLINES_AT_ONCE
         if not _IN_HEADLINE.issuperset(fields):
+            at_once = _BODIES_AT_ONCE
             rows = rows.join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
         ordered = sorted(ids)
-        for start in range(0, len(ordered), _TEXTS_AT_ONCE):
-            batch = ordered[start : start + _TEXTS_AT_ONCE]
+        for start in range(0, len(ordered), at_once):
+            batch = ordered[start : start + at_once]
             is_dense = len(batch) > (batch[-1] - batch[0]) * _DENSE
             which = (
                 HeadlineRow.article_id.between(batch[0], batch[-1])
@@ -145,8 +150,11 @@ class StoredArchive:
     def feeds_outside_newsfeed(self) -> set[int]:
         return self._outside_newsfeed
 
-    def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> list[int]:
-        return column(self._during(filter, spans), ArticleRow.time)
+    def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> tuple[_Ints, _Ints]:
+        wanted = map(fn.group_concat, (ArticleRow.id, ArticleRow.time))
+        ids, times = map(_numbers, tuples(self._during(filter, spans).select(*wanted)).fetchone())
+        order = np.argsort(ids, kind="stable")
+        return ids[order], times[order]
 
     def pool_between(self, filter: DuplicateFilter, spans: Sequence[Span], key: Key | Feature) -> Pool:
         return self._pool(self._during(filter, spans), key)
@@ -194,8 +202,13 @@ class StoredArchive:
             articles = articles.join(HeadlineRow, JOIN.CROSS).where(_HAS_HEADLINE)
         texts = _packed(_KEYS[key]) if isinstance(key, Key) else SQL("NULL")
         *listed, keys = tuples(articles.select(*map(fn.group_concat, wanted), texts)).fetchone()
-        ids, times, feeds, visible = (np.fromstring(numbers or "", np.int64, sep=",") for numbers in listed)
+        ids, times, feeds, visible = map(_numbers, listed)
         return Pool(ids, times, feeds, visible, keys if isinstance(key, Key) else self.features.get(key, ids.tolist()))
+
+
+def _numbers(listed: str | None) -> _Ints:
+    """What `group_concat` made of a column of integers."""
+    return np.fromstring(listed or "", np.int64, sep=",")
 
 
 def _packed(text: ColumnBase) -> ColumnBase:

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reader.automation import originals
-from reader.automation.matching import methods, pairs, shortlist
+from reader.automation.matching import pairs, shortlist, title_search
 from reader.automation.matching.similar import SimilarMatcher
 from reader.automation.originals import Comparison, find_duplicates
 from reader.automation.packed_texts import converted, split
-from reader.model.automation import DuplicateFilter, Method, Pool, Precision
+from reader.model.automation import DuplicateFilter, Field, Method, Pool, Precision, TextBatch
 from reader.text import TEXT_END, spaced, without_accents, words, words_of_many
 from tests.support import reference
 from tests.support.reference import Plain
@@ -25,17 +25,14 @@ def covers(filter, article):
     return article.feed not in filter.except_feeds
 
 
+def pool_of(filter, articles, shown=()):
+    rows = [(a.id, a.time, a.feed, a in shown, a.url if filter.method is Method.URL else a.title) for a in articles]
+    *columns, texts = zip(*rows, strict=True) if rows else [()] * 5
+    return Pool(*columns, b"".join(text.encode() + b"\xff" for text in texts))
+
+
 def engine(filters, shown, arriving, immune=(), outside=()):
-    comparisons = []
-    for filter in filters:
-        rows = [
-            (a.id, a.time, a.feed, a in shown, a.url if filter.method is Method.URL else a.title)
-            for a in [*arriving, *shown]
-            if covers(filter, a)
-        ]
-        *columns, texts = zip(*rows, strict=True) if rows else [()] * 5
-        pool = Pool(*columns, b"".join(text.encode() + b"\xff" for text in texts))
-        comparisons.append(Comparison(filter, pool, np.array([a.id for a in arriving], np.int64)))
+    comparisons = [Comparison(f, pool_of(f, [a for a in [*arriving, *shown] if covers(f, a)], shown)) for f in filters]
     numbers = (np.array(list(each), np.int64) for each in ([a.id for a in arriving], immune, outside))
     found = find_duplicates(comparisons, *numbers)
     return {each.article_id: (each.filter_id, each.original_id) for each in found}
@@ -80,12 +77,47 @@ def test_the_engine_equals_all_pairs(filters, seed, longest, tiny_chunks):
     # A negative allowance makes every search "too large", which exercises the halving.
     with (
         patch.object(pairs, "CHUNK", 5 if tiny_chunks else 1000),
-        patch.multiple(methods, _FEW=0, _SMALL_POOL=rng.choice([0, 1000])),  # with and without the shortlist
-        patch.multiple(shortlist, _TITLES_AT_ONCE=7, _MOST_COMPARISONS=rng.choice([1, 40])),
         patch.object(originals, "CHUNK", -200 if tiny_chunks else 1000),
     ):
         found = engine(filters, shown, arriving, immune, outside)
     assert found == reference.judged(filters, covers, shown, arriving, immune, outside)
+
+
+def shortlisted(filter, few, articles):
+    stretches = [pool_of(filter, articles[start : start + 7]) for start in range(0, len(articles), 7)]
+    batches, pool = [TextBatch(each.ids, {Field.TITLE: each.keys}) for each in stretches], pool_of(filter, articles)
+    return shortlist.shortlist(filter, pool_of(filter, few), np.array(pool.ids), np.array(pool.times), batches)
+
+
+@settings(max_examples=250)
+@given(filters, st.integers(), st.sampled_from([3, 9, 16, 45, 70]))
+def test_the_shortlist_holds_every_match(filter, seed, longest):
+    rng = random.Random(seed)
+    titles = enumerate(variants(rng, 26, longest), 1)
+    articles = [Plain(id // 3, 4, id, title, rng.choice(["", "u1", "u2", "U1"])) for id, title in titles]
+    few = rng.sample(articles, rng.randint(1, 5))
+    with patch.object(title_search, "_MOST_COMPARISONS", rng.choice([1, 1000])):
+        listed = shortlisted(filter, few, articles)
+    matching = {
+        a.id for a in articles for one in few if a != one and reference.judged([filter], covers, [one], [a], (), ())
+    }
+    assert matching <= listed
+
+
+def test_the_shortlist_holds_addresses_that_differ_only_in_tracking():
+    urls = ["http://a/1?utm_source=x", "http://a/1", "http://a/1#utm_medium=y", "http://a/2?utm_source=x", ""]
+    articles = [Plain(0, 1, id, "", url) for id, url in enumerate(urls, 1)]
+    for ignore, listed in ((True, {1, 2, 3}), (False, {1})):
+        assert (
+            shortlisted(DuplicateFilter(1, method=Method.URL, ignore_tracking=ignore), articles[::4], articles)
+            == listed
+        )
+
+
+def test_the_shortlist_leaves_out_unlike_titles_of_any_length():
+    sizes = [1, 8, 35, 60] * 10
+    articles = [Plain(0, 1, id, " ".join(f"w{id}x{n}" for n in range(size)), "") for id, size in enumerate(sizes, 1)]
+    assert shortlisted(DuplicateFilter(1, method=Method.SIMILAR), articles[:4], articles) == {1, 2, 3, 4}
 
 
 @pytest.mark.parametrize(
@@ -121,7 +153,7 @@ def test_words_of_many_texts_are_those_of_each(texts):
 def test_packed_texts_are_converted_as_each_would_be(texts):
     packed = b"".join(text.encode() + b"\xff" for text in texts)
     assert [text.decode() for text in split(converted(packed, without_accents))] == list(map(without_accents, texts))
-    by_bytes = converted(packed, spaced).translate(shortlist._SPACED_ASCII)
+    by_bytes = converted(packed, spaced).translate(title_search._SPACED_ASCII)
     assert [text.decode().split() for text in split(by_bytes)] == list(map(words, texts))
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from reader.automation import filtering
 from reader.content.parse import parse_feed
 from reader.library.log import LogQuery
 from reader.messages import WinnowError
@@ -359,7 +360,10 @@ def plain(article):
 
 
 @pytest.fixture
-def world(library, clock, seed):
+def world(library, clock, seed, monkeypatch):
+    if seed % 2:  # as in a large library
+        monkeypatch.setattr(filtering, "_SMALL_POOL", 0)
+        monkeypatch.setattr(filtering, "_FEW", 0)
     world = World(library, clock, random.Random(seed))
     with closing(world.db):
         yield world

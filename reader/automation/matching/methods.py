@@ -3,20 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from reader.automation.matching.exact import ExactMatcher
 from reader.automation.matching.pairs import Ints, Matcher, Timeline
-from reader.automation.matching.shortlist import shortlist
 from reader.automation.matching.similar import SimilarMatcher
-from reader.automation.packed_texts import PackedTexts
 from reader.codes import automation as codes
 from reader.model.automation import DuplicateFilter, Key, Method
 from reader.model.features import Feature
 from reader.text import has_words
-
-_FEW = 16  # candidates are few if the pool has this many rows for each
-_SMALL_POOL = 5000
 
 
 class Needs(NamedTuple):
@@ -37,13 +30,6 @@ def needs_of(filter: DuplicateFilter) -> Needs:
             from reader.automation.matching.same_story.sketch import SKETCH_VERSION, sketches
 
             return Needs(Feature("sketch", SKETCH_VERSION, sketches), LOOKBACK)
-
-
-def worth_comparing(filter: DuplicateFilter, keys: PackedTexts, times: Ints, candidates: Ints) -> Ints:
-    """The rows of a pool that hold the candidate rows and all their matches. For a few, that spares most of it."""
-    if filter.method is Method.SIMILAR and len(candidates) * _FEW + _SMALL_POOL < len(times):
-        return np.flatnonzero(shortlist(keys, times, candidates, filter.period, filter.precision))
-    return np.arange(len(times))
 
 
 def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Sequence[Any], feeds: Ints) -> Matcher:
