@@ -14,6 +14,7 @@ TEXT_END = "\0"
 
 _ASCII = bytes(range(128))
 _FEW_CHANGES = 40  # up to here, one replace for each is quicker than translate
+_FEW_FOREIGN = 60  # characters beyond ASCII; with so few, a text is spaced twice as fast as bytes
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u0652\ufe0e\ufe0f]")  # the last two style an emoji
 # Letters whose stroke Unicode does not decompose, and the quotation marks that keyboards lack.
 _PLAIN = str.maketrans("łŁøØđĐħĦı‘’“”„", 'lLoOdDhHi\'\'"""') | str.maketrans({"ß": "ss"})
@@ -42,7 +43,13 @@ def _caseless(text: str) -> str:
 
 def spaced(text: str) -> str:
     """The text without case, and with white space alone between its words."""
-    return _caseless(text).translate(_SPACING)
+    if not text.isascii():
+        text = _caseless(text)
+        if len(foreign := beyond_ascii(text)) > _FEW_FOREIGN:
+            return text.translate(_SPACING)
+        for character in set(foreign):
+            text = text.replace(character, _SPACING[ord(character)])
+    return text.replace(TEXT_END, " ").encode(errors="replace").translate(_ascii_spacing()).decode()
 
 
 def words(text: str) -> list[str]:

@@ -22,6 +22,7 @@ if sys.platform == "win32":
 T = TypeVar("T")
 _WORKER_OPTION = "--worker"
 _CANCEL = "cancel"
+_PIPE_BYTES = 1 << 20
 _NICENESS = 3  # more would starve a refresh on a busy computer
 
 
@@ -39,6 +40,7 @@ class Worker:
         """A low-priority worker, and those that it starts, leave the processor to its parent when that needs it."""
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
+        _enlarge(requests, replies)
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         try:
             self._process = _start((their_requests, their_replies), low_priority)
@@ -94,6 +96,16 @@ class Worker:
         with self._sending:
             pickle.dump(request, self._requests)
             self._requests.flush()
+
+
+def _enlarge(*pipes: int) -> None:
+    """Let a whole feed fit, so that neither side has to wait for the other to be woken after every 64 KB."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in pipes:
+            with contextlib.suppress(OSError):  # the user's allowance is spent
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
 def _start(pipes: tuple[int, int], low_priority: bool) -> "subprocess.Popen[bytes]":

@@ -35,9 +35,9 @@ def to_utf8(body: bytes, *labels: str) -> bytes:
     if body.isascii():
         escaped = [codec for codec in named if codec.startswith(("iso2022", "hz"))]
         return body.decode(escaped[0], "replace").encode() if escaped else body
-    stray, sound = _count_utf8(body)
-    if not stray:
+    if _is_utf8(body):
         return body
+    stray, sound = _count_utf8(body)
     if _STRAY_RARITY * stray <= sound:  # a teaser shortened by bytes can end in half a character
         return _transcoded(body, "utf-8", "ignore")
     candidates = dict.fromkeys(codec for codec in named if codec != _WESTERN) or [_WESTERN]
@@ -64,6 +64,15 @@ def _legacy_codecs(label: str) -> list[str]:
         name = codecs.lookup(name).name
         return _SUPERSETS.get(name, [name]) if name.startswith(_LEGACY_PREFIXES) else []
     return []
+
+
+def _is_utf8(body: bytes) -> bool:
+    try:
+        for _ in _decoded_pieces(body, "utf-8", "strict"):
+            pass
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _count_utf8(body: bytes) -> tuple[int, int]:

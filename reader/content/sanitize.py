@@ -94,7 +94,7 @@ def text_of(cleaned: str) -> str:
         if "<rt>" in cleaned:
             cleaned = _READING.sub("", cleaned)
         cleaned = " ".join(filter(None, map(str.strip, _TAG.split(_INLINE_TAG.sub("", cleaned)))))
-    text = html.unescape(cleaned).strip()
+    text = html.unescape(cleaned.replace("&nbsp;", " ")).replace("\n", " ").strip()
     if "  " in text or not text.isprintable():  # no white space but the space is printable
         text = " ".join(text.split())
     return " ".join([text, *(title for title in titles if title not in text)]).strip() if titles else text
@@ -174,7 +174,8 @@ def _is_shallow(markup: str, deepest: int) -> bool:
     for rounds in range(_STRIPPING_ROUNDS):
         if rounds:
             markup = _INNERMOST.sub("", markup)
-        if markup.count("<") - markup.count("</") + rounds <= room:
+        excess = markup.count("<") + rounds - room
+        if excess <= 0 or excess <= markup.count("</"):
             return True
     return False
 

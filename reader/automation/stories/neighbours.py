@@ -20,6 +20,7 @@ _EARLIER, _LATER = 9, 3  # articles for each word
 _LEAST_LIKENESS = 0.08
 _NEIGHBOURS = 4
 _ROW_BITS = 20
+_ROW_MASK = (1 << _ROW_BITS) - 1
 
 
 class Links(NamedTuple):
@@ -32,18 +33,16 @@ class Links(NamedTuple):
 
 def find_neighbours(corpus: Corpus, is_new: Flags, stories: Ints) -> Links:
     """Links each new article to the most alike articles, at most one of each story."""
-    mine, theirs = _shared_key_words(corpus, is_new)
-    keys = corpus.rows[mine] << _ROW_BITS | corpus.rows[theirs]
-    pairs, likeness = sums_by_key(keys, corpus.weights[mine] * corpus.weights[theirs])
-    rows, neighbours = pairs >> _ROW_BITS, pairs & ((1 << _ROW_BITS) - 1)
-    kept = np.flatnonzero((likeness > _LEAST_LIKENESS) & (rows != neighbours))
-    kept = kept[best_of_each(distinct(rows[kept] << _ROW_BITS | stories[neighbours[kept]])[1], likeness[kept], 1)]
+    pairs, likeness = sums_by_key(*_shared_key_words(corpus, is_new))
+    alike = np.flatnonzero(likeness > _LEAST_LIKENESS)
+    rows, neighbours, likeness = pairs[alike] >> _ROW_BITS, pairs[alike] & _ROW_MASK, likeness[alike]
+    kept = best_of_each(distinct(rows << _ROW_BITS | stories[neighbours], in_runs=True)[1], likeness, 1)
     kept = kept[best_of_each(rows[kept], likeness[kept], _NEIGHBOURS)]
     return Links(rows[kept], neighbours[kept], likeness[kept])
 
 
-def _shared_key_words(corpus: Corpus, is_new: Flags) -> tuple[Ints, Ints]:
-    """Pairs of terms with the same word: a key word of a new article, and a term of one near it in time."""
+def _shared_key_words(corpus: Corpus, is_new: Flags) -> tuple[Ints, Floats]:
+    """For each key word of a new article and each use of it nearby in time: the two rows, and the weights' product."""
     useful = np.flatnonzero((corpus.weights > _LEAST_WEIGHT) & (corpus.counts[corpus.words] > 1))
     keys = useful[is_new[corpus.rows[useful]]]
     keys = keys[best_of_each(corpus.rows[keys], corpus.weights[keys], _KEY_WORDS)]
@@ -57,4 +56,8 @@ def _shared_key_words(corpus: Corpus, is_new: Flags) -> tuple[Ints, Ints]:
     own_places = np.searchsorted(index, words + rows)
     starts = np.maximum(np.searchsorted(index, words + first_rows[rows]), own_places - _EARLIER)
     ends = np.minimum(np.searchsorted(index, words + end_rows[rows]), own_places + _LATER + 1)
-    return np.repeat(keys, ends - starts), indexed[order][spread(starts, ends - starts)]
+    counts = ends - starts - 1
+    others = spread(starts, counts)
+    others += others >= np.repeat(own_places, counts)
+    pairs = np.repeat(rows << _ROW_BITS, counts) | index[others] & _ROW_MASK
+    return pairs, np.repeat(corpus.weights[keys], counts) * corpus.weights[indexed[order]][others]

@@ -146,9 +146,8 @@ def _instalment(title: str, words: list[str]) -> str:
     numbers = []
     for place, word in enumerate(words):
         if word[0].isdigit():
-            before, after = (
-                lexicon.token_of(words[near]) if 0 <= near < len(words) else 0 for near in (place - 1, place + 1)
-            )
+            before = lexicon.WORD_TOKENS[words[place - 1]] if place else 0
+            after = lexicon.WORD_TOKENS[words[place + 1]] if place + 1 < len(words) else 0
             if before & lexicon.COUNTER or ((len(word) != 4 or not word.isdigit()) and (before | after) & lexicon.DATE):
                 numbers.append(word)
     return " ".join(numbers)

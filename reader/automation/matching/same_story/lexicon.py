@@ -83,11 +83,13 @@ _PHRASES = {tuple(phrase.split()): word for word, group in _LISTS["phrases"].ite
 _PHRASE_ENDS = {last for _, last in _PHRASES}
 _PREFIXES = {entry[:-1] for entry in (*_CUES, *_FLAGS, *_SYNONYMS) if entry.endswith("*")}
 _PREFIX = re.compile("|".join(sorted(_PREFIXES, reverse=True)))
+_SHORTEST_PREFIX = min(map(len, _PREFIXES))
+_PREFIX_OPENINGS = {prefix[:_SHORTEST_PREFIX] for prefix in _PREFIXES}
 
 
 def _entries(word: str) -> list[str]:
     """The spellings under which the lists may hold a word."""
-    prefix = _PREFIX.match(word)
+    prefix = word[:_SHORTEST_PREFIX] in _PREFIX_OPENINGS and _PREFIX.match(word)  # the pattern is slow to refuse
     return [word, f"{prefix[0]}*"] if prefix else [word]
 
 
