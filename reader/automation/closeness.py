@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from reader.automation.archive import Archive
 from reader.automation.packed_texts import split
 from reader.model.automation import Field
@@ -16,7 +18,10 @@ def closer_to_other(archive: Archive, pairs: Mapping[int, tuple[int, int]]) -> l
         id: (set(words(title.decode())), set(words(text.decode()[:TEXT_LENGTH])))
         for batch in archive.texts(ids, [Field.TITLE, Field.CONTENT])
         for id, title, text in zip(
-            batch.ids, split(batch.texts[Field.TITLE]), split(batch.texts[Field.CONTENT]), strict=True
+            np.asarray(batch.ids).tolist(),
+            split(batch.texts[Field.TITLE]),
+            split(batch.texts[Field.CONTENT]),
+            strict=True,
         )
     }
 

@@ -11,6 +11,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
+import numpy as np
 import re2
 
 from reader.automation.expressions import expression_of, minds_accents, re2_options
@@ -56,11 +57,11 @@ class _Scanner:
             self._any_value = re2.compile(expression.encode(), re2_options(_SET_MEMORY, by_bytes=expression.isascii()))
 
     def found(self, batch: TextBatch) -> Iterator[tuple[Condition, int]]:
-        """Each condition with each article in which its expression occurs."""
+        """Each condition with each row in which its expression occurs."""
         packed = converted(batch.texts[self._field], self._normalise)
         for row, text in self._holding_a_value(packed) if self._any_value else enumerate(split(packed)):
             for index in self._expressions.Match(text) or ():
-                yield self._conditions[index], batch.ids[row]
+                yield self._conditions[index], row
 
     def _holding_a_value(self, packed: bytes) -> Iterator[tuple[int, bytes]]:
         """The texts that hold one of a few plain values. One search of all is much faster than testing each."""
@@ -95,10 +96,11 @@ class Findings:
                 scanned.result()
 
     def _scan(self, scanners: Sequence[_Scanner], batch: TextBatch) -> None:
-        self._all.update(batch.ids)
+        ids = np.asarray(batch.ids).tolist()
+        self._all.update(ids)
         for scanner in scanners:
-            for condition, id in scanner.found(batch):
-                self._found[condition].add(id)
+            for condition, row in scanner.found(batch):
+                self._found[condition].add(ids[row])
 
     def meeting(self, wanted: Condition | Group) -> set[int]:
         if isinstance(wanted, Group):

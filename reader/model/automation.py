@@ -171,7 +171,7 @@ class Pool(NamedTuple):
 class TextBatch(NamedTuple):
     """What conditions look at, for some articles."""
 
-    ids: Sequence[int]
+    ids: "ArrayLike"
     texts: Mapping[Field, bytes]  # packed; categories are one a line, and an attachment is any text
 
 

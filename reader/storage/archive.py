@@ -39,7 +39,7 @@ from reader.storage.models.articles import (
     TaggingRow,
 )
 from reader.storage.models.catalog import FeedRow
-from reader.storage.queries import among, column, columns, tuples, unindexed
+from reader.storage.queries import DENSE, among, column, columns, in_batches, tuples, unindexed
 
 _Ints = NDArray[np.int64]
 
@@ -54,7 +54,6 @@ _TEXTS = {
 }
 _IN_HEADLINE = {Field.TITLE, Field.AUTHOR, Field.URL}
 _BODIES_AT_ONCE, _HEADLINES_AT_ONCE = 1000, 8000
-_DENSE = 0.8  # above this share of a range of ids, reading the whole range is quicker than seeking each
 _HAS_HEADLINE = HeadlineRow.article_id == ArticleRow.id
 
 
@@ -73,7 +72,8 @@ class StoredArchive:
             self._is_present |= returns
             self._is_visible |= returns & (ArticleRow.state == State.LEFT_WITH_FEED)
         if leaving:
-            stays = ~among(ArticleRow.feed_id, leaving) | KEPT
+            leaves = among(unindexed(ArticleRow.feed_id), leaving)
+            stays = ~leaves | among(unindexed(ArticleRow.id), _those(_kept_ids(), leaves))
             self._is_present &= stays
             self._is_visible &= stays
         self._assumed: Mapping[int, Choices] = {}
@@ -100,28 +100,20 @@ class StoredArchive:
 
     def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterator[TextBatch]:
         wanted = [_TEXTS[field] for field in fields]
-        rows = HeadlineRow.select(fn.json_group_array(HeadlineRow.article_id), *map(_packed, wanted))
+        rows = HeadlineRow.select(fn.group_concat(HeadlineRow.article_id), *map(_packed, wanted))
         at_once = _HEADLINES_AT_ONCE
         if not _IN_HEADLINE.issuperset(fields):
             at_once = _BODIES_AT_ONCE
             rows = rows.join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
-        ordered = sorted(ids)
-        for start in range(0, len(ordered), at_once):
-            batch = ordered[start : start + at_once]
-            is_dense = len(batch) > (batch[-1] - batch[0]) * _DENSE
-            which = (
-                HeadlineRow.article_id.between(batch[0], batch[-1])
-                if is_dense
-                else among(HeadlineRow.article_id, batch)
-            )
+        for which in in_batches(HeadlineRow.article_id, ids, at_once):
             found, *texts = tuples(rows.where(which)).fetchone()
-            yield TextBatch(json.loads(found), dict(zip(fields, texts, strict=True)))
+            yield TextBatch(_numbers(found), dict(zip(fields, texts, strict=True)))
 
     def protected(self, as_duplicates: bool) -> set[int]:
         exempt = ArticleRow.not_duplicate if as_duplicates else ArticleRow.restored
         assumed = {id for id, c in self._assumed.items() if (c.not_duplicate if as_duplicates else c.restored)}
         released = set(_ids(exempt == SQL("1"))).difference(self._assumed) | assumed
-        return {*released, *_ids(STARRED), *column(TaggingRow.select(), TaggingRow.article_id)}
+        return released | _kept_ids()
 
     def kept(self, ids: Collection[int]) -> set[int]:
         return _those(ids, KEPT)
@@ -139,7 +131,7 @@ class StoredArchive:
         covered = self._covers(by, (lowest, highest)) & self._is_present
         if by.source.kind in (SourceKind.FEED, SourceKind.FOLDER):  # far fewer rows than each id for each filter
             return set(_ids(covered & unindexed(ArticleRow.id).between(lowest, highest))).intersection(ids)
-        if len(ids) > (highest - lowest) * _DENSE:
+        if len(ids) > (highest - lowest) * DENSE:
             return set(_ids(covered & ArticleRow.id.between(lowest, highest))).intersection(ids)
         return _those(ids, covered)
 
@@ -223,6 +215,10 @@ def _articles(ids: Collection[int]) -> Select:
 
 def _ids(condition: ColumnBase) -> list[int]:
     return column(ArticleRow.select().where(condition), ArticleRow.id)
+
+
+def _kept_ids() -> set[int]:
+    return {*_ids(STARRED), *column(TaggingRow.select(), TaggingRow.article_id)}
 
 
 def _those(ids: Collection[int], condition: ColumnBase) -> set[int]:

@@ -1,6 +1,7 @@
 """The store of features. Each is kept with a hash of the content that it was made from, and counts only for that."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from zlib import crc32
 
 from peewee import JOIN, Case, fn
@@ -8,11 +9,12 @@ from peewee import JOIN, Case, fn
 from reader.model.features import TEXT_LENGTH, Content, Feature
 from reader.storage.models.articles import ArticleRow, BodyRow, HeadlineRow
 from reader.storage.models.automation import FeatureRow
-from reader.storage.queries import Fields, among, column, insert_rows, tuples
+from reader.storage.queries import Fields, among, column, in_batches, insert_rows, tuples
 
 OWN_URL = Case(None, [(HeadlineRow.own_link, HeadlineRow.url)], "")
 _FIELDS: Fields = [FeatureRow.article_id, FeatureRow.name, FeatureRow.version, FeatureRow.content_hash, FeatureRow.data]
 _BATCH = 2000  # contents held in memory at once
+_VALUES_AT_ONCE = 10_000
 
 
 class Features:
@@ -63,10 +65,12 @@ def discard(feature_name: str, before: int) -> None:
 
 
 def _stored(feature: Feature, ids: Collection[int]) -> dict[int, bytes]:
+    """The current values of these articles, and perhaps of a few others."""
     is_current = (ArticleRow.id == FeatureRow.article_id) & (ArticleRow.content_hash == FeatureRow.content_hash)
-    rows = FeatureRow.select(FeatureRow.article_id, FeatureRow.data).join(ArticleRow, on=is_current)
+    rows = FeatureRow.select(FeatureRow.article_id, FeatureRow.data).join(ArticleRow, JOIN.CROSS)
     wanted = (FeatureRow.name == feature.name) & (FeatureRow.version == feature.version)
-    return dict(tuples(rows.where(among(FeatureRow.article_id, ids) & wanted)))
+    batches = in_batches(FeatureRow.article_id, ids, _VALUES_AT_ONCE)
+    return dict(chain.from_iterable(tuples(rows.where(which & wanted & is_current)) for which in batches))
 
 
 def _contents(ids: Collection[int]) -> Iterator[tuple[int, int, Content]]:

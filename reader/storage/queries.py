@@ -12,12 +12,22 @@ from reader.storage.models.base import Row, current_database
 
 Fields: TypeAlias = "Sequence[Field[Any]]"  # columns of one table
 
+DENSE = 0.8  # above this share of a range of ids, reading the whole range is quicker than seeking each
 _LARGE_CACHE_KB = 64_000
 
 
 def among(column: ColumnBase, values: Iterable[int | str]) -> Expression:
     """`column IN values` for any number of values, which travel as one parameter."""
     return column.in_(SQL("(SELECT value FROM json_each(?))", [json.dumps(list(values))]))
+
+
+def in_batches(column: ColumnBase, ids: Iterable[int], size: int) -> Iterator[Expression]:
+    """A condition for each batch of these ids, in ascending order. It may hold for a few others too."""
+    ordered = sorted(ids)
+    for start in range(0, len(ordered), size):
+        batch = ordered[start : start + size]
+        is_dense = len(batch) > (batch[-1] - batch[0]) * DENSE
+        yield column.between(batch[0], batch[-1]) if is_dense else among(column, batch)
 
 
 def unindexed(column: ColumnBase) -> ColumnBase:

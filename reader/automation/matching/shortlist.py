@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain
 from typing import cast
 
 import numpy as np
@@ -35,11 +34,11 @@ def shortlist(filter: DuplicateFilter, few: Pool, ids: Ints, times: Ints, texts:
         else _ExactSearch(cast(bytes, few.keys), filter.method is Method.URL and filter.ignore_tracking)
     )
 
-    def listed(batch: TextBatch) -> list[int]:
-        (packed,) = batch.texts.values()
-        theirs = times[ids.searchsorted(min(batch.ids)) : ids.searchsorted(max(batch.ids), "right")]
-        return [batch.ids[row] for row in search.rows(packed, theirs.min(), theirs.max()).tolist()]
+    def listed(batch: TextBatch) -> Ints:
+        (packed,), its_ids = batch.texts.values(), np.asarray(batch.ids)
+        its_times = times[ids.searchsorted(its_ids.min()) : ids.searchsorted(its_ids.max(), "right")]
+        return its_ids[search.rows(packed, its_times.min(), its_times.max())]
 
     with ThreadPoolExecutor(2) as threads:  # NumPy and SQLite let go of the interpreter's lock
-        found = np.fromiter(chain.from_iterable(threads.map(listed, texts)), np.int64)
+        found = np.concatenate(list(threads.map(listed, texts)))
     return set(found[ids.take(ids.searchsorted(found), mode="clip") == found].tolist())  # a batch may hold others too
