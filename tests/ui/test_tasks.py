@@ -68,7 +68,8 @@ def test_requests_do_not_travel_on_the_standard_streams(worker):
 @pytest.mark.skipif(sys.platform == "win32", reason="a shell script stands in for the frozen program")
 def test_a_frozen_build_starts_its_own_program_as_a_worker(tmp_path, monkeypatch):
     frozen = tmp_path / "winnow"
-    frozen.write_text(f'#!/bin/sh\n[ "$1" = --worker ] && exec "{sys.executable}" -m reader.workers "$@"\n')
+    entry = "import sys; sys.frozen = True; import ui.__main__"
+    frozen.write_text(f'#!/bin/sh\n[ "$1" = --worker ] && exec "{sys.executable}" -c "{entry}" "$@"\n')
     frozen.chmod(0o700)
     monkeypatch.setattr(sys, "executable", str(frozen))
     monkeypatch.setattr(sys, "frozen", True, raising=False)
