@@ -26,11 +26,13 @@ class Sender(QObject):
         self._lane = ProcessLane(state.tasks)
         self._is_sending = False
         self._look_again = False
+        self._may_have_unsent = True
         self._last_change = 0.0
         self._soon = after(self, GATHER_MILLISECONDS, self._look)
-        self._retry = every(self, RETRY_MILLISECONDS, self._look)
+        self._retry = every(self, RETRY_MILLISECONDS, self._look_if_needed)
         self._retry.start()
         state.changed.connect(self._follow_change)
+        state.articles_changed.connect(self._follow_other_writers)
         state.closing.connect(self._send_before_quitting)
 
     def _follow_change(self, change: Change) -> None:
@@ -39,15 +41,25 @@ class Sender(QObject):
         if not self._soon.isActive():
             self._soon.start()
 
+    def _follow_other_writers(self) -> None:
+        self._may_have_unsent = True
+
+    def _look_if_needed(self) -> None:
+        """Looking goes through all that filters have hidden in the accounts, so an idle window does not repeat it."""
+        if self._may_have_unsent:
+            self._look()
+
     def _look(self) -> None:
         library = self._state.library
         if self._is_sending:
             self._look_again = True
         elif self._state.catalog.accounts:
-            self._state.tasks.reads.run(lambda: library.accounts.unsent(library.catalog()), self._send, owner=self)
+            self._may_have_unsent = False
+            self._state.tasks.rereads.run(lambda: library.accounts.unsent(library.catalog()), self._send, owner=self)
 
     def _send(self, unsent: dict[int, Unsent]) -> None:
         accounts = [(account, unsent[id]) for id, account in self._state.catalog.accounts.items() if id in unsent]
+        self._may_have_unsent |= any(any(waiting) or not account.last_attempt for account, waiting in accounts)
         if syncing := [account.id for account, waiting in accounts if self._needs_sync(account, waiting)]:
             self._refresher.refresh([], account_ids=syncing)
         marked = [account.id for account, waiting in accounts if waiting.marks and not account.needs_new_login]

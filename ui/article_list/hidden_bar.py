@@ -49,7 +49,7 @@ class HiddenBar(QWidget):
         if self._model.is_switching:  # it would compete with the rows, and is asked again once they are shown
             return
         count = partial(self._model.listing.count_hidden, self._state.library)
-        self._counting = self._state.tasks.reads.run(count, self._show, owner=self, replacing=self._counting)
+        self._counting = self._state.tasks.rereads.run(count, self._show, owner=self, replacing=self._counting)
 
     def _show(self, count: int) -> None:
         self.count, is_on = count, self._model.query.hidden

@@ -12,7 +12,7 @@ from ui.article_list.rows import alone
 from ui.article_list.steady import ids_in, keep_rows, with_members, with_new
 
 FIRST_PAGE = 60
-PAGE = 300
+PAGE = 100  # its rows are measured within one frame
 TOP_STORIES = 33
 FEWEST_TOP_STORIES = 10
 

@@ -269,4 +269,4 @@ class ArticleModel(QAbstractListModel):
             call = partial(self.listing.again, state.library, old, self.horizon, regrouped, self.open_id)
         else:
             call = partial(self.listing.first, state.library)
-        self._rereading = state.tasks.reads.run(call, take)
+        self._rereading = state.tasks.rereads.run(call, take)

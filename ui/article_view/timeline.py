@@ -1,6 +1,7 @@
 """The coverage of the open story, newest first, with hidden copies under the article that they repeat."""
 
 from functools import partial
+from itertools import accumulate
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QFont, QHelpEvent, QKeyEvent, QMouseEvent, QResizeEvent
@@ -17,7 +18,7 @@ from ui.style.icons import set_icon
 from ui.style.layout import column, row
 from ui.style.widgets import heading, icon_button, is_delete_key, rule
 
-_ROWS_MEASURED = 60  # more than fit on any screen
+_ROWS_AT_ONCE = 12  # are measured before the next frame
 
 
 class TimelineList(QListView):
@@ -42,7 +43,12 @@ class TimelineList(QListView):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the keys still belong to the article list
 
     def sizeHint(self) -> QSize:
-        return QSize(0, sum(map(self.delegate.height_of, self.entries.rows[:_ROWS_MEASURED])))
+        """As high as its rows, of which it measures only those that the panel has room for."""
+        room, height = min((self.parentWidget() or self).maximumHeight(), self.screen().size().height()), 0
+        for height in accumulate(map(self.delegate.height_of, self.entries.rows)):
+            if height >= room:
+                break
+        return QSize(0, height)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 0)
@@ -178,7 +184,9 @@ class Timeline(QFrame):
         self._coverage, position = coverage, self.list.verticalScrollBar().value()
         rows = list(rows_of(coverage, self._new, self._expanded))
         if rows != self.list.entries.rows:
-            self.list.setBatchSize(max(100, len(rows) if position else 0))  # the old position must exist at once
+            self.list.setBatchSize(
+                max(_ROWS_AT_ONCE, len(rows) if position else 0)
+            )  # the old position must exist at once
             self.list.entries.set_rows(rows)
             self.list.doItemsLayout()
             self.list.verticalScrollBar().setValue(position)

@@ -160,7 +160,8 @@ class Tasks(QObject):
         self._tickets = count(1)
         self._reports: queue.SimpleQueue[tuple[int, Outcome, object]] = queue.SimpleQueue()
         self._reported.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self.reads = Lane(self, threads=3)
+        self.reads = Lane(self, threads=2)
+        self.rereads = Lane(self)  # what follows a change; side by side, these would crowd painting off the cores
         self.writes = Lane(self)
         self.images = Lane(self, threads=8)
         self.commands = ProcessLane(self)
@@ -205,7 +206,7 @@ class Tasks(QObject):
             if task.lane not in changes:
                 task.lane.drop(ticket)
         for lane in self.lanes:
-            lane.close(wait=lane in (*changes, self.reads))
+            lane.close(wait=lane in (*changes, self.reads, self.rereads))
         gc.enable()
         reports = [self._reports.get() for _ in range(self._reports.qsize())]
         return [

@@ -86,7 +86,7 @@ class LibraryWatcher(QObject):
         self._version, self._stale = version, Changed.NOTHING
         if stale & Changed.EVERYTHING:
             take = partial(self._take_catalog, lists_stale=Changed.LISTS in stale)
-            self._tasks.reads.run(self._library.catalog, take, failed=self._fail)
+            self._tasks.rereads.run(self._library.catalog, take, failed=self._fail)
         elif stale:
             self._read_counts()
         else:
@@ -115,4 +115,4 @@ class LibraryWatcher(QObject):
             else:  # a write overtook them
                 self.follow_change(Changed.READ)
 
-        self._tasks.reads.run(partial(self._library.articles.counts, self.catalog), take, failed=self._fail)
+        self._tasks.rereads.run(partial(self._library.articles.counts, self.catalog), take, failed=self._fail)
