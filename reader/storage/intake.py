@@ -15,7 +15,7 @@ from reader.storage import features, search
 from reader.storage.models.articles import KEPT, PENDING, ArticleRow, BodyRow, HeadlineRow, NewerVersionRow
 from reader.storage.models.automation import EditedRow, HiddenRow, RuleMatchRow
 from reader.storage.models.polling import FingerprintRow
-from reader.storage.queries import among, column, insert_rows, next_id, tuples, unindexed, update_rows
+from reader.storage.queries import among, column, execute, insert_rows, next_id, tuples, unindexed, update_rows
 
 _ARTICLE = [ArticleRow.id, ArticleRow.feed_id, ArticleRow.time, ArticleRow.content_hash]
 _HEADLINE: "list[Field[Any]]" = [
@@ -37,6 +37,12 @@ _BODY: "list[Field[Any]]" = [
     BodyRow.comments,
 ]
 _HASHES = [getattr(FingerprintRow, name) for name in Fingerprint._fields]
+_COMPARED = ("guid", "link", "title", "content")
+# It runs for every feed, and building it would take twice as long as running it.
+_HELD = "SELECT article_id, {} FROM fingerprint WHERE feed_id = ? AND ({})".format(
+    ", ".join(Fingerprint._fields),
+    " OR ".join(f"{name} IN (SELECT value FROM json_each(?))" for name in ("+article_id", *_COMPARED)),
+)
 
 
 class _Version(NamedTuple):
@@ -63,11 +69,9 @@ class _Version(NamedTuple):
 
 def held(feed_id: int, fetched: Sequence[Fingerprint], listed: Collection[int] = ()) -> dict[int, Fingerprint]:
     """A feed's articles and tombstones that share a hash with a fetch, or are among the `listed` ids."""
-    alike = among(unindexed(FingerprintRow.article_id), listed)
-    for name in ("guid", "link", "title", "content"):
-        alike |= among(getattr(FingerprintRow, name), {getattr(hashes, name) for hashes in fetched} - {0})
-    rows = FingerprintRow.select(FingerprintRow.article_id, *_HASHES).where((FingerprintRow.feed_id == feed_id) & alike)
-    return {id: Fingerprint(*hashes) for id, *hashes in tuples(rows)}
+    wanted = [listed, *({getattr(hashes, name) for hashes in fetched} - {0} for name in _COMPARED)]
+    rows = execute(_HELD, [feed_id, *(json.dumps(list(values)) for values in wanted)])
+    return {id: Fingerprint(*hashes) for id, *hashes in rows}
 
 
 def feeds_with_fingerprints(feed_ids: Collection[int]) -> set[int]:

@@ -74,6 +74,13 @@ def rows_of(catalog: Catalog) -> Iterator[Row]:
         yield from [Row(None, title), *rows] if rows else ()
 
 
+def outline_of(catalog: Catalog) -> object:
+    """All that `rows_of` depends on, which is far quicker to compare than the rows are to make."""
+    feeds = [(feed.id, feed.title, feed.folder_id, feed.position) for feed in catalog.feeds.values()]
+    others = catalog.folders, catalog.monitors, catalog.tags
+    return feeds, [list(each.values()) for each in others], [each.source for each in catalog.accounts.values()]
+
+
 def matching(rows: Sequence[Row], text: str) -> set[int]:
     """The numbers of the rows whose names hold every word typed, of what is inside them, and of what is above them."""
     wanted = without_accents(text.casefold()).split()

@@ -10,7 +10,7 @@ from reader.library.log import LogQuery
 from reader.messages import tr
 from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from ui.feed_tree.favicons import Favicons
-from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, matching, rows_of
+from ui.feed_tree.rows import ROW_NUMBER, Row, RowDelegate, matching, outline_of, rows_of
 from ui.state.app_state import AppState
 from ui.style.widgets import is_delete_key, tooltip
 
@@ -29,6 +29,7 @@ class FeedTree(QTreeWidget):
         self._items: dict[Source, QTreeWidgetItem] = {}
         self._awaited: Source | None = None
         self._all_items: list[QTreeWidgetItem] = []  # by row, headings too
+        self._outline: object = None
         self._typed = ""
         self._hidden: set[int] = set()  # rows
         self.delegate = RowDelegate(self, state, favicons)
@@ -109,6 +110,10 @@ class FeedTree(QTreeWidget):
         catalog = self._state.catalog
         self.delegate.filtered = {filter.source for filter in catalog.filters.values()}
         self.delegate.accounts = {account.source: account for account in catalog.accounts.values()}
+        before, self._outline = self._outline, outline_of(catalog)
+        if before == self._outline:  # a refresh changes only the feeds' times and errors
+            self._hide_rows()
+            return
         rows = list(rows_of(catalog))
         if [(row.source, row.depth) for row in rows] == [(row.source, row.depth) for row in self.delegate.rows]:
             for row, old in zip(rows, self.delegate.rows, strict=True):
