@@ -58,6 +58,15 @@ def test_marks_go_out_by_themselves_and_at_quitting(phone, user):
     assert phone.starred() == {"a"}
 
 
+def test_an_idle_window_sends_what_another_program_has_marked(request, phone, laptop, monkeypatch):
+    monkeypatch.setattr(sending, "RETRY_MILLISECONDS", 20)
+    user = request.getfixturevalue("user")
+    sender = user.state.findChild(sending.Sender)
+    user.wait(lambda: not sender._may_have_unsent and not user.state.tasks.expected)
+    laptop.set_read("a")
+    user.wait(lambda: phone.unread() == {"b"})
+
+
 def test_a_new_filter_and_its_deletion_reach_the_phone_without_a_refresh(phone, laptop, library, user):
     phone.publish("blog", post("copy", "a"))
     laptop.sync()
