@@ -11,6 +11,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable
+from enum import IntEnum
 from typing import IO, Any, NoReturn, TypeVar, cast
 
 from reader import program
@@ -23,7 +24,14 @@ T = TypeVar("T")
 _WORKER_OPTION = "--worker"
 _CANCEL = "cancel"
 _PIPE_BYTES = 1 << 20
-_NICENESS = 3  # more would starve a refresh on a busy computer
+
+
+class Priority(IntEnum):
+    """How far a worker, and those that it starts, leave the processor to its parent, as added niceness."""
+
+    SAME = 0
+    LOWER = 3
+    LOWEST = 6  # for one with many threads, each of which gets a share; more would starve it on a busy computer
 
 
 class WorkerLostError(WinnowError):
@@ -36,14 +44,13 @@ class Worker:
     They are not its standard streams: on Windows, loading NumPy hangs while another thread reads standard input.
     """
 
-    def __init__(self, low_priority: bool = False) -> None:
-        """A low-priority worker, and those that it starts, leave the processor to its parent when that needs it."""
+    def __init__(self, priority: Priority = Priority.SAME) -> None:
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         _enlarge(requests, replies)
         self._requests, self._replies = os.fdopen(requests, "wb"), os.fdopen(replies, "rb")
         try:
-            self._process = _start((their_requests, their_replies), low_priority)
+            self._process = _start((their_requests, their_replies), priority)
         finally:
             os.close(their_requests)
             os.close(their_replies)
@@ -108,7 +115,7 @@ def _enlarge(*pipes: int) -> None:
                 fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
 
 
-def _start(pipes: tuple[int, int], low_priority: bool) -> "subprocess.Popen[bytes]":
+def _start(pipes: tuple[int, int], priority: Priority) -> "subprocess.Popen[bytes]":
     """Start a worker that inherits the two pipe ends and nothing else."""
     options: dict[str, Any]
     if sys.platform == "win32":
@@ -117,7 +124,7 @@ def _start(pipes: tuple[int, int], low_priority: bool) -> "subprocess.Popen[byte
             os.set_handle_inheritable(handle, True)
         options = {
             "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
-            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS * low_priority,
+            "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.BELOW_NORMAL_PRIORITY_CLASS * bool(priority),
         }
     else:
         handles, options = list(pipes), {"pass_fds": pipes}
@@ -128,9 +135,9 @@ def _start(pipes: tuple[int, int], low_priority: bool) -> "subprocess.Popen[byte
         env=program.worker_environment() | {"OPENBLAS_NUM_THREADS": "1"},
         **options,
     )
-    if low_priority and sys.platform != "win32":
+    if priority and sys.platform != "win32":
         with contextlib.suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
+            os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + priority)
     return process
 
 

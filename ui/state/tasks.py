@@ -20,7 +20,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from reader.library import Library
 from reader.library.calls import LibraryCall
 from reader.messages import Message, WinnowError
-from reader.workers import Worker, WorkerLostError
+from reader.workers import Priority, Worker, WorkerLostError
 from ui.desktop.memory import return_free_pages
 from ui.state.timers import every
 
@@ -102,8 +102,11 @@ class ProcessLane(Lane):
     gets the keyword `cancelled`, an Event.
     """
 
-    _worker: Worker | None = None
-    _last_used = 0.0
+    def __init__(self, tasks: "Tasks", priority: Priority = Priority.LOWER) -> None:
+        super().__init__(tasks)
+        self._priority = priority
+        self._worker: Worker | None = None
+        self._last_used = 0.0
 
     def cancel(self) -> None:
         """Ask the running call to stop early."""
@@ -126,7 +129,7 @@ class ProcessLane(Lane):
     def _call(self, ticket: int, call: Callable[..., object], report: Callable[[object], None] | None) -> object:
         if self._worker and self._worker.killed:
             self._end_worker()
-        self._worker = self._worker or Worker(low_priority=True)
+        self._worker = self._worker or Worker(self._priority)
         if ticket not in self._tasks.expected:  # dropped while there was no worker to kill
             return None
         library = self._tasks.library
@@ -165,7 +168,7 @@ class Tasks(QObject):
         self.writes = Lane(self)
         self.images = Lane(self, threads=8)
         self.commands = ProcessLane(self)
-        self.refreshes = ProcessLane(self)
+        self.refreshes = ProcessLane(self, Priority.LOWEST)
         self.previews = ProcessLane(self)
         self.web = ProcessLane(self)
         self.icons = ProcessLane(self)

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from reader.accounts.greader import answers
 from reader.accounts.greader.answers import RemoteItem
 from reader.accounts.greader.api import Api, batches
-from reader.workers import Worker
+from reader.workers import Priority, Worker
 
 BATCH = 1000
 MOST_WORKERS = 4
@@ -24,7 +24,7 @@ def download(api: Api, ids: Sequence[str]) -> Generator[tuple[int, list[RemoteIt
     def read(answer: bytes, with_text: Collection[str], restore_signs: bool) -> list[RemoteItem]:
         thread = threading.get_ident()
         if thread not in workers:
-            workers[thread] = Worker(low_priority=True)  # storing is one thread's job, and must keep up
+            workers[thread] = Worker(Priority.LOWER)  # storing is one thread's job, and must keep up
         items = workers[thread].call(_read, answer, with_text, restore_signs, deadline=CLEANING_SECONDS)
         if items is None:
             raise ValueError("not a list of items")

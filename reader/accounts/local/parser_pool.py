@@ -13,7 +13,7 @@ from reader.content.parse import parse_feed
 from reader.messages import WinnowError
 from reader.model.fetching import ParsedFeed
 from reader.web import limits
-from reader.workers import Worker, WorkerLostError
+from reader.workers import Priority, Worker, WorkerLostError
 
 MOST_WORKERS = 4
 LARGE_BODY_BYTES = 8 * limits.MEGABYTE  # a worker is ended after one, since it would not return the memory
@@ -59,7 +59,7 @@ class Parsers:
                 raise WinnowError(codes.CANCELLED())
             if self._idle:
                 return self._idle.pop()
-            self._workers.append(Worker(low_priority=True))  # storing is one thread's job, and must keep up
+            self._workers.append(Worker(Priority.LOWER))  # storing is one thread's job, and must keep up
             return self._workers[-1]
 
     def _give_back(self, worker: Worker, is_spent: bool) -> None:
