@@ -28,7 +28,7 @@ def build_in_new_environment(output: Path, work: Path) -> int:
 
 def freeze(work: Path) -> Path:
     """Returns the folder in which PyInstaller left the program."""
-    options = ["--noconfirm", "--log-level=WARN", "--distpath", work / "frozen", "--workpath", work / "analysis"]
+    options = ["--noconfirm", "--log-level=WARN", f"--distpath={work / 'frozen'}", f"--workpath={work / 'analysis'}"]
     subprocess.run([sys.executable, "-m", "PyInstaller", *options, HERE / "winnow.spec"], check=True, cwd=ROOT)
     program = work / "frozen" / "winnow" / "winnow"
     subprocess.run([program, "--data-dir", work / "trial", "refresh"], check=True, stdout=subprocess.DEVNULL)

@@ -14,6 +14,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,7 @@ class Trial:
         return done.stdout
 
     def articles(self, *options: str, folder: str = DATA) -> list[dict[str, Any]]:
-        return json.loads(self.run("winnow", "--data-dir", folder, "articles", "--json", *options))
+        return list(json.loads(self.run("winnow", "--data-dir", folder, "articles", "--json", *options)))
 
     @contextmanager
     def window(self, name: str, title: str, *command: str, **variables: str) -> Iterator[None]:
@@ -65,6 +66,7 @@ class Trial:
                 wait_for(lambda: process.poll() is not None, "the window to close")
             finally:
                 process.kill()
+                assert process.stderr
                 print(complaints := process.stderr.read(), end="")
             expect(not process.returncode and not complaints, "the window to end well, and to print nothing")
 
@@ -122,6 +124,9 @@ class Trial:
         self.run("sh", "-c", "winnow --data-dir old feeds 2>&1")  # it reports its progress
         expect(self.articles("--search", "zluty", folder="old"), "the article of a library in the first format")
 
+    def _shows_patch(self, colour: tuple[int, int, int]) -> bool:
+        return sample_site.shows_patch(self.screen.picture(), colour)
+
     def reading(self) -> None:
         """Pictures, formulas, full text, and a link."""
         self.run("winnow", "add", self.feed)
@@ -129,7 +134,7 @@ class Trial:
         with self.window("full-text", "Winnow", "winnow", LD_LIBRARY_PATH="/opt/theirs"):
             self.open_first_article(DATA)
             for kind, colour in sample_site.PICTURES.items():
-                wait_for(lambda colour=colour: sample_site.shows_patch(self.screen.picture(), colour), f"the {kind}")
+                wait_for(partial(self._shows_patch, colour), f"the {kind}")
             wait_for(lambda: sample_site.shows_formula(self.screen.picture()), "a drawn formula")
             self.photograph("article")
             self.screen.press("f")

@@ -29,8 +29,10 @@ class CleanSystem:
     def as_root(self, *command: str, **variables: str) -> None:
         environment = {"PATH": _PATH, "LANG": "C.UTF-8", "DEBIAN_FRONTEND": "noninteractive"} | variables
         proxies = {name: value for name, value in os.environ.items() if name.lower().endswith("_proxy")}
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        done = subprocess.run(["chroot", self.root, *command], env=environment | proxies, **options)
+        inside = ["chroot", str(self.root), *command]
+        done = subprocess.run(
+            inside, env=environment | proxies, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
         if done.returncode:
             raise SystemExit(f"{done.stdout}\n{' '.join(command)} failed.")
 

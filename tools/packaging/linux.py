@@ -63,8 +63,8 @@ def _dependencies(program: Path, work: Path) -> str:
     own = (f"{match[1]} {match[2]} {NAME}\n" for name in bundled if (match := re.fullmatch(r"(.+?)\.so\.(.+)", name)))
     (work / "debian" / "shlibs.local").write_text("".join(own))
     folders = [f"-l{folder}" for folder in sorted({path.parent for path in binaries if path.name.startswith("lib")})]
-    command = ["dpkg-shlibdeps", "-O", f"-x{NAME}", "--ignore-missing-info", "--warnings=0", *folders, *binaries]
-    answer = subprocess.run(command, cwd=work, text=True, capture_output=True)
+    command = ["dpkg-shlibdeps", "-O", f"-x{NAME}", "--ignore-missing-info", "--warnings=0", *folders]
+    answer = subprocess.run([*command, *binaries], cwd=work, text=True, capture_output=True)
     if answer.returncode:
         raise SystemExit(answer.stderr)
     return answer.stdout.strip().removeprefix("shlibs:Depends=")

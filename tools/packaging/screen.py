@@ -55,6 +55,7 @@ def virtual_screen() -> Iterator[Screen]:
     # It listens on an abstract socket alone, which belongs to the network namespace and so reaches into the chroot.
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "unix", "-noreset", "-screen", "0", "1280x800x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        assert server.stdout
         try:
             yield Screen(f":{server.stdout.readline().strip()}")
         finally:
