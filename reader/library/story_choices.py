@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Rejoin(UndoStep):
-    """Puts separated articles back. Their story may have a new id by then, so one of those that stayed names it."""
+    """Puts separated articles back, with any that have joined them since.
+
+    Their former story may have a new id by then, so one of those that stayed names it.
+    """
 
     article_ids: tuple[int, ...]
     stayed: tuple[int, ...]
@@ -95,7 +98,7 @@ class StoryChoices(Service):
                 raise too_late()
             stories.revise()
             stories.save_choices(dict.fromkeys(leaving.values(), Choice()))
-            stories.move(leaving, stayed[min(stayed)])
+            stories.move(stories.members_of(set(leaving.values())), stayed[min(stayed)])
         return Change(changed=Changed.LISTS)
 
     def unmerge(self, step: Unmerge) -> Change:
