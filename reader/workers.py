@@ -10,7 +10,8 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from enum import IntEnum
 from typing import IO, Any, NoReturn, TypeVar, cast
 
@@ -20,9 +21,11 @@ from reader.messages import Message, WinnowError
 if sys.platform == "win32":
     import msvcrt
 
+A = TypeVar("A")
 T = TypeVar("T")
 _WORKER_OPTION = "--worker"
 _CANCEL = "cancel"
+_MOST_QUEUED = 2
 _PIPE_BYTES = 1 << 20
 
 
@@ -113,6 +116,19 @@ def _enlarge(*pipes: int) -> None:
         for pipe in pipes:
             with contextlib.suppress(OSError):  # the user's allowance is spent
                 fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
+def map_on_two_cores(function: Callable[[A], T], arguments: Iterable[A]) -> list[T]:
+    """The results in order. A worker takes each next call while it has room, and this process makes the others."""
+    results: list[Future[T]] = []
+    with ThreadPoolExecutor(1) as thread, contextlib.closing(Worker()) as worker:
+        for argument in arguments:
+            if sum(not result.done() for result in results) < _MOST_QUEUED:
+                results.append(thread.submit(worker.call, function, argument))
+            else:
+                results.append(Future())
+                results[-1].set_result(function(argument))
+        return [result.result() for result in results]
 
 
 def _start(pipes: tuple[int, int], priority: Priority) -> "subprocess.Popen[bytes]":

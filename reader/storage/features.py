@@ -13,7 +13,8 @@ from reader.storage.queries import Fields, among, column, in_batches, insert_row
 
 OWN_URL = Case(None, [(HeadlineRow.own_link, HeadlineRow.url)], "")
 _FIELDS: Fields = [FeatureRow.article_id, FeatureRow.name, FeatureRow.version, FeatureRow.content_hash, FeatureRow.data]
-_BATCH = 2000  # contents held in memory at once
+_BATCH = 1000  # contents held in memory at once
+_FEWEST_FOR_A_WORKER = 20_000  # for fewer, starting a process costs about what it saves
 _VALUES_AT_ONCE = 10_000
 
 
@@ -28,9 +29,16 @@ class Features:
         made = self._made.setdefault(feature, {})
         stored = _stored(feature, ids)
         missing = [id for id in ids if id not in stored and id not in made]
-        for start in range(0, len(missing), _BATCH):
-            found, hashes, contents = zip(*_contents(missing[start : start + _BATCH]), strict=True)
-            made.update(zip(found, zip(hashes, feature.make(contents), strict=True), strict=True))
+        hashes: dict[int, int] = {}
+
+        def batches() -> Iterator[list[Content]]:
+            for start in range(0, len(missing), _BATCH):
+                rows = list(_contents(missing[start : start + _BATCH]))
+                hashes.update((id, content_hash) for id, content_hash, _ in rows)
+                yield [content for *_, content in rows]
+
+        values = _make(feature, batches(), len(missing))
+        made.update(zip(hashes, zip(hashes.values(), values, strict=True), strict=True))
         return [stored.get(id) or made[id][1] for id in ids]
 
     @property
@@ -62,6 +70,14 @@ def discard(feature_name: str, before: int) -> None:
     old = FeatureRow.select().join(ArticleRow, JOIN.CROSS).where(ArticleRow.id == FeatureRow.article_id)
     ids = column(old.where((FeatureRow.name == feature_name) & (ArticleRow.time < before)), FeatureRow.article_id)
     FeatureRow.delete().where(among(FeatureRow.article_id, ids) & (FeatureRow.name == feature_name)).execute()
+
+
+def _make(feature: Feature, batches: Iterator[list[Content]], count: int) -> list[bytes]:
+    if count < _FEWEST_FOR_A_WORKER:
+        return list(chain.from_iterable(map(feature.make, batches)))
+    from reader.workers import map_on_two_cores  # quick commands start sooner without it
+
+    return list(chain.from_iterable(map_on_two_cores(feature.make, batches)))
 
 
 def _stored(feature: Feature, ids: Collection[int]) -> dict[int, bytes]:

@@ -9,6 +9,7 @@ from unittest.mock import patch
 import pytest
 
 from reader.automation.judge import Judge
+from reader.automation.matching.same_story.sketch import sketches
 from reader.library.log import LogQuery
 from reader.messages import WinnowError
 from reader.model.automation import Condition, DuplicateFilter, Group, Method, Rule
@@ -147,6 +148,18 @@ def test_a_feature_is_made_once_for_each_content_and_version(db, stand, pair):
     stand.refresh()
     assert get(1) == ([A.encode(), b"Edited"], 3)
     assert get(2)[1] == 5
+
+
+def test_many_features_are_made_on_two_cores_with_the_same_result(db, stand):
+    stand.publish("paper", *(story(f"Report number {n} from Halden", n) for n in range(40)))
+    stand.refresh()
+    feature = Feature("sketch", 1, sketches)
+    with db.reading():
+        ids = [article.id for article in ArticleRow.select().order_by(ArticleRow.id.desc())]
+        on_one = Features().get(feature, ids)
+        with patch.multiple("reader.storage.features", _BATCH=3, _FEWEST_FOR_A_WORKER=10):
+            assert Features().get(feature, ids) == on_one
+    assert len(set(on_one)) == 40
 
 
 def test_pending_articles_leave_with_their_feed_and_return_pending(library, db, stand, pair):

@@ -1,6 +1,8 @@
 """Scores each article against the recent ones that may tell the same news."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -18,6 +20,9 @@ from reader.automation.matching.same_story.word_index import WordIndex
 
 # One word index serves at most this many rows, which bounds the memory.
 _BLOCK_ROWS = 10_000
+_MOST_TO_END = 32_000  # an index that can reach the newest row does, since later rows are asked about next
+_ROWS_PER_TASK = 2500
+_THREADS = 2
 _ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
 _CLEAR_LEAD = 0.5
 
@@ -81,7 +86,8 @@ class Scores:
     def _index_for(self, block: Ints) -> WordIndex:
         if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
             self._index = None  # two at once would double the memory
-            self._index = WordIndex(self._corpus, self._oldest_useful(block[0]), block[-1])
+            first, newest = self._oldest_useful(block[0]), len(self._corpus) - 1
+            self._index = WordIndex(self._corpus, first, newest if newest - first < _MOST_TO_END else block[-1])
         return self._index
 
     def _oldest_candidate(self, row: int) -> int:
@@ -123,6 +129,12 @@ class Scores:
         """Score these rows with their candidates, each pair alone."""
         rows = rows[~self._is_compared[rows]]
         self._is_compared[rows] = True
+        parts = [rows[part] for part in batches(len(rows), _ROWS_PER_TASK)]
+        with ThreadPoolExecutor(_THREADS) as threads:  # NumPy lets go of the interpreter lock
+            list(threads.map(partial(self._compare_part, index), parts))
+
+    def _compare_part(self, index: WordIndex, rows: Ints) -> None:
+        """Writes only to the lines of these rows, so parts can run side by side."""
         for pairs in candidate_pairs(self._corpus, index, rows, self._reach):
             found, is_copy, is_barred = examine(pairs)
             self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, is_barred)
