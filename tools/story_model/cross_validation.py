@@ -19,7 +19,7 @@ from tools.story_model.tally import Tally
 def cross_validate(libraries: Sequence[list[Library]], held_out: Sequence[Model]) -> None:
     """Print the figures of each language and kind of library. `held_out` has a model for each day's libraries."""
     shipped = {precision.value: thresholds for precision, thresholds in reversed(THRESHOLDS.items())}
-    named = {f"{step / 4:.2f}": Thresholds(step / 4, step / 4) for step in range(-2, 15)} | shipped
+    named = {f"{step / 4:.2f}": Thresholds(step / 4, step / 4) for step in range(-3, 15)} | shipped
     tallies: defaultdict[tuple[str, str, str], Tally] = defaultdict(Tally)
     for some, model in zip(libraries, held_out, strict=True):
         for library in some:

@@ -6,6 +6,7 @@ days on which nothing is fitted or tuned.
 """
 
 import csv
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.pairs import Ints
+from reader.model.subscriptions import DAY
 from tests.benchmarks.streams import Row, load
 
 FOLDER = Path(__file__).parent / "labels" / "days"
@@ -38,6 +40,13 @@ def rows_before(streams: Path, days: LabelledDays, seconds: int) -> list[Row]:
     sources, start = {row.source for row in days.rows}, days.rows[0].time
     rows = _stream(streams, days.language, days.name[-4:-2]).values()
     return [row for row in rows if start - seconds <= row.time < start and row.source in sources]
+
+
+def near_test_days(streams: Path, stream_name: str) -> Callable[[Row], bool]:
+    """Tells which rows of a stream nothing may learn from: those of its test days, and of a day on either side."""
+    own = [days.rows for days in labelled_days(streams, "test") if days.language == stream_name]
+    spans = [(rows[0].time - DAY, rows[-1].time + DAY) for rows in own]
+    return lambda row: any(start <= row.time <= end for start, end in spans)
 
 
 def deal(owners: Ints, libraries: int, rng: np.random.Generator) -> list[Ints]:

@@ -46,7 +46,7 @@ def report(all_days: list[LabelledDays], filter: DuplicateFilter) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("streams", type=Path, help="the folder that holds en-june.jsonl.gz and pl-june.jsonl.gz")
+    parser.add_argument("streams", type=Path, help="the folder that holds the streams, as NAME.jsonl.gz")
     parser.add_argument("--use", choices=["fit", "test"], required=True, help="which labelled days")
     parser.add_argument("--method", type=Method, choices=[Method.STORY, Method.SIMILAR], default=Method.STORY)
     parser.add_argument("--precision", type=Precision, choices=list(Precision), help="only this one")

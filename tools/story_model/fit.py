@@ -5,6 +5,7 @@ python -m tools.story_model.fit STREAMS [--count-words]
 
 import argparse
 from collections.abc import Sequence
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,7 @@ from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from tests.benchmarks.streams import load
 from tools.story_model.articles import Articles
 from tools.story_model.cross_validation import cross_validate
-from tools.story_model.days import labelled_days, rows_before
+from tools.story_model.days import labelled_days, near_test_days, rows_before
 from tools.story_model.examples import UNLABELLED, Batch, Library, batches_of_pairs, libraries_of
 from tools.story_model.networks import fit_alone, fit_in_context
 from tools.story_model.pairs import labelled_pairs, stream_names
@@ -61,16 +62,24 @@ def main() -> None:
     arguments = parser.parse_args()
 
     rows = {name: load(arguments.streams / f"{name}.jsonl.gz") for name in stream_names()}
+    is_set_aside = {name: near_test_days(arguments.streams, name) for name in rows}
     if arguments.count_words:
         # The wire stream is a few stories told many times, which says nothing about words in general.
-        general = [Articles.of(some).corpus() for name, some in rows.items() if name != "en-wire"]
+        general = [
+            Articles.of(list(filterfalse(is_set_aside[name], rows[name]))).corpus()
+            for name in rows
+            if name != "en-wire"
+        ]
         write_background(RESOURCES / "background.npz", general)
-    of_pairs = [batch for name in rows for batch in batches_of_pairs(Articles.of(rows[name]), labelled_pairs(name))]
+    of_pairs: list[Batch] = []
+    for name, some in rows.items():
+        usable = [pair for pair in labelled_pairs(name) if not is_set_aside[name](some[pair.later])]
+        of_pairs += batches_of_pairs(Articles.of(some), usable)
     all_days = labelled_days(arguments.streams, "fit")
     libraries = [libraries_of(days, rows_before(arguments.streams, days, WEIGHT_WINDOW)) for days in all_days]
 
     model, held_out = fit(libraries, of_pairs)
-    np.savez_compressed(RESOURCES / "model.npz", **model.arrays())
+    np.savez_compressed(RESOURCES / "model.npz", allow_pickle=False, **model.arrays())
     cross_validate(libraries, [held_out[day % FOLDS] for day in range(len(libraries))])
 
 

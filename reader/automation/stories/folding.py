@@ -20,7 +20,7 @@ from reader.automation.stories.vocabulary import Floats
 from reader.model.stories import LONGEST, REACH
 from reader.model.subscriptions import HOUR
 
-LEAST_SCORE = 0.65  # log-odds
+LEAST_SCORE = 0.55  # log-odds
 # The first rounds ask for more, so that doubtful pairs are judged on fuller stories.
 _MARGINS = (2.0, 1.0, 0.4, 0, 0, 0, 0, 0, 0, 0)
 # A wrong join misplaces every article of the smaller story, and a right one saves one row whatever its size.

@@ -75,6 +75,10 @@ def test_a_development_and_its_copies(report, development, reworded, hours, prec
         ("Dockers threaten strike at Halden and Northgate ports", "Dockers on strike at Halden and Northgate ports"),
         ("Hurricane Ilse approaches Northgate", "Hurricane Ilse makes landfall in Northgate"),
         ("Norvik in talks to acquire Halden Shipping", "Norvik completes Halden Shipping acquisition"),
+        ("Ex-mayor Ilse Varga to be sentenced for Halden bribery plot", "Varga sentenced over Halden bribery plot"),
+        ("Northgate court to rule on Halden deportation plan", "Court rules against Halden plan in Northgate"),
+        ("Varga to learn fate of Halden deportation plan", "Court rules against Varga's Halden deportation plan"),
+        ("Norvik Air halts Halden flights over computer fault", "Norvik Air resumes Halden flights after fault"),
         ("Sejm zajmie się ustawą o wiatrakach", "Sejm przyjął ustawę o wiatrakach"),
     ],
 )

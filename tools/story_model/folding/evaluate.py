@@ -22,7 +22,7 @@ def measured(days: LabelledDays) -> Quality:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("streams", type=Path, help="the folder that holds en-june.jsonl.gz and pl-june.jsonl.gz")
+    parser.add_argument("streams", type=Path, help="the folder that holds the streams, as NAME.jsonl.gz")
     parser.add_argument("--use", choices=["fit", "test"], required=True, help="which labelled days")
     arguments = parser.parse_args()
     by_language: defaultdict[str, Quality] = defaultdict(Quality)

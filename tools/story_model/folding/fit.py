@@ -31,6 +31,7 @@ from tools.story_model.folding.quality import Quality, quality
 from tools.story_model.folding.texts import terms_of_rows
 
 FOLDS = 3
+PASSES = 2  # after the first
 NETWORKS, HIDDEN_UNITS = 4, 24  # averaged into one wider network
 EASY_COSINE, EASY_KEPT = 0.1, 4  # of pairs less alike than this, one in four is kept, and weighs as four
 
@@ -169,12 +170,15 @@ def held_out_models(examples: Sequence[Examples]) -> list[Model]:
 
 
 def gathered_examples(labelled: Sequence[Articles]) -> list[Examples]:
+    """For each set of days, the pairs that folding meets with a model that has not seen them."""
     examples: list[Examples] = [[] for _ in labelled]
     for articles, found in zip(labelled, examples, strict=True):
         replay(articles, by_cosine, 6, found)
-    for seed, (articles, model, found) in enumerate(zip(labelled, held_out_models(examples), examples, strict=True)):
-        for library, hours in libraries(articles, seed):
-            replay(library, model, hours, found)
+    for _ in range(PASSES):
+        models, examples = held_out_models(examples), [[] for _ in labelled]
+        for seed, (articles, model, found) in enumerate(zip(labelled, models, examples, strict=True)):
+            for library, hours in libraries(articles, seed):
+                replay(library, model, hours, found)
     return examples
 
 

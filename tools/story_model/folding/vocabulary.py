@@ -6,6 +6,7 @@ python -m tools.story_model.folding.vocabulary STREAMS_FOLDER
 import re
 import sys
 from collections import Counter
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +18,10 @@ from reader.automation.stories.terms import STEM_BITS, STEM_SHIFT, Header, term_
 from reader.automation.stories.vocabulary import USUAL_REPEAT_CHANCE, rarity
 from reader.model.subscriptions import DAY
 from tests.benchmarks.streams import Row, load
+from tools.story_model.days import near_test_days
 from tools.story_model.folding.texts import plain, terms_of_rows
 
 STEMS = 1 << STEM_BITS
-# The June streams hold the labelled days, and stay out.
 LARGE_STREAMS, SMALL_STREAMS = ("en", "pl"), ("cs", "de", "zh")
 FEWEST_ARTICLES = 5
 PRIOR_DAYS = 3
@@ -40,7 +41,7 @@ def usual_shares(words: sparse.csr_array, stretches: int) -> Column:
     """The median over stretches of time leaves out what only one month's news was about."""
     parts = np.array_split(np.arange(words.shape[0]), stretches)
     shares: Column = np.median([words[part].sum(axis=0) / len(part) for part in parts], axis=0)
-    return shares * (shares * words.shape[0] >= FEWEST_ARTICLES)
+    return np.where(shares * words.shape[0] >= FEWEST_ARTICLES, shares, 0)
 
 
 def repeat_chances(rows: list[Row], words: sparse.csr_array, shares: Column) -> Column:
@@ -76,8 +77,8 @@ def names(rows: list[Row]) -> NDArray[np.bool_]:
 def main(streams: Path) -> None:
     shares, chances, is_name = np.zeros(STEMS), np.full(STEMS, USUAL_REPEAT_CHANCE), np.ones(STEMS, np.bool_)
     for language in (*LARGE_STREAMS, *SMALL_STREAMS):
-        rows, is_large = load(streams / f"{language}.jsonl.gz"), language in LARGE_STREAMS
-        words = word_matrix(rows)
+        rows = list(filterfalse(near_test_days(streams, language), load(streams / f"{language}.jsonl.gz")))
+        words, is_large = word_matrix(rows), language in LARGE_STREAMS
         found = usual_shares(words, 5 if is_large else 1)
         # A word takes its figures from where it is commonest, but German "war" must not silence the English one.
         taken = (found > shares) & (is_large | (shares < 0.0005))

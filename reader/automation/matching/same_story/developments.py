@@ -8,6 +8,7 @@ from reader.automation.matching.same_story.lexicon import (
     AFFIX,
     DATE,
     DEVELOPMENTS,
+    END,
     KINDS,
     OUTCOMES,
     REJECTION,
@@ -15,6 +16,7 @@ from reader.automation.matching.same_story.lexicon import (
     WIN,
     cue_stems,
     intentions,
+    occasions,
 )
 from reader.automation.matching.same_story.overlap import Overlap, Side
 
@@ -35,6 +37,7 @@ def turning_points(pairs: Overlap) -> dict[str, Flags]:
         "previewed": _is_previewed(pairs),
         "denial": pairs.only_later(KINDS["denial"]) | adds(pairs, REJECTION) & (pairs.later.cues & KINDS["claim"] > 0),
         "mishap": adds(pairs, KINDS["mishap"]) & (pairs.title_cosines >= _NEARLY_ONE_TITLE),
+        "resumption": adds(pairs, STEPS["repair"]) & pairs.only_earlier(END),
         "arrest": adds(pairs, STEPS["arrest"]) & (earlier & _PROSECUTION == 0),
     }
 
@@ -74,7 +77,9 @@ def _is_previewed(pairs: Overlap) -> Flags:
     # A plan is often told as done ("to cut", "cuts"), so it needs a second sign: a date, or hours gone by.
     is_dated = pairs.earlier.any(pairs.earlier.has(DATE) & ~pairs.earlier.in_other)
     was_planned = earlier_intends & (is_dated | is_later & is_close)
-    return np.asarray((was_upcoming | was_planned) & ~looks_ahead)
+    title = pairs.earlier
+    was_announced = title.any(_is_intended(title) & title.in_other_title & title.has_stem(occasions()))
+    return np.asarray((was_upcoming | was_planned | was_announced) & ~looks_ahead)
 
 
 def _intend_a_shared_word(pairs: Overlap) -> list[Flags]:

@@ -46,6 +46,7 @@ OPPOSITES = [sum(1 << _OUTCOMES.index(side) for side in sides) for sides in _LIS
 OUTCOMES = (1 << len(_OUTCOMES)) - 1
 REJECTION = 1 << _OUTCOMES.index(_LISTS["opposites"]["decision"][1])
 WIN = 1 << _OUTCOMES.index(_LISTS["opposites"]["contest"][0])
+END = 1 << _OUTCOMES.index(_LISTS["opposites"]["course"][1])
 DEVELOPMENTS = ((1 << len(_LISTS["developments"])) - 1) << len(_OUTCOMES)
 STEPS = {step: 1 << bit for bit, step in enumerate(_LISTS["developments"], len(_OUTCOMES))}
 _KINDS = dict.fromkeys(
@@ -146,6 +147,12 @@ def contrasts() -> list[list[list[int]]]:
 def intentions() -> Flags:
     """For each stem, whether a verb after it tells what has not happened yet."""
     return _stem_table(_LISTS["intentions"].split())
+
+
+@cache
+def occasions() -> Flags:
+    """For each stem, whether it names something that is news once when announced and again when it happens."""
+    return _stem_table(_LISTS["occasions"].split())
 
 
 @cache

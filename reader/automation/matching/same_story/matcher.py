@@ -21,9 +21,9 @@ from reader.model.automation import Precision
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
 THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.55, other=0.1),
-    Precision.MODERATE: Thresholds(english=0.55, other=1.2),
-    Precision.STRICT: Thresholds(english=2.75, other=3.0),
+    Precision.LOOSE: Thresholds(english=-0.55, other=0.0),
+    Precision.MODERATE: Thresholds(english=0.55, other=1.15),
+    Precision.STRICT: Thresholds(english=2.85, other=3.3),
 }
 
 

@@ -29,7 +29,7 @@ from reader.automation.matching.same_story.lexicon import (
 )
 from reader.automation.matching.urls import page_address, site_of
 
-SKETCH_VERSION = 8
+SKETCH_VERSION = 9
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
