@@ -10,6 +10,7 @@ from reader.automation.matching.pairs import CHUNK, Flags, Ints, Timeline
 from reader.automation.packed_texts import PackedTexts
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Pool
+from reader.model.packed_values import PackedValues
 
 _NO_MATCH = np.iinfo(np.int64).max
 _NOTHING: Ints = np.empty(0, np.int64)
@@ -24,12 +25,7 @@ class Comparison:
         self.filter = filter
         self.ids, self.times, self.feeds = ids[rows], times[rows], feeds[rows]
         self.visible = np.array(pool.visible, np.bool_)[rows]
-        keys = (
-            PackedTexts(pool.keys).decoded(rows)
-            if isinstance(pool.keys, bytes)
-            else [pool.keys[row] for row in rows.tolist()]
-        )
-        self.matcher = matcher_for(filter, Timeline(self.times, filter.period), keys, self.feeds)
+        self.matcher = matcher_for(filter, Timeline(self.times, filter.period), _keys_of(pool, rows), self.feeds)
 
     def overrule(self, shown: Ints, hidden: Ints) -> None:
         """Treat these articles as visible, and those as hidden, whatever is stored."""
@@ -43,6 +39,14 @@ class Comparison:
         matches &= abs(self.times[copies] - self.times[originals]) <= self.filter.period
         rows = zip(copies.tolist(), originals.tolist(), matches.tolist(), strict=True)
         return [self.matcher.reason(copy, original) if match else None for copy, original, match in rows]
+
+
+def _keys_of(pool: Pool, rows: Ints) -> Sequence[str] | PackedValues:
+    if isinstance(pool.keys, PackedValues):
+        return pool.keys.take(rows)
+    if isinstance(pool.keys, bytes):
+        return PackedTexts(pool.keys).decoded(rows)
+    return [pool.keys[row] for row in rows.tolist()]
 
 
 class Duplicate(NamedTuple):

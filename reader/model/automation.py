@@ -12,6 +12,8 @@ from reader.model.subscriptions import DAY, HOUR, NEWSFEED, Rank, Source
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
+    from reader.model.packed_values import PackedValues
+
 BY_USER = 0  # stands for a filter's id where the user hid a duplicate
 PERIODS = {
     "6h": 6 * HOUR,
@@ -165,7 +167,7 @@ class Pool(NamedTuple):
     times: "ArrayLike"
     feeds: "ArrayLike"
     visible: "ArrayLike"
-    keys: bytes | Sequence[bytes]  # what the method compares: a Key as packed texts, or a Feature
+    keys: "bytes | Sequence[str] | PackedValues"  # what the method compares: a Key's texts, packed or not, or a Feature
 
 
 class TextBatch(NamedTuple):

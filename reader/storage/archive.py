@@ -24,9 +24,10 @@ from reader.model.automation import (
 )
 from reader.model.catalog import Catalog
 from reader.model.features import Feature
+from reader.model.packed_values import PackedValues
 from reader.model.subscriptions import Rank, SourceKind
 from reader.storage import hidings, remote_items, search
-from reader.storage.features import OWN_URL, Features
+from reader.storage.features import OWN_URL, Features, current_values
 from reader.storage.models.articles import (
     KEPT,
     LEFT_WITH_FEED,
@@ -38,6 +39,7 @@ from reader.storage.models.articles import (
     State,
     TaggingRow,
 )
+from reader.storage.models.automation import FeatureRow
 from reader.storage.models.catalog import FeedRow
 from reader.storage.queries import DENSE, among, column, columns, in_batches, tuples, unindexed
 
@@ -195,7 +197,26 @@ class StoredArchive:
         texts = _packed(_KEYS[key]) if isinstance(key, Key) else SQL("NULL")
         *listed, keys = tuples(articles.select(*map(fn.group_concat, wanted), texts)).fetchone()
         ids, times, feeds, visible = map(_numbers, listed)
-        return Pool(ids, times, feeds, visible, keys if isinstance(key, Key) else self.features.get(key, ids.tolist()))
+        return Pool(ids, times, feeds, visible, keys if isinstance(key, Key) else self._values(key, ids))
+
+    def _values(self, feature: Feature, ids: _Ints) -> PackedValues:
+        """A month of articles is read at every refresh, so SQLite joins the values that it has."""
+        wanted = (
+            fn.group_concat(FeatureRow.article_id),
+            fn.group_concat(fn.length(FeatureRow.data)),
+            Cast(fn.group_concat(FeatureRow.data, ""), "BLOB"),
+        )
+        stored = [tuples(rows.select(*wanted)).fetchone() for rows in current_values(feature, ids.tolist())]
+        found = [_numbers(listed) for listed, _, _ in stored]
+        missing = ids[~np.isin(ids, np.concatenate([ids[:0], *found]))]
+        made = self.features.get(feature, missing.tolist())
+        sizes = [*(_numbers(listed) for _, listed, _ in stored), np.fromiter(map(len, made), np.int64)]
+        values = PackedValues.end_to_end(
+            b"".join([*(data or b"" for *_, data in stored), *made]), np.concatenate(sizes)
+        )
+        held = np.concatenate([*found, missing])
+        order = np.argsort(held, kind="stable")
+        return values.take(order[np.searchsorted(held[order], ids)])
 
 
 def _numbers(listed: str | None) -> _Ints:

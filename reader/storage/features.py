@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from zlib import crc32
 
-from peewee import JOIN, Case, fn
+from peewee import JOIN, Case, Select, fn
 
 from reader.model.features import TEXT_LENGTH, Content, Feature
 from reader.storage.models.articles import ArticleRow, BodyRow, HeadlineRow
@@ -29,16 +29,18 @@ class Features:
         made = self._made.setdefault(feature, {})
         stored = _stored(feature, ids)
         missing = [id for id in ids if id not in stored and id not in made]
-        hashes: dict[int, int] = {}
+        found: list[int] = []
+        hashes: list[int] = []
 
-        def batches() -> Iterator[list[Content]]:
+        def batches() -> Iterator[Sequence[Content]]:
             for start in range(0, len(missing), _BATCH):
-                rows = list(_contents(missing[start : start + _BATCH]))
-                hashes.update((id, content_hash) for id, content_hash, _ in rows)
-                yield [content for *_, content in rows]
+                some_ids, some_hashes, contents = zip(*_contents(missing[start : start + _BATCH]), strict=True)
+                found.extend(some_ids)
+                hashes.extend(some_hashes)
+                yield contents
 
         values = _make(feature, batches(), len(missing))
-        made.update(zip(hashes, zip(hashes.values(), values, strict=True), strict=True))
+        made.update(zip(found, zip(hashes, values, strict=True), strict=True))
         return [stored.get(id) or made[id][1] for id in ids]
 
     @property
@@ -72,7 +74,7 @@ def discard(feature_name: str, before: int) -> None:
     FeatureRow.delete().where(among(FeatureRow.article_id, ids) & (FeatureRow.name == feature_name)).execute()
 
 
-def _make(feature: Feature, batches: Iterator[list[Content]], count: int) -> list[bytes]:
+def _make(feature: Feature, batches: Iterator[Sequence[Content]], count: int) -> list[bytes]:
     if count < _FEWEST_FOR_A_WORKER:
         return list(chain.from_iterable(map(feature.make, batches)))
     from reader.workers import map_on_two_cores  # quick commands start sooner without it
@@ -81,12 +83,16 @@ def _make(feature: Feature, batches: Iterator[list[Content]], count: int) -> lis
 
 
 def _stored(feature: Feature, ids: Collection[int]) -> dict[int, bytes]:
-    """The current values of these articles, and perhaps of a few others."""
+    return dict(chain.from_iterable(map(tuples, current_values(feature, ids))))
+
+
+def current_values(feature: Feature, ids: Collection[int]) -> list[Select]:
+    """Queries for the stored (article, value) rows of these articles, and perhaps of a few others."""
     is_current = (ArticleRow.id == FeatureRow.article_id) & (ArticleRow.content_hash == FeatureRow.content_hash)
     rows = FeatureRow.select(FeatureRow.article_id, FeatureRow.data).join(ArticleRow, JOIN.CROSS)
     wanted = (FeatureRow.name == feature.name) & (FeatureRow.version == feature.version)
     batches = in_batches(FeatureRow.article_id, ids, _VALUES_AT_ONCE)
-    return dict(chain.from_iterable(tuples(rows.where(which & wanted & is_current)) for which in batches))
+    return [rows.where(which & wanted & is_current) for which in batches]
 
 
 def _contents(ids: Collection[int]) -> Iterator[tuple[int, int, Content]]:

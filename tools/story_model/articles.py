@@ -11,6 +11,7 @@ from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.sketch import sketches
 from reader.content.sanitize import sanitize
 from reader.model.features import Content
+from reader.model.packed_values import PackedValues
 from tests.benchmarks.streams import Row
 
 
@@ -39,4 +40,4 @@ class Articles(NamedTuple):
         return self._replace(contents=contents, sketches=sketches(contents))
 
     def corpus(self) -> Corpus:
-        return Corpus(self.sketches, self.times, self.feeds)
+        return Corpus(PackedValues.of(self.sketches), self.times, self.feeds)

@@ -1,6 +1,5 @@
 """The methods of duplicate filters: what each needs to know of articles, and its matcher."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from reader.automation.matching.exact import ExactMatcher
@@ -32,7 +31,7 @@ def needs_of(filter: DuplicateFilter) -> Needs:
             return Needs(Feature("sketch", SKETCH_VERSION, sketches), LOOKBACK)
 
 
-def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Sequence[Any], feeds: Ints) -> Matcher:
+def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Any, feeds: Ints) -> Matcher:
     """The matcher of a filter's method. `keys` holds, for each row of the timeline, what `needs_of` asks for."""
     match filter.method:
         case Method.URL if filter.ignore_tracking:

@@ -13,6 +13,7 @@ from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import sketches
 from reader.automation.originals import Comparison, find_duplicates
 from reader.model.automation import DuplicateFilter, Method, Pool, Precision
+from reader.model.packed_values import PackedValues
 from reader.model.subscriptions import DAY, HOUR
 
 
@@ -38,7 +39,7 @@ def columns(articles):
     return (
         np.array(times),
         np.array(feeds),
-        sketches([(a.title, u, u, a.text) for a, u in zip(articles, urls, strict=True)]),
+        PackedValues.of(sketches([(a.title, u, u, a.text) for a, u in zip(articles, urls, strict=True)])),
     )
 
 
@@ -59,12 +60,12 @@ def matcher(articles, precision=Precision.MODERATE, period=DAY):
 def score_of_last_with_first(articles):
     times, feeds, keys = columns(articles)
     scores = Scores(Corpus(keys, times, feeds), DAY, fitted_model())
-    return scores.of_pairs(np.array([len(keys) - 1]), np.array([0]))[0]
+    return scores.of_pairs(np.array([len(times) - 1]), np.array([0]))[0]
 
 
 def duplicates(articles, precision=Precision.MODERATE, period=DAY):
     times, feeds, keys = columns(articles)
-    ids = np.arange(len(keys))
+    ids = np.arange(len(times))
     filter = DuplicateFilter(method=Method.STORY, precision=precision, period=period)
     return find_duplicates([Comparison(filter, Pool(ids, times, feeds, [True] * len(ids), keys))], ids, ids[:0])
 

@@ -1,20 +1,22 @@
 """The sketches of the articles under comparison, unpacked into arrays."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Flags, Ints, spread
+from reader.automation.matching.same_story.arrays import batches
 from reader.automation.matching.same_story.lexicon import FLAG_BITS, KINDS
 from reader.automation.matching.same_story.sketch import Field
+from reader.model.packed_values import PackedValues
 from reader.model.subscriptions import DAY
 
 # How far back a feed is searched for a headline or an opening that it keeps using.
 REPEAT_WINDOW = 3 * DAY
 _HEADER = 2 * len(Field)  # 32-bit numbers before the tokens
 _ROW_BITS = 24
+_ROWS_AT_ONCE = 1000
 
 
 class Tokens(NamedTuple):
@@ -29,12 +31,11 @@ class Tokens(NamedTuple):
 class Corpus:
     """Articles as rows, oldest first."""
 
-    def __init__(self, sketches: Sequence[bytes], times: Ints, feeds: Ints) -> None:
+    def __init__(self, sketches: PackedValues, times: Ints, feeds: Ints) -> None:
         self.times, self.feeds = times, feeds
         # The spare header keeps an empty corpus long enough for the sliding window.
-        self._numbers = np.frombuffer(b"".join([*sketches, bytes(4 * _HEADER)]), "<u4")
-        sizes = np.fromiter(map(len, sketches), np.int64, len(sketches)) // 4
-        starts = np.cumsum(sizes) - sizes
+        self._numbers = np.frombuffer(sketches.buffer or bytes(4 * _HEADER), "<u4")
+        starts, sizes = sketches.starts // 4, sketches.sizes // 4
         headers = np.lib.stride_tricks.sliding_window_view(self._numbers, _HEADER)[starts]
         self.fields: Ints = headers.view("<i8").T.copy()
         self.title_lengths = self.fields[Field.TITLE_LENGTH]
@@ -60,11 +61,11 @@ class Corpus:
 
     def stems(self, first: int, last: int) -> NDArray[np.int32]:
         """The stems of all tokens of a stretch of rows, for less time and memory than `tokens` takes."""
-        lengths = self.lengths[first : last + 1]
-        sizes = np.column_stack([np.full_like(lengths, _HEADER), lengths]).ravel()
-        is_token = np.repeat(np.tile([False, True], len(lengths)), sizes)
-        numbers = self._numbers[self._starts[first] - _HEADER :][: len(is_token)]
-        return np.asarray((numbers[is_token] >> FLAG_BITS).view(np.int32))
+        starts, lengths = self._starts[first : last + 1], self.lengths[first : last + 1]
+        parts = [
+            self._numbers.take(spread(starts[part], lengths[part])) for part in batches(len(starts), _ROWS_AT_ONCE)
+        ]
+        return np.asarray((np.concatenate(parts) >> FLAG_BITS).view(np.int32))
 
     def repeats(self, field: Field, rows: Ints) -> Ints:
         """How often each row's feed has lately used its value of this field, the row itself included."""

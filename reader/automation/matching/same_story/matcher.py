@@ -1,6 +1,6 @@
 """The Same story method as the judge uses it: which articles match, and why."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from reader.codes import same_story as codes
 from reader.messages import Message
 from reader.model.automation import Precision
+from reader.model.packed_values import PackedValues
 
 # How much further back than the period a Timeline must reach, for its verdicts not to depend on where it starts:
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
@@ -30,7 +31,7 @@ THRESHOLDS = {
 class StoryMatcher:
     """The Matcher of Same story. Whether a pair matches depends only on the articles up to the later of the two."""
 
-    def __init__(self, timeline: Timeline, sketches: Sequence[bytes], feeds: Ints, precision: Precision) -> None:
+    def __init__(self, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision) -> None:
         self._timeline = timeline
         self._corpus = Corpus(sketches, timeline.times, feeds)
         scores = Scores(self._corpus, timeline.period, fitted_model())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import numpy as np
 
@@ -20,9 +19,7 @@ from reader.automation.matching.same_story.word_index import WordIndex
 
 # One word index serves at most this many rows, which bounds the memory.
 _BLOCK_ROWS = 10_000
-_MOST_TO_END = 32_000  # an index that can reach the newest row does, since later rows are asked about next
-_ROWS_PER_TASK = 2500
-_THREADS = 2
+_MANY_ROWS = 2000  # as when a filter is saved, rather than in a refresh
 _ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
 _CLEAR_LEAD = 0.5
 
@@ -72,8 +69,11 @@ class Scores:
         return rows
 
     def _score(self, rows: Ints) -> None:
-        for block in self._blocks(rows[~self._is_scored[rows]]):
+        rows = rows[~self._is_scored[rows]]
+        for block in self._blocks(rows):
             self._score_block(block, self._index_for(block))
+        if len(rows) > _BLOCK_ROWS:
+            self._index = None  # what follows needs its memory more
 
     def _blocks(self, rows: Ints) -> Iterator[Ints]:
         """The rows in runs that are close in time, so that one word index serves each."""
@@ -86,8 +86,7 @@ class Scores:
     def _index_for(self, block: Ints) -> WordIndex:
         if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
             self._index = None  # two at once would double the memory
-            first, newest = self._oldest_useful(block[0]), len(self._corpus) - 1
-            self._index = WordIndex(self._corpus, first, newest if newest - first < _MOST_TO_END else block[-1])
+            self._index = WordIndex(self._corpus, self._oldest_useful(block[0]), self._newest_useful(block))
         return self._index
 
     def _oldest_candidate(self, row: int) -> int:
@@ -102,6 +101,12 @@ class Scores:
         """Also enough to score this row's candidates, since the articles that it repeats are asked about next."""
         oldest = self._oldest_candidate(row)
         return self._oldest_needed(row if self._is_scored[oldest:row].all() else oldest)
+
+    def _newest_useful(self, block: Ints) -> int:
+        """The last row that may repeat one of the block, since late arrivals are compared with those next."""
+        if len(block) >= _MANY_ROWS:
+            return int(block[-1])
+        return int(np.searchsorted(self._corpus.times, self._corpus.times[block[-1]] + self._reach, "right")) - 1
 
     def _score_block(self, rows: Ints, index: WordIndex) -> None:
         neighbours = self._neighbours
@@ -129,11 +134,15 @@ class Scores:
         """Score these rows with their candidates, each pair alone."""
         rows = rows[~self._is_compared[rows]]
         self._is_compared[rows] = True
-        parts = [rows[part] for part in batches(len(rows), _ROWS_PER_TASK)]
-        with ThreadPoolExecutor(_THREADS) as threads:  # NumPy lets go of the interpreter lock
-            list(threads.map(partial(self._compare_part, index), parts))
+        if len(rows) < _MANY_ROWS:
+            self._compare_part(rows, index)
+            return
+        with ThreadPoolExecutor(1) as thread:  # NumPy lets go of the interpreter lock
+            other_half = thread.submit(self._compare_part, rows[1::2], index)
+            self._compare_part(rows[::2], index)
+            other_half.result()
 
-    def _compare_part(self, index: WordIndex, rows: Ints) -> None:
+    def _compare_part(self, rows: Ints, index: WordIndex) -> None:
         """Writes only to the lines of these rows, so parts can run side by side."""
         for pairs in candidate_pairs(self._corpus, index, rows, self._reach):
             found, is_copy, is_barred = examine(pairs)
