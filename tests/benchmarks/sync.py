@@ -20,7 +20,7 @@ from reader.library import Library
 from reader.library.accounts import ServerLogin
 from reader.model.articles import Query
 from tests.benchmarks.corpus import Corpus
-from tests.benchmarks.measuring import process_seconds, report, winnow_seconds
+from tests.benchmarks.measuring import process_seconds, report, shown, winnow_seconds
 from tests.support import miniflux
 from tests.support.relay import Relay
 from tools import debian_packages
@@ -29,7 +29,7 @@ FEEDS, ARTICLES = 300, 50_000
 UNREAD = 10_000  # the newest
 NEW, READ_ON_PHONE, READ_HERE = 600, 50, 50  # before each routine sync
 TEXT_LENGTH = 1500
-ROUTINE_RUNS = 3
+FIRST_RUNS = ROUTINE_RUNS = 3
 
 
 class Account:
@@ -119,10 +119,14 @@ def count_requests(account, directory, server):
 
 def measure(server, corpus, work):
     account = Account(server, corpus)
-    newsboat = Newsboat(work / "newsboat", server, account.user)
-    directory = new_library(work / "library", server.url, account.user)
-    first = {"newsboat": newsboat.seconds(ARTICLES // FEEDS + 1)}
-    report(f"First sync of {FEEDS} feeds and {ARTICLES} articles", winnow_seconds(directory, "refresh"), **first)
+    ours, theirs = [], []
+    for number in range(FIRST_RUNS):
+        newsboat = Newsboat(work / f"newsboat-{number}", server, account.user)
+        directory = new_library(work / f"library-{number}", server.url, account.user)
+        theirs.append(newsboat.seconds(ARTICLES // FEEDS + 1))
+        ours.append(winnow_seconds(directory, "refresh"))
+    first, slowest = f"First sync of {FEEDS} feeds and {ARTICLES} articles", f"slowest {shown(max(ours))}"
+    report(first, statistics.median(ours), slowest, newsboat=statistics.median(theirs))
     with Library(directory) as library:
         assert library.articles.count(Query()) == newsboat.articles() == ARTICLES
     in_window = new_library(work / "window", server.url, account.user)
