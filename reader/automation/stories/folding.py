@@ -27,6 +27,8 @@ _MARGINS = (2.0, 1.0, 0.4, 0, 0, 0, 0, 0, 0, 0)
 _SIZE_CAUTION = 0.8
 # But when two large stories use the same words, their size is evidence that they are one.
 _TELLING_COSINE, _CAUTION_LOST_PER_COSINE = 0.5, 7
+# Among few articles every shared name looks exclusive, so one place name would join two events.
+_FEW_ARTICLES, _ENOUGH_ARTICLES, _CAUTION_AMONG_FEW = 15, 50, 2.0
 _SAME_HEADLINE_WITHIN = 12 * HOUR
 # Two articles of one feed fold on their own only if this much of the feed is news that others report too.
 _LEAST_NEWS_SHARE = 0.08
@@ -90,6 +92,7 @@ class Folding:
         is_news = profiles.mean(news_shares) >= _LEAST_NEWS_SHARE
         described = features(profiles, small, large, news_shares) | {"likeness": likeness}
         scores = self._scorer(described) - _caution(described) * np.log(profiles.sizes[small], dtype=np.float32)
+        scores -= np.interp(len(self._corpus), (_FEW_ARTICLES, _ENOUGH_ARTICLES), (_CAUTION_AMONG_FEW, 0))
         return np.where(_are_of_a_series(profiles, small, large, is_news), _REFUSED, scores)
 
     def _news_shares(self) -> Floats:
