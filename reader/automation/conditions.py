@@ -68,7 +68,7 @@ class _Scanner:
         texts, start = PackedTexts(packed), 0
         while match := self._any_value.search(packed, start):
             row, start = texts.row_at(match.start())
-            yield row, texts.stretch(row, row + 1)[:-1]
+            yield row, texts.text(row)
 
 
 def _composed(text: str) -> str:

@@ -32,8 +32,8 @@ class PackedTexts:
         following = int(self._starts.searchsorted(offset, "right"))
         return following - 1, self._starts.item(following)
 
-    def stretch(self, start: int, end: int) -> bytes:
-        return self._packed[self._starts[start] : self._starts[end]]
+    def text(self, row: int) -> bytes:
+        return self._packed[self._starts[row] : self._starts[row + 1] - 1]
 
     def decoded(self, rows: Ints) -> list[str]:
         bounds = zip(self._starts[rows].tolist(), (self._starts[rows + 1] - 1).tolist(), strict=True)

@@ -184,9 +184,8 @@ class Timeline(QFrame):
         self._coverage, position = coverage, self.list.verticalScrollBar().value()
         rows = list(rows_of(coverage, self._new, self._expanded))
         if rows != self.list.entries.rows:
-            self.list.setBatchSize(
-                max(_ROWS_AT_ONCE, len(rows) if position else 0)
-            )  # the old position must exist at once
+            # The old position must exist at once.
+            self.list.setBatchSize(max(_ROWS_AT_ONCE, len(rows) if position else 0))
             self.list.entries.set_rows(rows)
             self.list.doItemsLayout()
             self.list.verticalScrollBar().setValue(position)

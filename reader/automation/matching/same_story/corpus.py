@@ -33,7 +33,7 @@ class Corpus:
 
     def __init__(self, sketches: PackedValues, times: Ints, feeds: Ints) -> None:
         self.times, self.feeds = times, feeds
-        # The spare header keeps an empty corpus long enough for the sliding window.
+        # An empty corpus gets a blank header, to be long enough for the sliding window.
         self._numbers = np.frombuffer(sketches.buffer or bytes(4 * _HEADER), "<u4")
         starts, sizes = sketches.starts // 4, sketches.sizes // 4
         headers = np.lib.stride_tricks.sliding_window_view(self._numbers, _HEADER)[starts]
