@@ -115,7 +115,7 @@ class Accounts(Service):
         found = {}
         with self._db.reading():
             for id, account in known.accounts.items():
-                has_hidings = bool(hidden_marks.released(account) or hidden_marks.unmarked(account))
+                has_hidings = hidden_marks.has_changes(account)
                 tree = tree_changes(known, account)
                 found[id] = Unsent(outbox.count(id), has_hidings, tree.is_waiting, bool(tree.unsubscribed))
         return found

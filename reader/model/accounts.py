@@ -25,12 +25,13 @@ class Behaviour(Flag):
     NO_SUBFOLDERS = auto()
     FEEDS_NEED_FOLDER = auto()
     MAY_TOGGLE = auto()  # adding a mark that an item has may take it away
+    TAKES_CLAIMS = auto()  # a library can tell the others which copy of a story it keeps unread
 
 
 _ANY_SERVER = Behaviour.FETCHED_BY_SERVER | Behaviour.NO_SUBFOLDERS
 _BEHAVIOURS = {
-    ServerKind.MINIFLUX: _ANY_SERVER | Behaviour.FEEDS_NEED_FOLDER | Behaviour.MAY_TOGGLE,
-    ServerKind.FRESHRSS: _ANY_SERVER | Behaviour.FEEDS_NEED_FOLDER,
+    ServerKind.MINIFLUX: _ANY_SERVER | Behaviour.FEEDS_NEED_FOLDER | Behaviour.MAY_TOGGLE | Behaviour.TAKES_CLAIMS,
+    ServerKind.FRESHRSS: _ANY_SERVER | Behaviour.FEEDS_NEED_FOLDER | Behaviour.TAKES_CLAIMS,
     ServerKind.OTHER: _ANY_SERVER | Behaviour.MAY_TOGGLE,
 }
 

@@ -40,6 +40,7 @@ class Item:
     html: str
     read: bool = False
     starred: bool = False
+    labels: frozenset = frozenset()
 
 
 class FreshRss(Server):
@@ -118,15 +119,18 @@ class FreshRss(Server):
             case "subscription/list":
                 return {"subscriptions": [_feed_record(id, feed) for id, feed in self.feeds.items()]}
             case "tag/list":
-                return {
-                    "tags": [{"id": f"{STATE}starred"}, *({"id": LABEL + f, "type": "folder"} for f in self.folders)]
-                }
+                labels = {label for item in self.items.values() for label in item.labels}
+                kinds = {LABEL + folder: "folder" for folder in self.folders} | dict.fromkeys(labels, "tag")
+                return {"tags": [{"id": f"{STATE}starred"}, *({"id": id, "type": kind} for id, kind in kinds.items())]}
             case "stream/items/ids":
                 return self._ids(fields)
             case "stream/items/contents":
                 return {"items": [_item_record(id, item, self.feeds[item.feed]) for id, item in items.items()]}
             case "subscription/quickadd":
                 return self._quickadd(fields["quickadd"])
+            case "edit-tag" if fields.get("a", "").startswith(LABEL):
+                for item in items.values():
+                    item.labels |= {fields["a"]}
             case "edit-tag":
                 for action in {"a", "r"} & fields.keys():
                     for item in items.values():
@@ -189,6 +193,6 @@ def _item_record(id, item, feed):
         "title": item.title.translate(SIGNS),
         "canonical": [{"href": item.link}],
         "summary": {"content": item.html},
-        "categories": [*(STATE + state for state in states), LABEL + feed.folder],
+        "categories": [*(STATE + state for state in states), LABEL + feed.folder, *item.labels],
         "origin": {"streamId": f"feed/{item.feed}", "htmlUrl": feed.site},
     }

@@ -1,5 +1,7 @@
 """What filters hide is marked read on the server, and unread again once it is released."""
 
+import time
+
 import pytest
 
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group
@@ -99,6 +101,15 @@ def test_a_preferred_copy_does_not_bring_back_a_story_that_was_read_before_it_ca
 
 def test_the_switch(phone, laptop, filter_id):
     for on, unread in [(False, {"first", "copy"}), (True, {"first"})]:
+        laptop.library.accounts.set_marks_hidden_read(laptop.account.id, on)
+        laptop.sync()
+        assert phone.unread() == unread
+
+
+def test_what_was_released_is_marked_again_although_the_phone_has_read_the_shown_copy(phone, laptop, filter_id):
+    phone.set_read("first")
+    time.sleep(1)  # Miniflux dates its changes in seconds
+    for on, unread in [(False, {"copy"}), (True, set())]:
         laptop.library.accounts.set_marks_hidden_read(laptop.account.id, on)
         laptop.sync()
         assert phone.unread() == unread

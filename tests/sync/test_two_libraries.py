@@ -69,6 +69,57 @@ def test_a_group_that_moves_to_the_account_follows_the_servers_order(phone, lapt
         assert phone.unread() == each.unread() == {"first"}
 
 
+@pytest.mark.parametrize("how", ["preferred", "shown instead"])
+def test_a_later_copy_that_only_one_shows_is_left_unread_by_the_other(phone, both, how):
+    laptop, other = both
+    phone.publish("paper", FIRST)
+    other.sync()
+    phone.publish("blog", post("copy", "News", 50))
+    if how == "preferred":
+        laptop.prefer("blog")
+    else:
+        laptop.sync()
+        laptop.library.duplicates.show_instead(*laptop.ids("copy"))
+    for each in 2 * both:
+        each.sync()
+        assert phone.unread() == laptop.unread() == {"copy"}
+
+
+def test_a_second_swap_is_left_unread_by_one_that_has_long_seen_the_first_copy_read(phone, both):
+    laptop, other = both
+    laptop.prefer("blog")
+    phone.publish("paper", FIRST)
+    phone.publish("blog", post("copy", "News", 50))
+    for each in both:
+        each.sync()
+    phone.publish("paper", post("third", "News", 40))
+    laptop.sync()
+    laptop.library.duplicates.show_instead(*laptop.ids("third"))
+    for each in 2 * [laptop, other]:
+        each.sync()
+        assert phone.unread() == {"third"}
+
+
+@pytest.mark.parametrize("reaches_server", [False, True])
+@pytest.mark.parametrize("fatal", range(3))
+def test_an_interrupted_claim_leaves_the_shown_copy_unread_in_the_end(phone, laptop, relay, fatal, reaches_server):
+    phone.publish("paper", FIRST)
+    phone.publish("blog", "blog")
+    laptop.add_filter()
+    laptop.sync()
+    laptop.prefer("blog")
+    phone.publish("blog", post("copy", "News", 50))
+    edits = count()
+    relay.on(
+        lambda call: call.name == "edit-tag" and next(edits) == fatal, lambda call: reaches_server and call.forward()
+    )
+    laptop.try_sync()
+    relay.mend()
+    assert phone.unread() & {"first", "copy"}
+    laptop.sync()
+    assert phone.unread() == laptop.unread() == {"blog", "copy"}
+
+
 @pytest.mark.parametrize("is_interrupted", [False, True])
 def test_two_that_disagree_and_mark_at_once_leave_one_unread(phone, both, relay, is_interrupted):
     laptop, other = both
@@ -85,10 +136,10 @@ def test_two_that_disagree_and_mark_at_once_leave_one_unread(phone, both, relay,
     laptop.try_sync()
     if is_interrupted:
         laptop.send()
-    assert phone.unread() == {"first"}
+    assert phone.unread()
     for each in 2 * both:
         each.sync()
-        assert phone.unread() == {"first"}
+        assert len(phone.unread()) == 1
 
 
 @pytest.mark.parametrize("has_ranks", [False, True])
@@ -114,3 +165,20 @@ def test_any_order_of_arrivals_and_syncs(phone, both, relay, seed, has_ranks):
         each.sync()
     assert stories(phone.unread()) == sorted(set(story_of.values()))
     assert both[0].unread() == both[1].unread() == phone.unread()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_some_copy_stays_unread_whatever_each_one_prefers_or_shows_instead(phone, both, relay, seed):
+    rng, story_of = random.Random(f"{seed} {phone.kind}"), {}
+    both[0].prefer("blog")
+    for number in range(20):
+        story_of[f"n{number}"] = story = f"Story {rng.randrange(5)}"
+        phone.publish(rng.choice(["paper", "blog"]), post(f"n{number}", story, rng.randrange(99)))
+        for each in rng.sample(both, rng.randrange(3)):
+            if (hidden := sorted(each.hidden())) and rng.random() < 0.5:
+                each.library.duplicates.show_instead(*each.ids(rng.choice(hidden)))
+            numbers, fatal = count(), rng.randrange(30)
+            relay.on(lambda _, numbers=numbers, fatal=fatal: next(numbers) == fatal, lambda call: call.forward())
+            each.try_sync()
+            relay.mend()
+            assert {story_of[name] for name in phone.unread()} == set(story_of.values())

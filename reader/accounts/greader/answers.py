@@ -15,6 +15,7 @@ from reader.web.addresses import absolute, split_credentials, without_login_of
 Record = dict[str, Any]
 
 LONG_ID = "tag:google.com,2005:reader/item/"
+CLAIM_LABEL = "user/-/label/Kept by Winnow"
 
 _HEX_ID = re.compile("[0-9a-f]{16,32}")
 _DECIMAL_DIGITS = 20  # of 64 bits, with a sign
@@ -31,6 +32,8 @@ class RemoteItem(NamedTuple):
     read: bool
     starred: bool
     entry: Entry | None  # None if only its state was asked for
+    changed_at: int = 0  # on Miniflux, the second in which a mark last changed, if that was after its arrival
+    has_claim_label: bool = False
 
 
 def item_id(given: str) -> str:
@@ -92,8 +95,22 @@ def read_items(answer: bytes, with_text: Collection[str], restore_signs: bool) -
             raise ValueError("an item without its state")
         states = {match[1] for category in categories if (match := _STATE.fullmatch(str(category)))}
         entry = _entry(without_login_of(origin, record), restore_signs) if remote_id in with_text else None
-        items.append(RemoteItem(remote_id, _string(origin, "streamId"), "read" in states, "starred" in states, entry))
+        item = RemoteItem(
+            remote_id,
+            _string(origin, "streamId"),
+            read="read" in states,
+            starred="starred" in states,
+            entry=entry,
+            changed_at=_changed_at(record),
+            has_claim_label=CLAIM_LABEL in categories,
+        )
+        items.append(item)
     return items
+
+
+def _changed_at(record: Record) -> int:
+    changed, arrived_ms = (whole_number(_string(record, name)) for name in ("updated", "crawlTimeMsec"))
+    return changed if changed > arrived_ms // 1000 else 0
 
 
 def _entry(record: Record, restore_signs: bool) -> Entry:

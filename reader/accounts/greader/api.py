@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from reader.accounts.greader import answers
-from reader.accounts.greader.answers import LONG_ID, RemoteItem
+from reader.accounts.greader.answers import CLAIM_LABEL, LONG_ID, RemoteItem
 from reader.accounts.greader.session import Fields, Session
 from reader.codes import sync as codes
 from reader.messages import WinnowError
@@ -89,8 +89,10 @@ class Api:
 
     def edit_tag(self, ids: Sequence[str], mark: Mark, add: bool) -> None:
         """On Miniflux 2.2.6, adding a mark that an item has takes it away. Removing one is safe to repeat."""
-        for batch in batches(ids, self.batch_size):
-            self._command("edit-tag", [("a" if add else "r", _TAGS[mark]), *_id_fields(batch)])
+        self._edit_items(ids, "a" if add else "r", _TAGS[mark])
+
+    def add_claim_label(self, ids: Sequence[str]) -> None:
+        self._edit_items(ids, "a", CLAIM_LABEL)
 
     def subscribe(self, url: str) -> str:
         """The new feed's id. Raises WinnowError with the server's reason if it would not take the feed."""
@@ -121,6 +123,10 @@ class Api:
 
     def delete_folder(self, name: str) -> None:
         self._command("disable-tag", [("s", _LABEL + name)])
+
+    def _edit_items(self, ids: Sequence[str], action: str, tag: str) -> None:
+        for batch in batches(ids, self.batch_size):
+            self._command("edit-tag", [(action, tag), *_id_fields(batch)])
 
     def _page(self, listing: Listing, size: int, continuation: str) -> tuple[list[str], str]:
         query = [*listing.value, ("n", str(size)), *([("c", continuation)] if continuation else [])]

@@ -12,6 +12,7 @@ from reader.messages import Message, WinnowError
 from reader.model.accounts import Account
 from reader.model.changes import Refreshed
 from reader.pipeline.sync.connection import Connection
+from reader.pipeline.sync.duplicate_marks import DuplicateMarks
 from reader.pipeline.sync.mark_sending import send_marks
 from reader.pipeline.sync.pull import Pull
 from reader.pipeline.sync.tree_sending import TreeSender
@@ -63,8 +64,9 @@ class AccountSync:
         self._show_what_others_show(account)
         with self._db.writing():
             hidden_marks.queue_released(account)
-            hidden_marks.queue_hidden(account)
-        send_marks(self._db, api, account, just_compared=time.monotonic() - compared_at < FRESH_SECONDS)
+            hidden_marks.queue_filtered(account)
+        checked = DuplicateMarks(self._db, api, account).queue()
+        send_marks(self._db, api, account, time.monotonic() - compared_at < FRESH_SECONDS, checked)
         with self._db.writing():
             accounts.record_sync(account.id, self._clock())
             remote_feeds.record_success(account.id, self._clock())

@@ -1,5 +1,7 @@
 """Emptying the outbox. A mark leaves it only once the server is seen to have it, and no step is blindly repeated."""
 
+from collections.abc import Container
+
 from reader.accounts.greader import marks
 from reader.accounts.greader.api import Api
 from reader.codes import sync as codes
@@ -12,8 +14,13 @@ from reader.storage.outbox import QueuedMark
 ATTEMPTS = 3  # at a mark that another client keeps setting in the same moment
 
 
-def send_marks(db: Database, api: Api, account: Account, just_compared: bool = False) -> None:
-    """With `just_compared`, the server's state is known, which spares a request."""
+def send_marks(
+    db: Database, api: Api, account: Account, just_compared: bool = False, checked: Container[int] = ()
+) -> None:
+    """With `just_compared`, the server's state is known, which spares a request.
+
+    A duplicate's mark is taken back if its shown copy turns out to be read too, unless it is among the `checked` items.
+    """
     with db.reading():
         waiting = outbox.waiting(account.id)
     for mark in Mark:
@@ -24,7 +31,7 @@ def send_marks(db: Database, api: Api, account: Account, just_compared: bool = F
     if not additions:
         return
     with db.reading():
-        relying = hidden_marks.relying_on_unread(account)
+        relying = {id: shown for id, shown in hidden_marks.relying_on_unread(account).items() if id not in checked}
     lacking, unread = _add(api, additions, just_compared, set(relying.values()))
     withdrawn = {item_id for item_id, shown in relying.items() if shown not in unread}
     with db.writing():

@@ -14,10 +14,11 @@ from reader.storage.models.base import Row
 class MarkedBy(IntEnum):
     """Who in this library is behind an article's read state on the server."""
 
+    RELEASED = -1  # a filter's mark was taken back from here
     NOBODY = 0
     USER = 1  # by hand or by a rule
     FILTER = 2  # it is hidden here, and the user has not read it
-    DECLINED = 3  # it is hidden here, but another client made it unread again, so it is left that way
+    DECLINED = 3  # it is hidden here, but another client keeps it unread, so it is left that way
 
 
 class AccountRow(Row):
