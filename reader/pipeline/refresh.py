@@ -78,6 +78,8 @@ class Refresh:
         self._correct_future_times()
         pulls = [_Pull(backend) for backend in backends]
         if pulls:
+            with self._db.reading():  # left by an interruption, and perhaps older than copies that arrive now
+                self._unjudged = intake.feeds_with_pending()
             self._pull_all(pulls, cancelled)
         with indexing_meanwhile(self._db, cancelled):
             self._judge(None)

@@ -136,6 +136,10 @@ def pending(feed_ids: Collection[int] | None = None) -> list[int]:
     return column(rows, ArticleRow.id)
 
 
+def feeds_with_pending() -> set[int]:
+    return set(column(ArticleRow.select().where(PENDING), ArticleRow.feed_id))
+
+
 def edited() -> dict[int, int]:
     """The articles whose groups the judge must look at again, each with the hash of its present content."""
     rows = ArticleRow.select(ArticleRow.id, ArticleRow.content_hash)

@@ -15,6 +15,7 @@ from reader.library.log import LogQuery
 from reader.messages import WinnowError
 from reader.model.articles import Query
 from reader.model.automation import Condition, DuplicateFilter, Group, Method, Rule
+from reader.pipeline.refresh import Refresh
 from tests.support import program
 from tests.support.library import NOW
 from tests.support.server import item
@@ -66,6 +67,15 @@ def used(library, stand):
     stand.publish("two", post("New", 10), post("Old", 80))
     library.close()
     return library
+
+
+def test_what_an_interrupted_refresh_left_is_judged_with_what_the_next_one_brings(used, stand, monkeypatch):
+    used.automation.save_filter(DuplicateFilter(method=Method.TITLE))
+    with monkeypatch.context() as patch:
+        patch.setattr(Refresh, "_judge", lambda *_: None)
+        used.fetching.refresh([stand.source("one").id])
+    stand.refresh()
+    assert ("two", "New", "one") in contents(used.directory)[1]
 
 
 @posix_only
