@@ -101,7 +101,7 @@ def _described(query: Query, rows: Sequence[StoryRow], unread_first: bool = True
     articles = {each.id: each for each in lists.articles_of(query, [m.id for row in rows for m in row.members])}
     sizes = {row.id: sum(1 + articles[member.id].copies for member in row.members) for row in rows}
     publishers = _publishers([row for row in rows if sizes[row.id] > 1])
-    choices, ranks = stories.choices(sizes), story_lists.feed_ranks()
+    choices, ranks = stories.choices(sizes), story_lists.feed_ranks({each.feed_id for each in articles.values()})
     return [
         Story(
             id=row.id,

@@ -4,13 +4,17 @@ import json
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from peewee import JOIN, Select
+
 from reader.model.details import ArticleDetail, Content
 from reader.model.fetching import Enclosure
-from reader.storage import headlines, intake, search
+from reader.storage import headlines, intake, search, stories
 from reader.storage.models.articles import BodyRow, NewerVersionRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
-from reader.storage.queries import among, column
+from reader.storage.queries import Ids, among, prepared, tuples
+
+_CONTENT = BodyRow.html, BodyRow.text, BodyRow.comments, BodyRow.enclosures
 
 
 class Versions(NamedTuple):
@@ -25,26 +29,31 @@ def detail(article_id: int) -> ArticleDetail | None:
     article = headlines.by_ids([article_id]).get(article_id)
     if article is None:
         return None
-    body = BodyRow.get(BodyRow.article_id == article_id)
-    hiding = HiddenRow.get_or_none(HiddenRow.article_id == article_id)
-    newer = NewerVersionRow.get_or_none(NewerVersionRow.article_id == article_id)
-    copies = headlines.by_ids(
-        column(HiddenRow.select().where(HiddenRow.original_id == article_id), HiddenRow.article_id)
-    )
+    [(full_html, original_id, newer_html, *content)] = _bodies([article_id])
+    copies = headlines.by_ids(stories.copies_of([article_id]))
     return ArticleDetail(
         article=article,
-        content=_content(body),
-        full_html=body.full_html,
+        content=_content(*content),
+        full_html=full_html,
         copies=tuple(sorted(copies.values(), key=lambda copy: copy.place)),
-        original_id=hiding.original_id if hiding else None,
-        newer_html=newer.html if newer else "",
+        original_id=original_id,
+        newer_html=newer_html or "",
+    )
+
+
+@prepared
+def _bodies(ids: Ids) -> Select:
+    return (
+        BodyRow.select(BodyRow.full_html, HiddenRow.original_id, NewerVersionRow.html, *_CONTENT)
+        .join(HiddenRow, JOIN.LEFT_OUTER, on=HiddenRow.article_id == BodyRow.article_id)
+        .join(NewerVersionRow, JOIN.LEFT_OUTER, on=NewerVersionRow.article_id == BodyRow.article_id)
+        .where(among(BodyRow.article_id, ids))
     )
 
 
 def contents(ids: Collection[int]) -> dict[int, Content]:
-    fields = (BodyRow.article_id, BodyRow.html, BodyRow.text, BodyRow.comments, BodyRow.enclosures)
-    bodies = BodyRow.select(*fields).where(among(BodyRow.article_id, ids))
-    return {body.article_id: _content(body) for body in bodies.iterator()}
+    bodies = BodyRow.select(BodyRow.article_id, *_CONTENT).where(among(BodyRow.article_id, ids))
+    return {id: _content(*content) for id, *content in tuples(bodies)}
 
 
 def user_agent(feed_url: str) -> str:
@@ -79,6 +88,5 @@ def restore_versions(article_id: int, former: Versions) -> bool:
     return True
 
 
-def _content(row: BodyRow) -> Content:
-    enclosures = tuple(Enclosure(*fields) for fields in json.loads(row.enclosures))
-    return Content(row.html, row.text, row.comments, enclosures)
+def _content(html: str, text: str, comments: str, enclosures: str) -> Content:
+    return Content(html, text, comments, tuple(Enclosure(*fields) for fields in json.loads(enclosures)))

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Sequence
 
-from peewee import SQL, fn
+from peewee import SQL, Select, fn
 
 from reader.model.articles import Article
 from reader.storage.models.articles import HIDDEN, VISIBLE, ArticleRow, HeadlineRow, TaggingRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow, TagRow
-from reader.storage.queries import among, tuples
+from reader.storage.queries import Ids, among, prepared
 
 _TAGS = (
     TaggingRow.select(fn.group_concat(TagRow.name, "\n"))
@@ -33,11 +33,16 @@ _COLUMNS = {  # in the order of Article's fields
     "image": HeadlineRow.image,
     "duration": HeadlineRow.duration,
 }
-_ARTICLES = (
-    ArticleRow.select(*_COLUMNS.values())
-    .join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
-    .join_from(ArticleRow, FeedRow, on=FeedRow.id == ArticleRow.feed_id)
-)
+
+
+@prepared
+def _rows(ids: Ids) -> Select:
+    return (
+        ArticleRow.select(*_COLUMNS.values())
+        .join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
+        .join_from(ArticleRow, FeedRow, on=FeedRow.id == ArticleRow.feed_id)
+        .where(among(ArticleRow.id, ids) & (VISIBLE | HIDDEN))
+    )
 
 
 def by_ids(ids: Collection[int]) -> dict[int, Article]:
@@ -45,8 +50,7 @@ def by_ids(ids: Collection[int]) -> dict[int, Article]:
     if not ids:
         return {}
     found = {}
-    query = _ARTICLES.where(among(ArticleRow.id, ids) & (VISIBLE | HIDDEN))
-    for *texts, read, starred, hidden, copies, tags, image, duration in tuples(query):
+    for *texts, read, starred, hidden, copies, tags, image, duration in _rows(ids):
         tags = tuple(sorted(tags.split("\n"))) if tags else ()
         article = Article._make(
             (*texts, bool(read), bool(starred), bool(hidden), copies, tags, image, duration, None, None)

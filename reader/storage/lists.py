@@ -49,14 +49,16 @@ def listed(query: Query, today: int) -> ColumnBase:
     return conditions.state & ArticleRow.id.in_(or_its_shown)
 
 
-def listed_among(ids: Collection[int], query: Query, today: int) -> ColumnBase:
-    """Those of these articles that a list holds. A search looks only at them and their copies."""
+def listed_among(ids: Collection[int], query: Query, today: int, known: Collection[int]) -> ColumnBase:
+    """Those of these articles that a list holds. A search looks only at those not `known` to be, and their copies."""
     state, source, searches = _conditions(query, today)
     if not searches:
         return among(ArticleRow.id, ids) & state & source
-    shown_of = {} if query.hidden else stories.copies_of(ids)
-    in_source = column(ArticleRow.select().where(among(ArticleRow.id, [*ids, *shown_of]) & source), ArticleRow.id)
-    return among(ArticleRow.id, {shown_of.get(id, id) for id in _matching_all(searches, in_source)}) & state
+    unsure = set(ids).difference(known)
+    shown_of = {} if query.hidden else stories.copies_of(unsure)
+    in_source = column(ArticleRow.select().where(among(ArticleRow.id, [*unsure, *shown_of]) & source), ArticleRow.id)
+    found = {shown_of.get(id, id) for id in _matching_all(searches, in_source)}
+    return among(ArticleRow.id, found | (set(ids) - unsure)) & state
 
 
 def beyond(place: Place, query: Query) -> ColumnBase:
@@ -184,7 +186,7 @@ def _found(conditions: _Conditions) -> Select:
 
 def _first(query: Query, condition: ColumnBase, limit: int | None) -> list[int]:
     order = [ArticleRow.time, ArticleRow.id] if query.oldest_first else [ArticleRow.time.desc(), ArticleRow.id.desc()]
-    return list(ArticleRow.select(ArticleRow.id).where(condition).order_by(*order).limit(limit).scalars())
+    return [id for (id,) in tuples(ArticleRow.select(ArticleRow.id).where(condition).order_by(*order).limit(limit))]
 
 
 def _matching_all(searches: list[str], ids: list[int]) -> set[int]:

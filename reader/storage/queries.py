@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, wraps
 from typing import Any, TypeAlias
 
 from peewee import SQL, ColumnBase, Expression, Field, Node, NodeList, Select, fn
@@ -11,12 +12,13 @@ from peewee import SQL, ColumnBase, Expression, Field, Node, NodeList, Select, f
 from reader.storage.models.base import Row, current_database
 
 Fields: TypeAlias = "Sequence[Field[Any]]"  # columns of one table
+Ids: TypeAlias = Iterable[int | str]
 
 DENSE = 0.8  # above this share of a range of ids, reading the whole range is quicker than seeking each
 _LARGE_CACHE_KB = 64_000
 
 
-def among(column: ColumnBase, values: Iterable[int | str]) -> Expression:
+def among(column: ColumnBase, values: Ids) -> Expression:
     """`column IN values` for any number of values, which travel as one parameter."""
     return column.in_(SQL("(SELECT value FROM json_each(?))", [json.dumps(list(values))]))
 
@@ -46,6 +48,22 @@ def columns(query: Select, *wanted: Node) -> list[list[Any]]:
 
 def column(query: Select, wanted: Node) -> list[Any]:
     return columns(query, wanted)[0]
+
+
+def prepared(build: Callable[[Ids], Select]) -> Callable[[Iterable[int]], sqlite3.Cursor]:
+    """Turn a query that depends only on some ids, through `among`, into a function from ids to its rows.
+
+    It is built once. For the few rows that a click needs, building a query takes longer than running it.
+    """
+    placeholder = ["the ids"]
+    compiled, stand_in = cache(lambda: build(placeholder).sql()), json.dumps(placeholder)
+
+    @wraps(build)
+    def rows(ids: Iterable[int]) -> sqlite3.Cursor:
+        (sql, parameters), given = compiled(), json.dumps(list(ids))
+        return execute(sql, [given if each == stand_in else each for each in parameters])
+
+    return rows
 
 
 def insert_rows(fields: Fields, rows: Iterable[Sequence[object]], on_conflict: str = "ABORT") -> None:

@@ -25,6 +25,7 @@ _BATCH = 5000  # articles indexed in one transaction, which other writers wait f
 _BATCH_CHARACTERS = 3_000_000
 
 _FEW_ARTICLES, _FEW_CHARACTERS = 500, 500_000  # more are found sooner through the whole index
+_FEW_FOR_LONG_PREFIX = 50
 _SHORT_PREFIX = re.compile(r'"\w{1,3}" ?\*')
 
 _TEMPORARY_INDEX = """CREATE VIRTUAL TABLE IF NOT EXISTS temp.{} USING fts5(
@@ -65,7 +66,7 @@ def has_short_prefix(query: str) -> bool:
 def matches_among_few(query: str, ids: Collection[int]) -> list[int] | None:
     """Which of these articles a search finds, by indexing them alone. None where the whole index is quicker."""
     expression = match_expression(query)
-    if "*" not in expression or len(ids) > _FEW_ARTICLES:
+    if "*" not in expression or len(ids) > (_FEW_ARTICLES if has_short_prefix(query) else _FEW_FOR_LONG_PREFIX):
         return None
     few, size = [], 0
     with closing(_rows(among(BodyRow.article_id, ids))) as rows:

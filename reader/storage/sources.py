@@ -1,12 +1,12 @@
 """Which articles a source or a search holds, hidden or not, as conditions on ArticleRow."""
 
-from peewee import SQL, ColumnBase, Select, Value
+from peewee import SQL, ColumnBase, Select
 
 from reader.model.subscriptions import Source, SourceKind
 from reader.storage.models.articles import STARRED, ArticleRow, TaggingRow
 from reader.storage.models.catalog import FeedRow, FolderRow, MonitorRow
 from reader.storage.models.reading import OpenedRow
-from reader.storage.queries import unindexed
+from reader.storage.queries import Ids, among, prepared, unindexed
 from reader.storage.search import IdRange, matches
 
 EVERY_ARTICLE: ColumnBase = SQL("1")
@@ -33,8 +33,7 @@ def in_source(source: Source, ids: IdRange | None = None) -> ColumnBase:
         case SourceKind.FEED:
             return ArticleRow.feed_id == source.id
         case SourceKind.FOLDER:
-            inside = FeedRow.removed.is_null() & FeedRow.folder_id.in_(_folder_and_subfolders(source.id))
-            return ArticleRow.feed_id.in_(FeedRow.select(FeedRow.id).where(inside))
+            return among(ArticleRow.feed_id, [id for (id,) in _feeds_within([source.id])])
         case SourceKind.MONITOR:
             return matching(monitor_query(source), ids)
         case SourceKind.STARRED:
@@ -47,7 +46,11 @@ def in_source(source: Source, ids: IdRange | None = None) -> ColumnBase:
             return EVERY_ARTICLE
 
 
-def _folder_and_subfolders(folder_id: int) -> Select:
-    inside = Select(columns=[Value(folder_id)]).cte("inside", recursive=True, columns=["id"])
+@prepared
+def _feeds_within(folder_ids: Ids) -> Select:
+    """In these folders and their subfolders."""
+    inside = FolderRow.select(FolderRow.id).where(among(FolderRow.id, folder_ids)).cte("inside", recursive=True)
     inside = inside.union(FolderRow.select(FolderRow.id).join(inside, on=FolderRow.parent_id == inside.c.id))
-    return inside.select_from(inside.c.id)
+    return FeedRow.select(FeedRow.id).where(
+        FeedRow.removed.is_null() & FeedRow.folder_id.in_(inside.select_from(inside.c.id))
+    )

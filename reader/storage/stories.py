@@ -8,7 +8,7 @@ from reader.model.stories import Choice
 from reader.storage.models.articles import ArticleRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.stories import FoldingRow, MemberRow, MutedArrivalRow, StoryChoiceRow
-from reader.storage.queries import among, column, columns, insert_rows
+from reader.storage.queries import Ids, among, column, insert_rows, prepared
 
 STORY_ID = fn.coalesce(MemberRow.story_id, ArticleRow.id)
 # Stories that the user starts are numbered from here, far above every article's id.
@@ -23,20 +23,34 @@ def articles_where(condition: ColumnBase) -> Select:
 
 
 def stories_of(article_ids: Iterable[int]) -> dict[int, int]:
-    return dict(zip(*columns(articles_where(among(ArticleRow.id, article_ids)), ArticleRow.id, STORY_ID), strict=True))
+    return dict(_stories(article_ids))
+
+
+@prepared
+def _stories(article_ids: Ids) -> Select:
+    return articles_where(among(ArticleRow.id, article_ids)).select(ArticleRow.id, STORY_ID)
 
 
 def members_of(story_ids: Collection[int]) -> list[int]:
     """Visible or not."""
-    members = MemberRow.select().where(among(MemberRow.story_id, story_ids))
+    return [id for (id,) in _members(story_ids)]
+
+
+@prepared
+def _members(story_ids: Ids) -> Select:
+    members = MemberRow.select(MemberRow.article_id).where(among(MemberRow.story_id, story_ids))
     alone = articles_where(among(ArticleRow.id, story_ids) & MemberRow.story_id.is_null())
-    return column(members, MemberRow.article_id) + column(alone, ArticleRow.id)
+    return members.union_all(alone.select(ArticleRow.id))
 
 
 def copies_of(shown_ids: Iterable[int]) -> dict[int, int]:
     """Each hidden copy of these articles, with the one that it is hidden behind."""
-    copies = HiddenRow.select().where(among(HiddenRow.original_id, shown_ids))
-    return dict(zip(*columns(copies, HiddenRow.article_id, HiddenRow.original_id), strict=True))
+    return dict(_copies(shown_ids))
+
+
+@prepared
+def _copies(shown_ids: Ids) -> Select:
+    return HiddenRow.select(HiddenRow.article_id, HiddenRow.original_id).where(among(HiddenRow.original_id, shown_ids))
 
 
 def move(article_ids: Iterable[int], story_id: int) -> None:
@@ -59,8 +73,13 @@ def take_places(replaced: Mapping[int, int]) -> None:
 
 
 def choices(story_ids: Iterable[int]) -> dict[int, Choice]:
-    rows = StoryChoiceRow.select().where(among(StoryChoiceRow.story_id, story_ids))
-    return {row.story_id: Choice(row.muted, row.separated) for row in rows}
+    return {id: Choice(bool(muted), bool(separated)) for id, muted, separated in _choices(story_ids)}
+
+
+@prepared
+def _choices(story_ids: Ids) -> Select:
+    wanted = StoryChoiceRow.story_id, StoryChoiceRow.muted, StoryChoiceRow.separated
+    return StoryChoiceRow.select(*wanted).where(among(StoryChoiceRow.story_id, story_ids))
 
 
 def any_muted() -> bool:

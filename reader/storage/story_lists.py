@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from peewee import ColumnBase, fn
+from peewee import ColumnBase, Select, fn
 
 from reader.model.articles import Place, Query
 from reader.model.subscriptions import NEWSFEED, Rank, SourceKind
@@ -14,7 +14,7 @@ from reader.storage.models.articles import VISIBLE, ArticleRow, HeadlineRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
 from reader.storage.models.stories import MemberRow
-from reader.storage.queries import among, columns
+from reader.storage.queries import Ids, among, columns, prepared
 
 
 class Member(NamedTuple):
@@ -53,7 +53,8 @@ def page(query: Query, today: int, after: Place | None, limit: int | None, until
         story_of = stories.stories_of(ids)
         first_ids = {story_of[id]: id for id in reversed(ids) if story_of[id] not in seen}
         seen.update(first_ids)
-        members = members_where(lists.listed_among(stories.members_of(first_ids), _with_read_articles(query), today))
+        everywhere = stories.members_of(first_ids)
+        members = members_where(lists.listed_among(everywhere, _with_read_articles(query), today, known=ids))
         for story_id, first_id in first_ids.items():
             places = [member.place for member in members[story_id] if not (wants_unread and member.read)]
             if (place := places[-1 if query.oldest_first else 0]).id == first_id:
@@ -94,16 +95,26 @@ def members_where(condition: ColumnBase) -> dict[int, list[Member]]:
 def voices(shown_ids: Collection[int]) -> Iterator[Voice]:
     """Of these articles and their hidden copies."""
     shown_of = stories.copies_of(shown_ids)
-    articles = ArticleRow.select().join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
-    articles = articles.where(among(ArticleRow.id, [*shown_ids, *shown_of]))
-    for id, url, feed_id in zip(*columns(articles, ArticleRow.id, HeadlineRow.url, ArticleRow.feed_id), strict=True):
+    for id, url, feed_id in _links([*shown_ids, *shown_of]):
         yield Voice(shown_of.get(id, id), url, feed_id)
 
 
-def feed_ranks() -> dict[int, int]:
+@prepared
+def _links(ids: Ids) -> Select:
+    articles = ArticleRow.select(ArticleRow.id, HeadlineRow.url, ArticleRow.feed_id).where(among(ArticleRow.id, ids))
+    return articles.join(HeadlineRow, on=HeadlineRow.article_id == ArticleRow.id)
+
+
+def feed_ranks(feed_ids: Collection[int]) -> dict[int, int]:
     """Below 0 for each preferred feed, and above 0 for each avoided one."""
-    ranked = FeedRow.select(FeedRow.id, FeedRow.rank).where(FeedRow.rank != Rank.NORMAL.value)
-    return {feed.id: Rank(feed.rank).order - Rank.NORMAL.order for feed in ranked}
+    return {id: Rank(rank).order - Rank.NORMAL.order for id, rank in _ranks(feed_ids)}
+
+
+@prepared
+def _ranks(feed_ids: Ids) -> Select:
+    return FeedRow.select(FeedRow.id, FeedRow.rank).where(
+        among(FeedRow.id, feed_ids) & (FeedRow.rank != Rank.NORMAL.value)
+    )
 
 
 def _with_read_articles(query: Query) -> Query:
