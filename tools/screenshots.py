@@ -17,8 +17,8 @@ from reader.library import Library
 from reader.library.demo import fill_demo
 from reader.model.automation import Condition, ContentFilter, DuplicateFilter, Field, Group, Operator, Precision, Rule
 from reader.model.subscriptions import NEWSFEED, Source, SourceKind
-from ui.automation.duplicate_editor import suggested_filter
 from ui.automation.editors import edit
+from ui.automation.suggestion import suggested_filter
 from ui.dialogs.properties import PropertiesDialog
 from ui.state.app_state import AppState
 from ui.state.preferences import Preferences

@@ -68,7 +68,7 @@ def run(corpus, work, peers):
         for size in (200, 2000):
             library.stories.merge(ids[:size])
             story = library.stories.of_article(ids[0])
-            pane.timeline.show_story(None)
+            pane.reader.timeline.show_story(None)
             name = f"story of {len(story.articles):,} articles"
-            measure(name, state, lambda story=story: pane.timeline.show_story(story))
+            measure(name, state, lambda story=story: pane.reader.timeline.show_story(story))
         state.close()

@@ -27,12 +27,16 @@ from tests.support.server import Server
 
 LARGE, SMALL = 500_000, 60_000
 WITH_PICTURES = 10_000
-# Says when the first article row is painted, and quits.
+# Quits when the first article row is painted. It hooks in late, so that modules load in their usual order.
 LAUNCH = """
 import os, sys
 from ui.cli.main import main
-from ui.article_list.layouts import Roomy
-Roomy.paint = lambda *_: os._exit(0)
+from ui.desktop import system_libraries
+def check_qt(check=system_libraries.check_qt):
+    check()
+    from ui.article_list.layouts import Roomy
+    Roomy.paint = lambda *_: os._exit(0)
+system_libraries.check_qt = check_qt
 main(sys.argv[1:])
 """
 

@@ -16,7 +16,7 @@ def point_at(browser, cursor):
 
 
 def click_words(user, words):
-    browser = user.window.article.browser
+    browser = user.window.article.reader.browser
     found = browser.document().find(words)
     assert not found.isNull(), f"{words!r} is not in {browser.toPlainText()!r}"
     user.click(browser.viewport(), point_at(browser, found))

@@ -104,4 +104,4 @@ class User:
         return self.window.article.detail and self.window.article.detail.article.title
 
     def page(self):
-        return self.window.article.browser.toPlainText()
+        return self.window.article.reader.browser.toPlainText()

@@ -39,13 +39,15 @@ def read(launch, stand):
 
 
 def shown(user, url):
-    return user.window.article.browser.document().resource(QTextDocument.ResourceType.ImageResource.value, QUrl(url))
+    return user.window.article.reader.browser.document().resource(
+        QTextDocument.ResourceType.ImageResource.value, QUrl(url)
+    )
 
 
 def test_pictures_are_fitted_and_cached_and_sent_no_referrer(read, server):
     url = server.put("/wide%20one.png", picture(3000, 1500))
     user = read(post("A", 1, f'<img src="{url}" width="3000" height="1500">'), post("B", 2))
-    browser = user.window.article.browser
+    browser = user.window.article.reader.browser
     user.wait(lambda: shown(user, url).width() > 100)
     assert shown(user, url).width() < browser.viewport().width() and browser.horizontalScrollBar().maximum() == 0
     user.press("J", "K")
@@ -70,7 +72,7 @@ def test_no_local_file_is_shown_or_opened(read, tmp_path, opened_links):
     user = read(
         post("A", 1, f'<img src="{secret.as_uri()}"><a href="{secret.as_uri()}">link</a><script>run()</script>')
     )
-    assert "secret" not in user.window.article.browser.toHtml() and "run()" not in user.page()
+    assert "secret" not in user.window.article.reader.browser.toHtml() and "run()" not in user.page()
     assert shown(user, secret.as_uri()).width() == 1
     for url in (secret.as_uri(), "javascript:run()", "smb://host/share", "mailto:a@b.example"):
         open_link(url)
@@ -127,15 +129,15 @@ def test_an_article_too_costly_to_lay_out_is_cut_until_the_rest_is_asked_for(rea
 def test_zoom_and_find(read):
     user = read(post("A", 1, "<p>needle</p><p>hay</p><p>Needle</p>"))
     pane = user.window.article
-    size = pane.browser.document().defaultFont().pixelSize()
+    size = pane.reader.browser.document().defaultFont().pixelSize()
     user.press("Ctrl+=")
-    assert pane.browser.document().defaultFont().pixelSize() > size
+    assert pane.reader.browser.document().defaultFont().pixelSize() > size
     user.press("Ctrl+F")
-    user.type(pane.find_bar.text, "needle")
+    user.type(pane.reader.find_bar.text, "needle")
     found = []
     for _ in range(3):
-        found.append(pane.browser.textCursor().selectedText())
-        user.qtbot.keyClick(pane.find_bar.text, Qt.Key.Key_Return)
+        found.append(pane.reader.browser.textCursor().selectedText())
+        user.qtbot.keyClick(pane.reader.find_bar.text, Qt.Key.Key_Return)
     assert found == ["needle", "Needle", "needle"]
 
 

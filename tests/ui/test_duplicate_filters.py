@@ -136,7 +136,7 @@ def test_the_log_opens_from_the_tree_searches_and_releases(launch, filtered, qtm
     for number, title in enumerate([ORIGINAL, COPY]):
         user.click_row(log.list, number)
         user.wait(lambda title=title: log.article.detail and log.article.detail.article.title == title)
-        user.click(log.article.open)
+        user.click(log.article.reader.open)
         assert log.release.isEnabled() == (title == COPY)
     assert opened_links == ["https://one.example/bridge", "https://two.example/bridge"]
     user.click(log.release)
@@ -224,4 +224,4 @@ def test_statistics_name_the_feed_that_repeats_another(launch, filtered):
     ],
 )
 def test_differing_words(title, other, marked):
-    assert [title[start:end] for start, end in differing(title, [other])] == marked
+    assert [title[start:end] for start, end in differing(title, (other,))] == marked

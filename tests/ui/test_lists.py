@@ -1,10 +1,12 @@
 """What a list shows and remembers: arrivals, hidden articles, searches, layouts, pictures and tags."""
 
 import io
+import random
+from functools import partial
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from reader.model.articles import Query
@@ -13,6 +15,7 @@ from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from tests.support.user import post
 from ui.article_list.cards import Cards
 from ui.article_list.layouts import Compact, Roomy
+from ui.article_list.listing import FIRST_PAGE
 from ui.state.preferences import Preferences
 
 DAY = 24 * 60  # minutes
@@ -56,7 +59,7 @@ def test_mark_all_read_spares_what_arrived_unseen(overtaken, stand):
     user.click(marker)
     user.press("J")
     assert (user.list.position, marker.isVisible(), user.reading()) == (0, False, "new0")
-    assert user.titles()[:50] == [f"new{n}" for n in range(50)]
+    assert user.titles()[:FIRST_PAGE] == [f"new{n}" for n in range(FIRST_PAGE)]
     user.press("Shift+A")
     assert unread(stand) == []
 
@@ -347,3 +350,34 @@ def test_a_row_tells_how_long_its_episode_is(launch, stand):
     stand.publish("one", post("Episode", extra="<itunes:duration>3723</itunes:duration>"))
     stand.refresh()
     assert "1:02:03" in spoken(launch(), 0)
+
+
+@pytest.mark.parametrize("layout", ["roomy", "compact", "cards"])
+def test_painting_only_what_changed_leaves_what_a_whole_frame_would_show(launch, stand, layout):
+    stand.publish("one", *(post(f"Article {n}", 300 + 60 * n, f"The text of number {n}") for n in range(30)))
+    stand.refresh()
+    user, rng = launch(), random.Random(layout)
+    user.window.commands[layout].trigger()
+    view, bar = user.list.viewport(), user.list.verticalScrollBar()
+
+    def somewhere():
+        return QPoint(rng.randrange(view.width()), rng.randrange(view.height()))
+
+    actions = [
+        *(partial(user.press, key) for key in ("J", "J", "K", "M", "S", "Down", "Shift+Down")),
+        lambda: bar.setValue(bar.value() + rng.randrange(-60, 90)),
+        lambda: user.qtbot.mouseMove(view, somewhere()),
+        lambda: user.click(view, somewhere()),
+    ]
+
+    def check_screen():
+        on_screen = user.window.screen().grabWindow(user.window.winId()).toImage()
+        whole = user.window.grab().toImage().convertToFormat(on_screen.format())
+        for part in (view, user.window.tree.viewport()):
+            place = part.rect().translated(part.mapTo(user.window, QPoint()))
+            assert on_screen.copy(place) == whole.copy(place)
+
+    for action in rng.choices(actions, k=30):
+        action()
+        user.wait(lambda: not user.state.tasks.expected)
+        user.qtbot.waitUntil(check_screen, timeout=10_000)

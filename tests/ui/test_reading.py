@@ -46,7 +46,7 @@ def test_keys_move_mark_star_and_open(user, library, opened_links, qtmodeltester
 def test_space_scrolls_then_advances_across_feeds(user, stand):
     user.click_source(stand.source("one"))
     user.press("Space", "Space", "Space")
-    assert user.reading() == "B" and user.window.article.browser.verticalScrollBar().value() > 0
+    assert user.reading() == "B" and user.window.article.reader.browser.verticalScrollBar().value() > 0
     user.press("N")
     assert (user.window.tree.current(), user.reading()) == (stand.source("two"), "C")
     user.press("Space", "N")

@@ -29,19 +29,19 @@ def open_story(launch, stand, library):
 
 
 def timeline(user):
-    rows = user.window.article.timeline.list.entries.rows
+    rows = user.window.article.reader.timeline.list.entries.rows
     return [(row.kind, row.text) for row in rows if row.kind is not Kind.DAY]
 
 
 def rect_of(user, kind, title):
-    view = user.window.article.timeline.list
+    view = user.window.article.reader.timeline.list
     [number] = [n for n, row in enumerate(view.entries.rows) if (row.kind, row.text) == (kind, title)]
     return view.visualRect(view.entries.index(number))
 
 
 def test_the_headlines_are_in_view_newest_first_with_copies_under_their_article(open_story):
     user = open_story()
-    view = user.window.article.timeline.list
+    view = user.window.article.reader.timeline.list
     assert timeline(user) == [
         (Kind.ARTICLE, COST),
         (Kind.ARTICLE, REACTION),
@@ -49,7 +49,7 @@ def test_the_headlines_are_in_view_newest_first_with_copies_under_their_article(
         (Kind.COPY, REPORT),
     ]
     assert view.isVisible() and view.verticalScrollBar().maximum() == 0
-    assert user.window.article.timeline.summary.text().startswith("4 articles")
+    assert user.window.article.reader.timeline.summary.text().startswith("4 articles")
     for kind, title in timeline(user):
         user.click(view.viewport(), rect_of(user, kind, title).center())
         user.settle()
@@ -58,13 +58,17 @@ def test_the_headlines_are_in_view_newest_first_with_copies_under_their_article(
 
 def test_a_long_story_scrolls_on_its_own(open_story):
     pane = open_story(*(post(f"Update {n}", 11 + n) for n in range(150))).window.article
-    assert pane.timeline.list.verticalScrollBar().maximum() > 0 == pane.timeline.list.verticalScrollBar().value()
-    assert pane.browser.height() > pane.timeline.height() > 200
+    assert (
+        pane.reader.timeline.list.verticalScrollBar().maximum()
+        > 0
+        == pane.reader.timeline.list.verticalScrollBar().value()
+    )
+    assert pane.reader.browser.height() > pane.reader.timeline.height() > 200
 
 
 def test_an_entry_leaves_the_story_until_that_is_undone(open_story):
     user = open_story()
-    view = user.window.article.timeline.list
+    view = user.window.article.reader.timeline.list
     leaving = next(title for title in (COST, REACTION) if title != user.reading())
     user.click(view.viewport(), view.delegate.button_in(rect_of(user, Kind.ARTICLE, leaving)).center())
     user.settle()
@@ -75,7 +79,7 @@ def test_an_entry_leaves_the_story_until_that_is_undone(open_story):
 
 def test_a_copy_is_corrected_from_the_timeline(open_story, stand):
     user = open_story()
-    view, point = user.window.article.timeline.list.viewport(), rect_of(user, Kind.COPY, REPORT).center()
+    view, point = user.window.article.reader.timeline.list.viewport(), rect_of(user, Kind.COPY, REPORT).center()
     QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, view.mapToGlobal(point)))
     user.choose(QApplication.activePopupWidget(), "Not a duplicate")
     user.settle()
@@ -89,7 +93,7 @@ def test_only_what_arrived_since_the_story_was_read_is_new(launch, stand, librar
     library.articles.set_read([stand.id_of(REPORT), stand.id_of(REACTION)], True)
     user = launch()
     user.press("J")
-    assert [row.text for row in user.window.article.timeline.list.entries.rows if row.is_new] == [COST]
+    assert [row.text for row in user.window.article.reader.timeline.list.entries.rows if row.is_new] == [COST]
 
 
 @pytest.fixture
@@ -109,7 +113,7 @@ def with_copy(launch, stand, library):
 )
 def test_the_list_of_copies_takes_corrections_that_can_be_undone(with_copy, stand, choice, feeds, text):
     user = with_copy
-    assert "1 copy filtered" in user.page() and not user.window.article.timeline.isVisible()
+    assert "1 copy filtered" in user.page() and not user.window.article.reader.timeline.isVisible()
     click_words(user, choice)
     assert [article.feed_title for article in stand.articles()] == feeds and text in user.page()
     assert [(article.id, article.read) for article in user.list.selected()][-1] == (user.list.articles.open_id, True)
@@ -155,8 +159,8 @@ def test_the_newer_version_of_a_kept_article_is_offered(launch, stand):
 
 def test_a_tag_is_typed_in_the_pane(with_copy, stand):
     user, pane = with_copy, with_copy.window.article
-    user.click(pane.tags)
-    user.type(pane.tag_popup.field, "Ships")
-    user.qtbot.keyClick(pane.tag_popup.field, Qt.Key.Key_Return)
+    user.click(pane.reader.tags)
+    user.type(pane.reader.tag_popup.field, "Ships")
+    user.qtbot.keyClick(pane.reader.tag_popup.field, Qt.Key.Key_Return)
     user.settle()
     assert stand.articles()[0].tags == ("Ships",) and "#Ships" in user.page()

@@ -40,7 +40,7 @@ def read(launch, stand):
         stored.file.sync()
         user = launch()
         user.press("J")
-        user.browser = user.window.article.browser
+        user.browser = user.window.article.reader.browser
         return user
 
     return read
@@ -135,7 +135,7 @@ def test_sections_start_closed_and_open_by_a_click_or_a_search(read):
     click_words(user, "Spoiler")
     assert "Butler" not in user.page()
     user.press("Ctrl+F")
-    user.type(user.window.article.find_bar.text, "dagger")
+    user.type(user.window.article.reader.find_bar.text, "dagger")
     assert user.browser.textCursor().selectedText() == "Dagger"
 
 
@@ -302,7 +302,7 @@ def test_an_attached_file_is_downloaded_with_progress(read, server, chosen_file,
 
     server.routes["/1.mp3"] = drip
     user = read("Notes", f'<enclosure url="{server.url("/1.mp3")}" type="audio/mpeg"/>')
-    downloads = user.window.article.downloads
+    downloads = user.window.article.reader.downloads
     user.click(user.browser.viewport(), point_at(user.browser, user.browser.document().find("Download")))
     user.wait(lambda: downloads.lines[0].amount.text() == "1.0 MB of 2.1 MB")
     assert not chosen_file.exists()

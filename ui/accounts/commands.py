@@ -6,7 +6,6 @@ from reader.library.account_rules import why_not_give
 from reader.messages import tr
 from reader.model.accounts import Account
 from reader.model.subscriptions import Source, SourceKind
-from ui.accounts.dialogs import AddAccountDialog, MoveToAccountDialog, RemoveAccountDialog
 from ui.accounts.sending import Sender
 from ui.feed_tree.view import FeedTree
 from ui.state.app_state import AppState
@@ -29,14 +28,20 @@ class AccountCommands(QObject):
         self._enable()
 
     def remove(self, account: Account) -> None:
+        from ui.accounts.dialogs import RemoveAccountDialog
+
         RemoveAccountDialog(self._tree, self._state, account).open()
 
     @command("add_account", Group.FILE_ADD, lambda: tr("Add account…"))
     def _add_account(self) -> None:
+        from ui.accounts.dialogs import AddAccountDialog
+
         AddAccountDialog(self._tree, self._state, self._sync).open()
 
     @command("move_to_account", Group.FEED_ARRANGE, lambda: tr("Move to account…"))
     def _move_to_account(self) -> None:
+        from ui.accounts.dialogs import MoveToAccountDialog
+
         MoveToAccountDialog(self._tree, self._state, self._selected(), self._sync).open()
 
     def _sync(self, account_id: int) -> None:

@@ -13,14 +13,12 @@ from ui.article_list.thumbnails import RADIUS, Thumbnails
 from ui.article_list.typography import Style, Weight, is_right_to_left, shortened, style, width_of
 from ui.feed_tree.favicons import Favicons
 from ui.style.icons import paint_icon
-from ui.style.painting import CENTRE, LEFT, RIGHT, paint_rounded, square
+from ui.style.painting import CENTRE, LEFT, ONE_LINE, RIGHT, paint_rounded, square
 from ui.style.theme import colours
 from ui.text import dates
 
 FAVICON = 14
 GAP = 6
-# Plain numbers, since combining Qt's flags is slow.
-_ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | int(Qt.TextFlag.TextSingleLine)
 _RIGHT_TO_LEFT = int(Qt.TextFlag.TextForceRightToLeft)
 
 
@@ -44,7 +42,10 @@ def badge() -> Style:
 class Canvas:
     """One frame. A piece that takes a `line` uses up the end of it, so that the next piece finds what is left."""
 
-    def __init__(self, painter: QPainter, favicons: Favicons, thumbnails: Thumbnails, pointed: Hotspot | None) -> None:
+    def __init__(
+        self, painter: QPainter, favicons: Favicons, thumbnails: Thumbnails, pointed: Hotspot | None, now: float
+    ) -> None:
+        self.now = now
         self.painter = painter
         self.theme = colours()
         self.hotspots: list[Hotspot] = []
@@ -59,20 +60,24 @@ class Canvas:
 
     def text(self, rect: QRect, text: str, style: Style, colour: str, align: Qt.AlignmentFlag = LEFT) -> int:
         """One line, shortened to fit. Returns its width."""
-        fitted = shortened(text, style, rect.width())
+        return self.fitted(rect, shortened(text, style, rect.width()), style, colour, align)
+
+    def fitted(self, rect: QRect, text: str, style: Style, colour: str, align: Qt.AlignmentFlag) -> int:
+        """One line that is known to fit, as those of `wrapped` do. Returns its width."""
         self.painter.setFont(style.font)
         self.painter.setPen(QColor(colour))
         direction = _RIGHT_TO_LEFT if is_right_to_left(text) else 0
         reach = style.line // 4  # tightly set headlines reach beyond their lines
-        self.painter.drawText(rect.adjusted(0, -reach, 0, reach), int(align) | _ONE_LINE | direction, fitted)
-        return width_of(fitted, style)
+        return self.painter.drawText(
+            rect.adjusted(0, -reach, 0, reach), int(align) | ONE_LINE | direction, text
+        ).width()
 
     def lines(self, rect: QRect, lines: tuple[str, ...], style: Style, colour: str) -> int:
-        """From the top of a rectangle. Returns their height."""
+        """Wrapped lines, from the top of a rectangle. Returns their height."""
         align = RIGHT if lines and is_right_to_left(lines[0]) else LEFT
         for number, text in enumerate(lines):
             line = QRect(rect.left(), rect.top() + number * style.line, rect.width(), style.line)
-            self.text(line, text, style, colour, align)
+            self.fitted(line, text, style, colour, align)
         return len(lines) * style.line
 
     def rule(self, left: int, top: int, width: int, height: int = 1, colour: str = "") -> None:
@@ -106,7 +111,7 @@ class Canvas:
 
     def age(self, line: QRect, row: Row, width: int = 0) -> None:
         """A story is as old as its latest article."""
-        used = self.text(line, dates.age(row.articles[0].time), small(), self.theme.muted, RIGHT)
+        used = self.text(line, dates.age(row.articles[0].time, self.now), small(), self.theme.muted, RIGHT)
         line.setRight(line.right() - max(used, width) - GAP - 2)
 
     def marks(self, line: QRect, row: Row, with_copies: bool = True) -> None:

@@ -95,6 +95,6 @@ class Column:
 
 def _attribute(canvas: Canvas, line: QRect, article: Article) -> None:
     """Where room is short, the feed's name gives way and the age stays."""
-    age = captions.SEPARATOR + dates.age(article.time)
+    age = captions.SEPARATOR + dates.age(article.time, canvas.now)
     name = shortened(short_feed_title(article), small(), line.width() - width_of(age, small()) - 2)
     canvas.text(line, isolated(name) + age, small(), canvas.theme.muted)

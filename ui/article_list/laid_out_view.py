@@ -1,10 +1,11 @@
 """A view whose rows a Layout places and paints, so that they can differ in size and stand side by side."""
 
+import time
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
+from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QTableView
 
 from ui.article_list.canvas import Canvas, Hotspot
@@ -12,11 +13,14 @@ from ui.article_list.layouts import Layout
 from ui.article_list.model import ArticleModel
 from ui.article_list.thumbnails import Thumbnails
 from ui.feed_tree.favicons import Favicons
+from ui.state.timers import every
 from ui.style.tables import Index, as_plain_list
+from ui.style.theme import colours
 
 Cursor = QAbstractItemView.CursorAction
 BOTTOM_MARGIN = 8
 WHEEL_STEP = 30
+AGE_MILLISECONDS = 30_000
 
 
 class LaidOutView(QTableView):
@@ -37,17 +41,21 @@ class LaidOutView(QTableView):
         self._mouse: QPoint | None = None
         self._is_click_used = False  # the press did all that the click should
         self._by_keyboard = False
+        self._now = time.time()  # of the last whole frame, so that a row that scrolls in by halves has one age
+        every(self, AGE_MILLISECONDS, self._repaint).start()
         self.setModel(model)
         as_plain_list(self)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that rows keep their width
         self.setAutoScroll(False)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that scrolling moves what is painted
         corners: Iterable[QAbstractButton] = self.findChildren(QAbstractButton)
         for corner in corners:  # the table would hide it in its own updateGeometries
             corner.hide()
         for signal in (model.modelReset, model.rowsInserted):
             signal.connect(self.place_rows)
-        for signal in (model.dataChanged, favicons.changed, thumbnails.arrived, thumbnails.failed):
+        for signal in (favicons.changed, thumbnails.arrived, thumbnails.failed):
             signal.connect(self._repaint)
+        model.dataChanged.connect(self._repaint_between)
 
     @property
     def position(self) -> int:
@@ -84,6 +92,17 @@ class LaidOutView(QTableView):
     def _repaint(self) -> None:
         self.viewport().update()
 
+    def _repaint_rows(self, numbers: Iterable[int]) -> None:
+        for number in numbers:
+            self.viewport().update(self.visualRect(self.articles.index(number)))
+
+    def _repaint_between(self, first: QModelIndex, last: QModelIndex) -> None:
+        self._repaint_rows(self._in_view_between(first.row(), last.row()))
+
+    def _in_view_between(self, first: int, last: int) -> range:
+        in_view = self.rows_in_view()
+        return range(max(first, in_view.start), min(last + 1, in_view.stop))
+
     # What QAbstractItemView asks about geometry.
 
     def updateGeometries(self) -> None:
@@ -101,14 +120,20 @@ class LaidOutView(QTableView):
         return 0
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        self._repaint()
+        self.viewport().scroll(0, dy)
+        under_mouse = (self._mouse, self._mouse + QPoint(0, dy)) if self._mouse else ()
+        self._repaint_rows(self.indexAt(point).row() for point in under_mouse)
 
     def visualRect(self, index: Index) -> QRect:
         is_placed = 0 <= index.row() < len(self._rects)
         return self._rects[index.row()].translated(0, -self.position) if is_placed else QRect()
 
     def visualRegionForSelection(self, selection: QItemSelection) -> QRegion:
-        return QRegion(self.viewport().rect())
+        region = QRegion()
+        for each in selection.toList():
+            for number in self._in_view_between(each.top(), each.bottom()):
+                region += self.visualRect(self.articles.index(number))
+        return region
 
     def indexAt(self, point: QPoint) -> QModelIndex:
         numbers = self._rows_touching(QRect(point, point))
@@ -165,13 +190,16 @@ class LaidOutView(QTableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         hovered, pointed = self._under(self._mouse)
         focused = self.currentIndex().row() if self.hasFocus() and self._by_keyboard else -1
-        selection, self._hotspots = self.selectionModel(), {}
-        self.thumbnails.begin_frame()
+        selection, wanted = self.selectionModel(), event.region().translated(0, self.position)
+        if QRegion(self.viewport().rect()) == event.region():
+            self._hotspots, self._now = {}, time.time()
+            self.thumbnails.begin_frame()
         with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), QColor(colours().base))
             painter.translate(0, -self.position)
-            canvas = Canvas(painter, self._favicons, self.thumbnails, pointed)
+            canvas = Canvas(painter, self._favicons, self.thumbnails, pointed, self._now)
             self.row_layout.paint_background(canvas)
-            for number in self.rows_in_view():
+            for number in (number for number in self.rows_in_view() if wanted.intersects(self._rects[number])):
                 rect, is_selected = self._rects[number], selection.isSelected(self.articles.index(number))
                 canvas.hotspots = self._hotspots[number] = []
                 canvas.highlight(rect.adjusted(0, 1, 0, -1), is_selected, number == hovered, number == focused)
@@ -187,10 +215,14 @@ class LaidOutView(QTableView):
         self._by_keyboard |= event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
         super().focusInEvent(event)
 
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self._repaint_rows((previous.row(), current.row()))
+
     def show_focus(self) -> None:
         """Outline the current row, as the keyboard needs and the mouse does not."""
         self._by_keyboard = True
-        self._repaint()
+        self._repaint_rows([self.currentIndex().row()])
 
     def ignore_rest_of_click(self) -> None:
         """After a press that rearranged the rows, so that a double click does not open another."""
@@ -198,6 +230,7 @@ class LaidOutView(QTableView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._by_keyboard = False
+        self._repaint_rows([self.currentIndex().row()])
         number, hotspot = self._under(event.position().toPoint())
         self._is_click_used = bool(hotspot and event.button() == Qt.MouseButton.LeftButton and not event.modifiers())
         if hotspot and self._is_click_used:
@@ -225,7 +258,7 @@ class LaidOutView(QTableView):
         if (now := self._under(point)) != before:
             is_link = now[1] is not None
             self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor)
-            self._repaint()
+            self._repaint_rows((before[0], now[0]))
 
     def _under(self, point: QPoint | None) -> tuple[int, Hotspot | None]:
         if point is None:

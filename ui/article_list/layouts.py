@@ -151,7 +151,7 @@ class Roomy(Stacked):
         colour = theme.accent if note else theme.muted
         align = RIGHT if is_right_to_left(second) else LEFT
         for count, text in enumerate(wrapped(second, small(), place.width(), room - len(title))):
-            canvas.text(place.translated(0, count * line), text, small(), colour, align)
+            canvas.fitted(place.translated(0, count * line), text, small(), colour, align)
 
 
 class Compact(Stacked):

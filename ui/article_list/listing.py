@@ -11,7 +11,7 @@ from reader.model.subscriptions import SourceKind
 from ui.article_list.rows import alone
 from ui.article_list.steady import ids_in, keep_rows, with_members, with_new
 
-FIRST_PAGE = 60
+FIRST_PAGE = 40
 PAGE = 100  # its rows are measured within one frame
 TOP_STORIES = 33
 FEWEST_TOP_STORIES = 10

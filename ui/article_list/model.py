@@ -92,9 +92,9 @@ class ArticleModel(QAbstractListModel):
 
     def show(self, listing: Listing, then: Callable[[], object] | None = None) -> None:
         def take(stretch: Stretch) -> None:
-            self.is_switching = False
             self._expanded, self._regrouped, self._arrived = set(), set(), frozenset()
             self._reset(Stretch([], None))
+            self.is_switching = False
             self.switched.emit([story.lead for story in stretch.stories])
             self._reset(stretch)
             self.shown.emit()
@@ -207,15 +207,18 @@ class ArticleModel(QAbstractListModel):
             mark = marks.get(article.id, article)
             return article._replace(read=mark.read, starred=mark.starred, tags=mark.tags)
 
+        changed: list[int] = []
         for number in {self._numbers[id] for id in marks}:
             story = self.rows[number].story
             members = {article.id: marked(article) for article in story.articles}
             story = story._replace(lead=members[story.lead.id], articles=tuple(members.values()))
             rows = rows_of([story], self._expanded)
-            self.rows[number : number + len(rows)] = rows
-        if marks:
+            if rows != self.rows[number : number + len(rows)]:
+                self.rows[number : number + len(rows)] = rows
+                changed += (number, number + len(rows) - 1)
+        if changed:
             self.stories = [row.story for row in self.rows if not row.is_member]
-            self.dataChanged.emit(self.index(0), self.index(len(self.rows) - 1))
+            self.dataChanged.emit(self.index(min(changed)), self.index(max(changed)))
 
     def _follow_change(self, change: Change) -> None:
         """Marks that no view showed in advance, such as those that Undo takes back."""

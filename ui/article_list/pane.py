@@ -31,7 +31,6 @@ from ui.text.labels import source_label
 from ui.window.actions import Actions, command
 from ui.window.menus import Group
 
-TYPING_PAUSE = 15
 LAYOUTS: dict[Layout, type[layouts.Layout]] = {
     Layout.LIST: layouts.Roomy,
     Layout.COMPACT: layouts.Compact,
@@ -64,8 +63,8 @@ class ListPane(QWidget):
         self.everywhere = Segments({False: tr("Here"), True: tr("Everywhere")}, False)
         self.monitor = button(tr("Monitor"), self._request_monitor, "link", "radar")
         self.monitor.setToolTip(tr("Save this search as a monitoring feed"))
-        self.empty = EmptyState.over(self.list)
-        self._typing = after(self, TYPING_PAUSE, self._load)
+        self.empty = EmptyState.over(self.list, lambda: self.list.articles.is_switching)
+        self._typing = after(self, 0, self._load)
         self._lay_out()
         self._connect()
         actions.register(self)

@@ -13,6 +13,7 @@ Weight = QFont.Weight
 SERIF_FAMILIES = ["Georgia", "Noto Serif", "PT Serif", "Liberation Serif", "DejaVu Serif"]
 ELLIPSIS = "…"
 _LONGEST_LINE = 400  # characters; a feed can send a title of any length
+_MOST_LETTERS_PER_LINE_HEIGHT = 5  # in a stretch as wide as a line is high
 _STACKED_ACCENTS = re.compile("([\u0300-\u036f]{2})[\u0300-\u036f]+")  # more would be drawn over other rows
 
 
@@ -44,6 +45,8 @@ def serif(scale: float, weight: Weight = Weight.Bold) -> Style:
 
 def is_right_to_left(text: str) -> bool:
     """By its first letter."""
+    if text.isascii():
+        return False
     directions = map(unicodedata.bidirectional, text[:_LONGEST_LINE])
     return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
 
@@ -60,17 +63,21 @@ def width_of(text: str, style: Style) -> int:
 
 @lru_cache(maxsize=2048)
 def shortened(text: str, style: Style, width: int) -> str:
-    return style.metrics.elidedText(
-        _STACKED_ACCENTS.sub(r"\1", text[:_LONGEST_LINE]), Qt.TextElideMode.ElideRight, width
-    )
+    return style.metrics.elidedText(_without_stacks(text[:_LONGEST_LINE]), Qt.TextElideMode.ElideRight, width)
+
+
+def _without_stacks(text: str) -> str:
+    return text if text.isascii() else _STACKED_ACCENTS.sub(r"\1", text)
 
 
 @lru_cache(maxsize=1024)
 def wrapped(text: str, style: Style, width: int, most: int) -> tuple[str, ...]:
     """At most so many lines, the last shortened if the text goes on."""
-    text = " ".join(_STACKED_ACCENTS.sub(r"\1", text[: most * _LONGEST_LINE]).split())
+    text = " ".join(_without_stacks(text[: most * _LONGEST_LINE]).split())
     if not text or most < 1:
         return ()
+    if text.isascii():  # shaping what cannot fit would be most of the work
+        text = text[: (most * width + 2 * style.line) * _MOST_LETTERS_PER_LINE_HEIGHT // style.line]
     units = text.encode("utf-16-le", "replace")  # Qt counts in UTF-16
     layout, option = QTextLayout(text, style.font), QTextOption()
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

@@ -262,6 +262,8 @@ class ArticleList(LaidOutView):
         with self._quietly():
             self.hold_at(0)
         self.arrivals.follow_rows()
+        if self.rows_in_view().stop == len(self.articles.rows):  # a tall screen holds more than the first page
+            self.articles.fetchMore()
 
     def _scrolled(self) -> None:
         passed, self._top_row = self._top_row, self.rows_in_view().start

@@ -18,8 +18,8 @@ class ArticleCommands(QObject):
         self._pane = pane
         self._actions = actions
         actions.register(self)
-        pane.offer_sharing(actions.fill(QMenu(pane), "copy_link", "email", "", "save_pdf", "save_markdown", "print"))
-        state.open_story.changed.connect(lambda: pane.timeline.show_story(state.open_story.story))
+        pane.share_menu = actions.fill(QMenu(pane), "copy_link", "email", "", "save_pdf", "save_markdown", "print")
+        state.open_story.changed.connect(lambda: pane.show_story(state.open_story.story))
         pane.shown.connect(self._follow_article)
         self._follow_article()
 
@@ -30,36 +30,36 @@ class ArticleCommands(QObject):
 
     @command("find", Group.EDIT_FIND, lambda: tr("Find in article"), Standard.Find)
     def _find(self) -> None:
-        self._pane.find_bar.enter()
+        self._pane.reader.find_bar.enter()
 
     @command("zoom_in", Group.VIEW_ZOOM, lambda: tr("Zoom in"), Standard.ZoomIn)
     def _zoom_in(self) -> None:
-        self._pane.browser.zoom(1)
+        self._pane.reader.browser.zoom(1)
 
     @command("zoom_out", Group.VIEW_ZOOM, lambda: tr("Zoom out"), Standard.ZoomOut)
     def _zoom_out(self) -> None:
-        self._pane.browser.zoom(-1)
+        self._pane.reader.browser.zoom(-1)
 
     @command("zoom_reset", Group.VIEW_ZOOM, lambda: tr("Actual size"), "Ctrl+0")
     def _zoom_reset(self) -> None:
-        self._pane.browser.zoom(0)
+        self._pane.reader.browser.zoom(0)
 
     @command("full_text", Group.ARTICLE_OPEN, lambda: tr("Full text"), "F")
     def _full_text(self) -> None:
-        self._pane.full_text.click()
+        self._pane.reader.full_text.click()
 
     @command("email", Group.ARTICLE_OPEN, lambda: tr("Email link"))
     def _email(self) -> None:
-        self._pane.sharing().email()
+        self._pane.reader.sharing().email()
 
     @command("save_pdf", Group.FILE_ARTICLE, lambda: tr("Save as PDF…"))
     def _save_pdf(self) -> None:
-        self._pane.sharing().save_pdf()
+        self._pane.reader.sharing().save_pdf()
 
     @command("save_markdown", Group.FILE_ARTICLE, lambda: tr("Save as Markdown…"))
     def _save_markdown(self) -> None:
-        self._pane.sharing().save_markdown()
+        self._pane.reader.sharing().save_markdown()
 
     @command("print", Group.FILE_ARTICLE, lambda: tr("Print…"), Standard.Print)
     def _print(self) -> None:
-        self._pane.sharing().print()
+        self._pane.reader.sharing().print()

@@ -7,8 +7,7 @@ from PySide6.QtWidgets import QFrame
 
 from reader.messages import tr, trn
 from reader.model.articles import Preview
-from ui.automation.duplicate_editor import suggested_filter
-from ui.automation.editors import edit
+from ui.automation.suggestion import suggested_filter
 from ui.state.app_state import AppState
 from ui.style.layout import STRETCH, column, row
 from ui.style.widgets import button, icon_button, label
@@ -22,7 +21,7 @@ class CopiesBanner(QFrame):
         self._state = state
         self.setProperty("role", "banner")
         self.text = label(wrap=True)
-        self.preview = button(tr("Preview a filter"), lambda: edit(self.window(), state, SUGGESTED), "link")
+        self.preview = button(tr("Preview a filter"), self._preview, "link")
         self.dismiss = icon_button("x", tr("Dismiss"), self._dismiss)
         sentence = row((self.text, 1), self.dismiss, margin=(9, 0, 0, 0))
         self.setLayout(column(sentence, row(self.preview, STRETCH), spacing=0, margin=(4, 6, 6, 6)))
@@ -33,6 +32,11 @@ class CopiesBanner(QFrame):
         if self._is_wanted():
             preview = partial(self._state.library.automation.preview_filter, SUGGESTED)
             self._state.tasks.previews.run(preview, self._offer, failed=lambda _: None)
+
+    def _preview(self) -> None:
+        from ui.automation.editors import edit
+
+        edit(self.window(), self._state, SUGGESTED)
 
     def _is_wanted(self) -> bool:
         return self._state.catalog.settings.offer_filter and not self._state.catalog.filters

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QListWidget, QListWidgetItem, QWidge
 
 from reader.messages import tr, trn
 from reader.model.automation import PERIODS, DuplicateFilter, Method, Precision
-from reader.model.subscriptions import NEWSFEED, Source, SourceKind
+from reader.model.subscriptions import Source, SourceKind
 from ui.automation.log_list import legend
 from ui.automation.method_card import MethodCard
 from ui.automation.preview import PreviewPane, Saving, preview_key
@@ -20,11 +20,6 @@ from ui.text.labels import duration_label, precision_label
 
 OPTIONS_WIDTH = 360
 METHODS = Method.STORY, Method.SIMILAR, Method.TITLE, Method.URL  # the slowest to preview comes first
-
-
-def suggested_filter(source: Source = NEWSFEED) -> DuplicateFilter:
-    """What a new duplicate filter starts as in the window."""
-    return DuplicateFilter(source=source, method=Method.STORY, precision=Precision.STRICT)
 
 
 class DuplicateEditor(QWidget):

@@ -10,8 +10,9 @@ from reader.model.automation import ContentFilter, DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.subscriptions import NEWSFEED, Feed, Source, SourceKind
 from ui.automation.condition_editor import GroupEditor
-from ui.automation.duplicate_editor import DuplicateEditor, suggested_filter
+from ui.automation.duplicate_editor import DuplicateEditor
 from ui.automation.preview import PreviewPane
+from ui.automation.suggestion import suggested_filter
 from ui.dialogs.prompts import Dialog
 from ui.feed_tree.rows import SOURCE_ICONS
 from ui.state.app_state import AppState

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QPointF, QRect, Qt
@@ -53,7 +54,8 @@ def lines_of(groups: Iterable[LogGroup], highlight: bool = True) -> Iterator[Lin
             )
 
 
-def differing(title: str, others: Sequence[str]) -> list[tuple[int, int]]:
+@lru_cache(maxsize=256)  # every frame asks again
+def differing(title: str, others: tuple[str, ...]) -> list[tuple[int, int]]:
     """Where the title has words that the other titles lack. Neighbouring words join into one stretch."""
     available: Counter[str] = Counter()
     for other in others[:20]:
@@ -179,6 +181,10 @@ class LogList(QTableView):
         self.setAccessibleName(name)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         as_plain_list(self)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that rows keep their width
+        bar = self.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, maximum: bar.setEnabled(maximum > 0))
+        bar.setEnabled(False)
 
     def current(self) -> Line | None:
         return self.log.lines[self.currentIndex().row()] if self.currentIndex().isValid() else None
@@ -199,5 +205,6 @@ class LogList(QTableView):
             numbers[line.article.id] = number
         if keep_place and current:
             self.selectRow(numbers.get(current.article.id, min(row, len(lines) - 1)))
+        self.executeDelayedItemsLayout()  # which would otherwise follow the first frame, and paint it again
         self.updateGeometries()
         self.verticalScrollBar().setValue(self.verticalHeader().sectionPosition(numbers.get(anchor[0], 0)) - anchor[1])

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Final
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtWidgets import QAbstractButton, QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
 from shiboken6 import isValid
 
 from reader.library.log import LogQuery
@@ -115,8 +115,8 @@ class LogWindow(QDialog):
             next=lambda: self.list.selectRow(self.list.currentIndex().row() + 1),
             previous=lambda: self.list.selectRow(self.list.currentIndex().row() - 1),
             search=self.search.setFocus,
-            toggle_star=partial(self._press, self.article.star),
-            open=partial(self._press, self.article.open),
+            toggle_star=lambda: self.article.detail and self.article.reader.star.click(),
+            open=lambda: self.article.detail and self.article.reader.open.click(),
             undo=self._undo,
         )
 
@@ -128,15 +128,11 @@ class LogWindow(QDialog):
         self.article.show_article(0)
         self.list.setCurrentIndex(ROOT)
         self.undo.hide()
+        self._load_afresh()  # first, so that it is read while the window opens
         self.show()
         self.raise_()
         self.activateWindow()
         self.list.setFocus()
-        self._load_afresh()
-
-    def _press(self, tool: QAbstractButton) -> None:
-        if self.article.detail:
-            tool.click()
 
     def _query(self) -> LogQuery | None:
         which = self.which.value()
@@ -153,7 +149,7 @@ class LogWindow(QDialog):
         self._load(keep_place=False)
 
     def _load(self, keep_place: bool = True) -> None:
-        if self.isVisible():
+        if self.isVisible() or not keep_place:
             library, query = self._state.library, self._query()
             read = partial(library.log.groups, query, self._limit) if query else library.stories.muted_log
             take = partial(self._take, query, keep_place=keep_place)
@@ -166,7 +162,8 @@ class LogWindow(QDialog):
             self.count.setText(tr("The latest {n}; scroll for more", n=self._entries))
         else:
             self.count.setText(trn("{n} article", "{n} articles", self._entries))
-        self.empty.say(*_why_empty(query))
+        if not groups:
+            self.empty.say(*_why_empty(query))
         self._enable_buttons()
 
     def _scrolled(self, position: int) -> None:

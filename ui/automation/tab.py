@@ -15,9 +15,10 @@ from reader.model.automation import DuplicateFilter, Filter, Rule
 from reader.model.catalog import Catalog
 from reader.model.changes import Change
 from reader.model.subscriptions import Source, SourceKind
-from ui.automation.duplicate_editor import DuplicateEditor, suggested_filter
+from ui.automation.duplicate_editor import DuplicateEditor
 from ui.automation.editors import edit, new_menu
 from ui.automation.preview import Saving
+from ui.automation.suggestion import suggested_filter
 from ui.automation.table import AutomationTable
 from ui.state.app_state import AppState
 from ui.style.controls import ElidedLabel, IconLabel, Switch

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from reader.library import Library
-from reader.library.sources import SOURCE_FORMS
 from reader.messages import tr
 from ui.cli.output import complain
 
@@ -23,8 +22,12 @@ class Parser(argparse.ArgumentParser):
     def add_json(self) -> None:
         self.add_argument("--json", action="store_true", help=tr("print one JSON array"))
 
-    def add_source(self, forms: tuple[str, ...] = SOURCE_FORMS) -> None:
-        self.add_argument("--source", type=text, default="newsfeed", metavar="S", help=" | ".join(forms))
+    def add_source(self, forms: tuple[str, ...] = ()) -> None:
+        from reader.library.sources import SOURCE_FORMS  # the window and most commands start sooner without it
+
+        self.add_argument(
+            "--source", type=text, default="newsfeed", metavar="S", help=" | ".join(forms or SOURCE_FORMS)
+        )
 
 
 class Commands:

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from importlib.metadata import files
 from pathlib import Path
 
 import platformdirs
@@ -63,6 +62,8 @@ def window_program() -> Path:
     """The program that opens the window on Windows without a console, wherever pip recorded that it put it."""
     if program.is_frozen():
         return Path(sys.executable).with_stem("winnow-gui")
+    from importlib.metadata import files  # slow to load
+
     for file in files("winnow-reader") or ():
         if file.stem == "winnow-gui":
             return Path(str(file.locate())).resolve()

@@ -1,11 +1,13 @@
 """On Linux, Qt needs libraries from the system. Without one it aborts, so look first and name the package."""
 
+import builtins
 import ctypes
 import importlib
 import os
 import re
 import sys
 from pathlib import Path
+from types import ModuleType
 
 from reader.messages import Message, WinnowError
 
@@ -19,12 +21,22 @@ def debian_package(name: str, version: str) -> str:
     return _DEBIAN.get(name) or f"{name.lower()}{'-' if name[-1].isdigit() else ''}{version}"
 
 
+def import_widgets() -> ModuleType:
+    """PySide6 hooks all later imports to read their source, for `__feature__` switches that Winnow does not use."""
+    plain_import = builtins.__import__
+    try:
+        return importlib.import_module("PySide6.QtWidgets")
+    finally:
+        builtins.__import__ = plain_import
+
+
 def check_qt() -> None:
     if sys.platform != "linux":
+        import_widgets()
         return
     platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
     try:
-        widgets = importlib.import_module("PySide6.QtWidgets")
+        widgets = import_widgets()
         if platform == "xcb":
             ctypes.CDLL(str(Path(widgets.__file__ or "").parent / "Qt/plugins/platforms/libqxcb.so"))
     except (ImportError, OSError) as error:

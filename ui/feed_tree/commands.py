@@ -9,9 +9,7 @@ from reader.library.account_rules import why_not_add_folder, why_not_move
 from reader.messages import tr, trn
 from reader.model.accounts import Account
 from reader.model.subscriptions import NEWSFEED, Feed, Monitor, Rank, Source, SourceKind
-from ui.dialogs.add_feed import AddFeedDialog
 from ui.dialogs.prompts import MonitorDialog, ask_folder, ask_name
-from ui.dialogs.properties import PropertiesDialog
 from ui.feed_tree.view import MOVABLE, FeedTree
 from ui.state.app_state import AppState
 from ui.state.refreshing import Refresher
@@ -75,13 +73,14 @@ class TreeCommands(QObject):
         selected, enable = self._tree.selected(), self._actions.enable
         own = [source for source in selected if source.id]
         enable(len(own) == 1, "rename")
-        enable(bool(self._movable()), "move_up", "move_down")
+        movable, accounts = self._movable(), self._accounts()
+        enable(bool(movable), "move_up", "move_down")
         enable(any(s == NEWSFEED or (s.id and s.kind is not SourceKind.TAG) for s in selected), "properties")
         no_folder = why_not_add_folder(self._state.catalog, self._parent_of_new_folder())
         enable(not no_folder, "add_folder", reason=str(no_folder or ""))
-        stays = tr("An account cannot be put into a folder.") if self._accounts() else ""
-        enable(bool(self._movable()) and not stays, "move", reason=stays)
-        not_alone = tr("Select the account alone to remove it.") if self._accounts() and len(own) > 1 else ""
+        stays = tr("An account cannot be put into a folder.") if accounts else ""
+        enable(bool(movable) and not stays, "move", reason=stays)
+        not_alone = tr("Select the account alone to remove it.") if accounts and len(own) > 1 else ""
         enable(bool(own) and not not_alone, "remove", reason=not_alone)
         ranks = {feed.rank for feed in self._feeds()}
         self._actions.enable(bool(ranks), "prefer", "avoid")
@@ -102,6 +101,8 @@ class TreeCommands(QObject):
 
     @command("add_feed", Group.FILE_ADD, lambda: tr("Add feed…"), Standard.New)
     def _add_feed(self) -> None:
+        from ui.dialogs.add_feed import AddFeedDialog
+
         def added(feed_id: int) -> None:
             self._tree.select(Source(SourceKind.FEED, feed_id))
             self._refresher.refresh([feed_id])
@@ -211,6 +212,8 @@ class TreeCommands(QObject):
     @command("remove_duplicates", Group.AUTOMATE_ADD, lambda: tr("Remove duplicates…"))
     def _remove_duplicates(self) -> None:
         """For the current source, or for the Newsfeed if that one cannot have a filter."""
+        from ui.dialogs.properties import PropertiesDialog
+
         current = self._tree.current()
         source = current if current.kind in (*MOVABLE, SourceKind.MONITOR) else NEWSFEED
         dialog = PropertiesDialog(self._tree, self._state, [source], self._refresher.refresh)
@@ -219,5 +222,7 @@ class TreeCommands(QObject):
 
     @command("properties", Group.FEED_DETAILS, lambda: tr("Properties…"), "Ctrl+I")
     def _properties(self) -> None:
+        from ui.dialogs.properties import PropertiesDialog
+
         sources = self._movable() if len(self._tree.selected()) > 1 else self._tree.selected()
         PropertiesDialog(self._tree, self._state, sources or [NEWSFEED], self._refresher.refresh).open()

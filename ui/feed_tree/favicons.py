@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from PySide6.QtCore import QObject, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 
-from reader.library.media import Media
+from reader.library import Library
 from ui.state.app_state import AppState
 from ui.state.timers import after
 from ui.style.painting import CENTRE, paint_rounded, paint_text
@@ -17,8 +17,8 @@ SIZE = 16
 _Key = tuple[int, float]  # a feed, and a screen's pixel ratio
 
 
-def _load(media: Media, keys: list[_Key]) -> dict[_Key, QImage]:
-    paths = {key: media.icon_path(key[0]) for key in keys}
+def _load(library: Library, keys: list[_Key]) -> dict[_Key, QImage]:
+    paths = {key: library.media.icon_path(key[0]) for key in keys}
     return {key: decode(path.read_bytes(), SIZE, key[1]) for key, path in paths.items() if path.exists()}
 
 
@@ -69,7 +69,7 @@ class Favicons(QObject):
     def _load_wanted(self) -> None:
         """All that a frame lacked in one call, since each thread that wakes takes the interpreter from painting."""
         keys, self._wanted = self._wanted, []
-        self._state.tasks.reads.run(partial(_load, self._state.library.media, keys), self._take)
+        self._state.tasks.reads.run(partial(_load, self._state.library, keys), self._take)
 
     def _take(self, images: dict[_Key, QImage]) -> None:
         if images:

@@ -1,6 +1,7 @@
 """What the tree lists, and how a row is painted."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -117,6 +118,7 @@ class RowDelegate(QStyledItemDelegate):
         self._normal, self._small = font(), font(0.88)
         self._strong, self._heading = font(1, QFont.Weight.Medium), font(0.85, QFont.Weight.DemiBold)
         self._height = max(28, QFontMetrics(self._normal).height() + 12)
+        self._width_of_count = lru_cache(512)(QFontMetrics(self._small).horizontalAdvance)
         self.rows: list[Row] = []
         self.filtered: set[Source] = set()
         self.accounts: dict[Source, Account] = {}
@@ -128,7 +130,7 @@ class RowDelegate(QStyledItemDelegate):
         inner = rect.adjusted(16 + row.depth * INDENT, 0, -16, 0)
         count = self._count(row)
         counter = QRect(inner)
-        counter.setLeft(inner.right() - (QFontMetrics(self._small).horizontalAdvance(count) + 6 if count else 0))
+        counter.setLeft(inner.right() - (self._width_of_count(count) + 6 if count else 0))
         filter = square(counter.left() - ICON - 2, inner, ICON + 2) if row.source in self.filtered else QRect()
         text = inner.adjusted(ICON + 8, 0, -counter.width() - filter.width() - 2, 0)
         account = square(text.left(), inner, ICON) if row.source in self.accounts else QRect()

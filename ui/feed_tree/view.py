@@ -15,6 +15,7 @@ from ui.state.app_state import AppState
 from ui.style.widgets import is_delete_key, tooltip
 
 MOVABLE = (SourceKind.FEED, SourceKind.FOLDER)
+FEW_ROWS = 20
 Flag = Qt.ItemFlag
 
 
@@ -32,6 +33,7 @@ class FeedTree(QTreeWidget):
         self._outline: object = None
         self._typed = ""
         self._hidden: set[int] = set()  # rows
+        self._counts: dict[Source, int] = {}  # as painted
         self.delegate = RowDelegate(self, state, favicons)
         self.setItemDelegate(self.delegate)
         self.setAccessibleName(tr("Feeds"))
@@ -49,8 +51,8 @@ class FeedTree(QTreeWidget):
         self.itemCollapsed.connect(self._remember_folding)
         favicons.changed.connect(self.viewport().update)
         state.catalog_changed.connect(self._rebuild)
-        state.counts_changed.connect(self._hide_rows)
-        state.preferences.changed.connect(self._hide_rows)
+        state.counts_changed.connect(self._follow_counts)
+        state.preferences.changed.connect(lambda: self._hide_rows())
 
     def row_of(self, item: QTreeWidgetItem | None) -> Row:
         return self.delegate.rows[item.data(0, ROW_NUMBER)] if item else Row(None, "")
@@ -187,12 +189,21 @@ class FeedTree(QTreeWidget):
             if source and source.kind in MOVABLE and not counts.get(source) and source not in kept
         }
 
-    def _hide_rows(self) -> None:
+    def _hide_rows(self, repaint: bool = True) -> None:
         hidden = self._rows_to_hide()
         for number in hidden ^ self._hidden:
             self._all_items[number].setHidden(number in hidden)
         self._hidden = hidden
-        self.viewport().update()
+        if repaint:
+            self.viewport().update()
+
+    def _follow_counts(self) -> None:
+        """Reading one article changes a few counts, and painting the whole tree for them would slow every step."""
+        before, self._counts = self._counts, dict(self._state.counts)
+        changed = {source for source, _ in before.items() ^ self._counts.items()}
+        self._hide_rows(repaint=len(changed) > FEW_ROWS)
+        for source in changed & self._items.keys() if len(changed) <= FEW_ROWS else ():
+            self.viewport().update(self.visualItemRect(self._items[source]))
 
     def _part_at(self, position: QPoint) -> tuple[Source | None, str]:
         item = self.itemAt(position)

@@ -1,7 +1,7 @@
 """Marking articles from the window: views and counts change at once, and the library follows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -69,23 +69,30 @@ class Marking:
 
     def _clear_count(self, source: Source) -> None:
         counts = self._state.counts
-        for feed in self._state.catalog.feeds_in(source) if source.kind in _WHOLE_FEEDS else ():
-            if feed.in_newsfeed or source.id:
-                self._adjust(feed.id, -counts.get(feed.source, 0))
+        feeds = self._state.catalog.feeds_in(source) if source.kind in _WHOLE_FEEDS else ()
+        self._adjust({feed.id: -counts.get(feed.source, 0) for feed in feeds if feed.in_newsfeed or source.id})
         if source.kind is not SourceKind.STARRED:
             counts[source] = 0
 
     def _adjust_for(self, articles: Sequence[Article], each_by: int) -> None:
-        for feed_id, count in Counter(article.feed_id for article in articles if not article.hidden).items():
-            self._adjust(feed_id, count * each_by)
+        by_feed = Counter(article.feed_id for article in articles if not article.hidden)
+        self._adjust({feed_id: count * each_by for feed_id, count in by_feed.items()})
 
-    def _adjust(self, feed_id: int, by: int) -> None:
-        """The counts that follow from one feed's. The rest catch up when the library is next read."""
+    def _adjust(self, by_feed: Mapping[int, int]) -> None:
+        """The counts that follow from these feeds'. The rest catch up when the library is next read."""
         catalog, counts = self._state.catalog, self._state.counts
-        if by and (feed := catalog.feeds.get(feed_id)):
-            views = [NEWSFEED, Source(SourceKind.UNREAD)] if feed.in_newsfeed else []
-            for source in [*views, *catalog.enclosing(feed.source)[1:]]:
-                counts[source] = max(0, counts.get(source, 0) + by)
+        changes: Counter[Source] = Counter()
+        by_folder: Counter[int | None] = Counter()
+        in_newsfeed = 0
+        for feed_id, by in by_feed.items():
+            if by and (feed := catalog.feeds.get(feed_id)):
+                changes[feed.source] = by
+                by_folder[feed.folder_id] += by
+                in_newsfeed += by * feed.in_newsfeed
+        changes[NEWSFEED] = changes[Source(SourceKind.UNREAD)] = in_newsfeed
+        for folder_id, by in by_folder.items():
+            changes.update({folder.source: by for folder in catalog.lineage(folder_id)})
+        counts.update({source: max(0, counts.get(source, 0) + by) for source, by in changes.items() if by})
 
 
 def _marked(count: int, read: bool) -> str:

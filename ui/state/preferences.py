@@ -53,8 +53,10 @@ class Preference(Generic[T]):
         self._name = name
 
     def __get__(self, preferences: "Preferences", owner: type) -> T:
+        if (stored := preferences.file.value(self._name)) is None:
+            return self._default
         try:
-            value: T = json.loads(str(preferences.file.value(self._name)))
+            value: T = json.loads(str(stored))
         except ValueError:
             return self._default
         return value if type(value) is type(self._default) else self._default

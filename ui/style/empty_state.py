@@ -1,5 +1,7 @@
 """What an empty pane says: what it is for, and what to do next."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
@@ -17,6 +19,7 @@ class EmptyState(QWidget):
     def __init__(self, *buttons: QWidget) -> None:
         super().__init__()
         self._icon = ""
+        self._said: tuple[str, str, str] | None = None
         self._picture = QWidget()
         self._picture.setFixedHeight(52)
         self.title, self.hint = heading("", 1.15), label(role="muted", wrap=True)
@@ -29,16 +32,18 @@ class EmptyState(QWidget):
         )
 
     @classmethod
-    def over(cls, view: QAbstractItemView) -> "EmptyState":
-        """Shown whenever a list has no rows. The list stays, and so keeps the keyboard's focus."""
+    def over(cls, view: QAbstractItemView, is_loading: Callable[[], bool] = lambda: False) -> "EmptyState":
+        """Shown whenever a list has no rows and expects none. The list stays, to keep the keyboard's focus."""
         empty, model = cls(), view.model()
         view.setLayout(column(empty))
         for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved):
-            signal.connect(lambda: empty.setVisible(not model.rowCount()))
+            signal.connect(lambda: is_loading() or empty.setVisible(not model.rowCount()))
         return empty
 
     def say(self, icon: str, title: str, hint: str) -> None:
-        self._icon = icon
+        if (icon, title, hint) == self._said:
+            return
+        self._icon, self._said = icon, (icon, title, hint)
         self._picture.setVisible(bool(icon))
         self.title.setVisible(bool(title))
         self.title.setText(title)

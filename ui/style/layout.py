@@ -35,8 +35,8 @@ def column(*members: Member, spacing: int = 8, margin: Margin = 0) -> QVBoxLayou
     return _filled(QVBoxLayout(), members, spacing, margin)
 
 
-def splitter(fixed: QWidget, growing: QWidget) -> QSplitter:
-    made = QSplitter()
+def splitter(fixed: QWidget, growing: QWidget, made: QSplitter | None = None) -> QSplitter:
+    made = made or QSplitter()
     made.setChildrenCollapsible(False)
     made.setHandleWidth(1)
     made.addWidget(fixed)

@@ -1,7 +1,9 @@
 """Strokes that the delegates share."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyleOptionViewItem
 
 from ui.style.theme import Colours
@@ -9,6 +11,8 @@ from ui.style.theme import Colours
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | int(Qt.TextFlag.TextSingleLine)  # combining Qt's flags is slow
+_BY_KEYBOARD = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
 
 
 def paint_rounded(painter: QPainter, rect: QRect, colour: str, radius: int = 6, outline: str = "") -> None:
@@ -29,24 +33,28 @@ def paint_row(
     """Paint a row's selection, hover and keyboard focus. Returns the row within its margins."""
     state = option.state  # type: ignore[attr-defined,unused-ignore]
     rect = row_rect(option).adjusted(8, 1 + top, -8, -1 - bottom)
-    by_keyboard = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
     if state & QStyle.StateFlag.State_Selected:
-        paint_rounded(painter, rect, colours.selection, outline=colours.accent if by_keyboard in state else "")
+        paint_rounded(painter, rect, colours.selection, outline=colours.accent if _BY_KEYBOARD in state else "")
     elif state & QStyle.StateFlag.State_MouseOver:
         paint_rounded(painter, rect, hover)
     return rect
+
+
+@lru_cache(maxsize=1024)  # every frame asks again
+def _shortened(text: str, font: QFont, width: int) -> str:
+    return QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def paint_text(
     painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = LEFT
 ) -> int:
     """One line, shortened to fit. Returns its width."""
+    if not text:
+        return 0
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
-    return painter.drawText(
-        rect, int(align | Qt.AlignmentFlag.AlignAbsolute) | Qt.TextFlag.TextSingleLine, fitted
-    ).width()
+    fitted = _shortened(text, font, rect.width())
+    return painter.drawText(rect, int(align) | ONE_LINE, fitted).width()
 
 
 def square(left: int, row: QRect, size: int) -> QRect:

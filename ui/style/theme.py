@@ -80,12 +80,18 @@ def application() -> QApplication:
     return cast(QApplication, QApplication.instance())
 
 
+@cache
 def colours() -> Colours:
     return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
+@cache
+def _resources() -> Path:
+    return Path(str(files("resources")))
+
+
 def resource_path(*parts: str) -> Path:
-    return Path(str(files("resources").joinpath(*parts)))
+    return _resources().joinpath(*parts)
 
 
 @cache
@@ -134,4 +140,5 @@ def apply_theme(choice: str) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.faint))
     app.setPalette(palette)
+    colours.cache_clear()
     app.setStyleSheet(style_sheet("widgets.qss", icons=resource_path("icons").as_posix()))

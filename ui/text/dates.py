@@ -1,7 +1,5 @@
 """Times as people read them, in the interface's language."""
 
-import time
-
 from PySide6.QtCore import QDateTime, QLocale
 
 from reader.messages import tr
@@ -20,8 +18,8 @@ def weekday(moment: int) -> str:
     return text[:1].upper() + text[1:]
 
 
-def age(moment: int) -> str:
-    seconds = int(time.time()) - moment
+def age(moment: int, now: float) -> str:
+    seconds = int(now) - moment
     if seconds < 60:
         return tr("now")
     if seconds < HOUR:

@@ -74,7 +74,7 @@ class Actions:
         self._window = window
         self._preferences = preferences
         self._actions: dict[str, QAction] = {}
-        self._disabled: set[str] = set()
+        self._disabled: dict[str, str | None] = {}  # the reason, or None once enabled again
         self._shows_articles = True
         self._group_ends: dict[Group, tuple[QMenu, QAction]] = {}
         self.declared: dict[str, Command] = {}
@@ -124,9 +124,10 @@ class Actions:
     def enable(self, enabled: bool, *names: str, reason: str = "") -> None:
         """Enable or disable commands. The reason for a disabled one is its tooltip in menus."""
         for name in names:
-            (self._disabled.discard if enabled else self._disabled.add)(name)
-            self[name].setToolTip("" if enabled else tooltip(reason))
-            self._update_enabled(name)
+            if self._disabled.get(name) != (None if enabled else reason):
+                self._disabled[name] = None if enabled else reason
+                self[name].setToolTip("" if enabled else tooltip(reason))
+                self._update_enabled(name)
 
     def set_shows_articles(self, shows: bool) -> None:
         """Commands on articles rest while another page covers the list."""
@@ -147,7 +148,7 @@ class Actions:
 
     def _update_enabled(self, name: str) -> None:
         rests = not self._shows_articles and name in self.declared and self.declared[name].group in ON_ARTICLES
-        self[name].setEnabled(name not in self._disabled and not rests)
+        self[name].setEnabled(self._disabled.get(name) is None and not rests)
 
     def _follow_keys(self, preference: str) -> None:
         if preference == "keys":

@@ -75,7 +75,8 @@ def run(directory: Path | None) -> int:
         instance.called.connect(partial(come_forward, window))
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: app.quit())
-        window.show()
+        window.show_when_filled()
+        QTimer.singleShot(FIRST_REFRESH_MILLISECONDS, window, window.prepare)
         QTimer.singleShot(FIRST_REFRESH_MILLISECONDS, window, window.refresher.start)
         gc.freeze()  # what start-up made lives as long as the window, so collections can skip it
         app.exec()

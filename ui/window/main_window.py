@@ -1,6 +1,8 @@
 """The main window: puts the panes together and opens the other windows."""
 
 from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent
@@ -13,8 +15,6 @@ from reader.model.subscriptions import NEWSFEED, Monitor, Source, SourceKind
 from ui.accounts.commands import AccountCommands
 from ui.article_list.pane import ListPane
 from ui.article_view.pane import ArticlePane
-from ui.automation.log_window import LogWindow
-from ui.automation.page import AutomatePage
 from ui.desktop import launcher
 from ui.desktop.tray import Tray
 from ui.feed_tree.commands import TreeCommands
@@ -24,6 +24,7 @@ from ui.feed_tree.view import FeedTree
 from ui.state.app_state import AppState
 from ui.state.preferences import source_from_key, source_key
 from ui.state.refreshing import Refresher
+from ui.state.timers import after
 from ui.style.empty_state import EmptyState
 from ui.style.icons import recolour_icons
 from ui.style.theme import application, apply_theme
@@ -35,6 +36,12 @@ from ui.window.program_commands import ProgramCommands
 from ui.window.reading import Reading
 from ui.window.status_bar import StatusBar
 from ui.window.transfers import Transfers
+
+if TYPE_CHECKING:
+    from ui.automation.log_window import LogWindow
+    from ui.automation.page import AutomatePage
+
+LONGEST_UNSHOWN_MILLISECONDS = 150
 
 
 class MainWindow(QMainWindow):
@@ -53,7 +60,7 @@ class MainWindow(QMainWindow):
         self.automate: AutomatePage | None = None
         self.log: LogWindow | None = None
         self.sidebar = Sidebar(self.tree, state, self.commands)
-        self.panes = Panes(state.preferences, self.sidebar, self.middle, self.article)
+        self.panes = Panes(self, state.preferences, self.sidebar, self.middle, self.article)
         self.pages = self.panes.pages
         self._tree_commands = TreeCommands(self.tree, state, self.commands, self.refresher)
         self._account_commands = AccountCommands(self.tree, state, self.commands, self.refresher)
@@ -72,6 +79,18 @@ class MainWindow(QMainWindow):
         self._connect()
         self._restore_session()
         state.watcher.start()
+
+    def show_when_filled(self) -> None:
+        """Painting an empty window first would flicker, and keep the interpreter from reading the first list."""
+        waiting = after(self, LONGEST_UNSHOWN_MILLISECONDS, self.show)
+        self.middle.list.articles.shown.connect(lambda: waiting.isActive() and waiting.start(0))
+        waiting.start()
+
+    def prepare(self) -> None:
+        """Load what the first frame can do without, so that the user's first clicks need not wait for it."""
+        self.article.reader.ensurePolished()
+        for module in ("ui.automation.log_window", "ui.automation.page"):
+            import_module(module)
 
     def _welcome_page(self) -> EmptyState:
         page = EmptyState(
@@ -162,6 +181,8 @@ class MainWindow(QMainWindow):
 
     def _show_automate(self, tab: int) -> None:
         if self.automate is None:
+            from ui.automation.page import AutomatePage
+
             self.automate = AutomatePage(self.state, self._show_reader)
             self.pages.addWidget(self.automate)
         self.automate.tabs.setCurrentIndex(tab)
@@ -178,6 +199,8 @@ class MainWindow(QMainWindow):
 
     def _show_log(self, query: LogQuery) -> None:
         """A log opened from a dialog belongs to it; otherwise the dialog would block it."""
+        from ui.automation.log_window import LogWindow
+
         dialog = application().activeModalWidget()
         if dialog:
             window = LogWindow(dialog, self.state, self.commands)

@@ -1,7 +1,7 @@
 """How the window's width is shared between the sidebar, the list and the article."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from ui.feed_tree.sidebar import Sidebar
 from ui.state.preferences import Preferences
@@ -13,14 +13,18 @@ SIDEBAR_SHARE, LIST_SHARE = 0.22, 0.36
 
 
 class Panes(QWidget):
-    def __init__(self, preferences: Preferences, sidebar: Sidebar, listing: QWidget, article: QWidget) -> None:
-        super().__init__()
+    def __init__(
+        self, window: QWidget, preferences: Preferences, sidebar: Sidebar, listing: QWidget, article: QWidget
+    ) -> None:
+        super().__init__(window)
         self._preferences = preferences
         self._sidebar = sidebar
-        self.reader = splitter(listing, article)
+        # From the outside in, since Qt styles a widget's whole contents again each time that it gets a new parent.
         self.pages = QStackedWidget()  # the reader, or a page that covers it
+        self._outer = splitter(sidebar, self.pages, QSplitter(self))
+        self.reader = QSplitter()
         self.pages.addWidget(self.reader)
-        self._outer = splitter(sidebar, self.pages)
+        splitter(listing, article, self.reader)
         self.setLayout(row(sidebar.rail, (self._outer, 1), spacing=0))
         self._outer.splitterMoved.connect(lambda width, _: self._remember(0, width))
         self.reader.splitterMoved.connect(lambda width, _: self._remember(1, width))

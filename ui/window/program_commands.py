@@ -8,8 +8,6 @@ from reader.messages import WinnowError, tr
 from reader.model.failures import DamagedLibraryError
 from ui.desktop import launcher
 from ui.dialogs.backups import BackupsDialog
-from ui.dialogs.health import HealthDialog
-from ui.dialogs.preferences import PreferencesDialog
 from ui.dialogs.prompts import tell
 from ui.state.app_state import AppState
 from ui.state.refreshing import Refresher
@@ -59,10 +57,14 @@ class ProgramCommands(QObject):
 
     @command("preferences", Group.EDIT_PREFERENCES, lambda: tr("Preferences…"), "Ctrl+,")
     def _show_preferences(self, on_keys: bool = False) -> None:
+        from ui.dialogs.preferences import PreferencesDialog
+
         PreferencesDialog(self._window, self._state, list(self._actions.declared.values()), on_keys).open()
 
     @command("health", Group.FEED_DETAILS, lambda: tr("Feed health…"))
     def _show_health(self) -> None:
+        from ui.dialogs.health import HealthDialog
+
         HealthDialog(self._window, self._state, self._refresher.refresh).open()
 
     @command("keys", Group.HELP, lambda: tr("Keyboard shortcuts"), "?")

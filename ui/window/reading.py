@@ -154,7 +154,7 @@ class Reading(QObject):
         focused = QApplication.focusWidget()
         if isinstance(focused, QAbstractButton):  # Space is also how the keyboard presses a button
             focused.click()
-        elif not (self._pane.detail and self._pane.browser.scroll_on()):
+        elif not (self._pane.detail and self._pane.reader.browser.scroll_on()):
             self._next_unread()
 
     @command("toggle_read", Group.ARTICLE_MARK, lambda: tr("Mark as read or unread"), "M")
