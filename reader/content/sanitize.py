@@ -49,6 +49,7 @@ _TABLE_DEPTH = 8  # Qt lays out a table several times for each table around it
 _RAW_DEPTH = 200  # an HTML parser's time grows with the square of the depth
 _INLINE_TAG = re.compile(rf"</?(?:{'|'.join(_INLINE.split())})(?: [^>]*)?>")
 _TAG = re.compile("<[^>]*>")
+_SPACES = re.compile("  +")
 _READING = re.compile("<rt>.*?</rt>", re.S)
 _FORMULA = re.compile(r'<math\b([^>]*?) alttext="([^"]*)".*?</math>', re.S)
 
@@ -94,8 +95,10 @@ def text_of(cleaned: str) -> str:
         if "<rt>" in cleaned:
             cleaned = _READING.sub("", cleaned)
         cleaned = " ".join(filter(None, map(str.strip, _TAG.split(_INLINE_TAG.sub("", cleaned)))))
-    text = html.unescape(cleaned.replace("&nbsp;", " ")).replace("\n", " ").strip()
-    if "  " in text or not text.isprintable():  # no white space but the space is printable
+    text = html.unescape(cleaned.replace("&nbsp;", " ")).replace("\xa0", " ").replace("\n", " ").strip()
+    if "  " in text:
+        text = _SPACES.sub(" ", text)
+    if not text.isprintable():  # no white space but the space is printable
         text = " ".join(text.split())
     return " ".join([text, *(title for title in titles if title not in text)]).strip() if titles else text
 

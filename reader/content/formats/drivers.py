@@ -30,6 +30,11 @@ _VOID = frozenset({"area", "br", "col", "embed", "hr", "img", "input", "link", "
 _MISREAD = re.compile("[\x80-\xbf](?:(?<=[\x80-\x9f])|(?<=[\xc2-\xf4].))")
 
 
+def _is_misread(text: str) -> bool:
+    """In UTF-8, all that the pattern begins with share their first byte, which is found far sooner."""
+    return not text.isascii() and b"\xc2" in text.encode() and bool(_MISREAD.search(text))
+
+
 class Role(IntEnum):
     """What a text among an entry's "content" was written as, the best body first."""
 
@@ -280,11 +285,7 @@ class _Strict(_Handlers, StrictFeedParser):  # type: ignore[misc]
         _, is_stored, pieces = self.elementstack[-1]
         text: str = pieces[0].strip() if len(pieces) == 1 else ""
         is_usual = text and self.inentry and not self.insource and not self.contentparams.get("base64")
-        if (
-            not is_usual
-            or (is_stored and element not in _PLAIN_FIELDS)
-            or (not text.isascii() and _MISREAD.search(text))
-        ):
+        if not is_usual or (is_stored and element not in _PLAIN_FIELDS) or _is_misread(text):
             corrected: str | None = super().pop(element, strip_whitespace)
             return corrected
         self.elementstack.pop()
