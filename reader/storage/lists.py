@@ -3,6 +3,7 @@
 A search that matches a hidden duplicate lists the shown article of its group.
 """
 
+import json
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from reader.storage import headlines, opened, search, sources, stories
 from reader.storage.models.articles import HIDDEN, PENDING, UNREAD, VISIBLE, ArticleRow
 from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
-from reader.storage.queries import among, column, columns, tuples, unindexed
+from reader.storage.queries import Ids, among, column, columns, prepared, tuples, unindexed
 
 # A common word fills a page from this many articles, without the index listing all its matches.
 _SEARCHED_FIRST = 4000
@@ -78,8 +79,14 @@ def unread_in(portion: Portion, spared: Collection[int], today: int) -> ColumnBa
 
 
 def horizon() -> Horizon:
-    last_id = ArticleRow.select(fn.max(ArticleRow.id)).scalar() or 0
-    return Horizon(last_id, frozenset(column(ArticleRow.select().where(PENDING), ArticleRow.id)))
+    last_id, pending = _horizon(()).fetchone()
+    return Horizon(last_id or 0, frozenset(json.loads(pending)))
+
+
+@prepared
+def _horizon(_: Ids) -> Select:
+    pending = ArticleRow.select(fn.json_group_array(ArticleRow.id)).where(PENDING)
+    return ArticleRow.select(fn.max(ArticleRow.id), pending)
 
 
 def arrived_since(horizon: Horizon, query: Query, today: int) -> list[int]:

@@ -1,5 +1,6 @@
 """The main window: puts the panes together and opens the other windows."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from ui.automation.page import AutomatePage
 
 LONGEST_UNSHOWN_MILLISECONDS = 150
+PREPARING_PAUSE_MILLISECONDS = 40
 
 
 class MainWindow(QMainWindow):
@@ -87,10 +89,11 @@ class MainWindow(QMainWindow):
         waiting.start()
 
     def prepare(self) -> None:
-        """Load what the first frame can do without, so that the user's first clicks need not wait for it."""
-        self.article.reader.ensurePolished()
-        for module in ("ui.automation.log_window", "ui.automation.page"):
-            import_module(module)
+        """Load what the first frame can do without, in steps short enough not to hold up the next frames."""
+        modules = ("article_view.document", "article_view.reader", "automation.log_window", "automation.page")
+        steps: list[Callable[[], object]] = [partial(import_module, f"ui.{name}") for name in modules]
+        for number, step in enumerate([*steps, lambda: self.article.reader]):
+            after(self, number * PREPARING_PAUSE_MILLISECONDS, step).start()
 
     def _welcome_page(self) -> EmptyState:
         page = EmptyState(
