@@ -42,11 +42,7 @@ class Comparison:
 
 
 def _keys_of(pool: Pool, rows: Ints) -> Sequence[str] | PackedValues:
-    if isinstance(pool.keys, PackedValues):
-        return pool.keys.take(rows)
-    if isinstance(pool.keys, bytes):
-        return PackedTexts(pool.keys).decoded(rows)
-    return [pool.keys[row] for row in rows.tolist()]
+    return pool.keys.take(rows) if isinstance(pool.keys, PackedValues) else PackedTexts(pool.keys).decoded(rows)
 
 
 class Duplicate(NamedTuple):

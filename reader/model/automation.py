@@ -1,6 +1,6 @@
 """Filters, rules and their conditions."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING, NamedTuple
@@ -167,7 +167,7 @@ class Pool(NamedTuple):
     times: "ArrayLike"
     feeds: "ArrayLike"
     visible: "ArrayLike"
-    keys: "bytes | Sequence[str] | PackedValues"  # what the method compares: a Key's texts, packed or not, or a Feature
+    keys: "bytes | PackedValues"  # what the method compares: a Key's packed texts, or a Feature
 
 
 class TextBatch(NamedTuple):

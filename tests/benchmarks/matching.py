@@ -13,7 +13,7 @@ import numpy as np
 
 from reader.automation.originals import Comparison, find_duplicates
 from reader.library import Library
-from reader.model.automation import Method, Pool
+from reader.model.automation import TEXT_END, Method, Pool
 from reader.model.subscriptions import Outline, Subscription
 from tests.benchmarks.libraries import add_rows
 from tests.benchmarks.measuring import median_seconds, report, seconds, winnow_seconds
@@ -25,7 +25,9 @@ ARRIVING = 100
 
 def hidden_rows(titles, times):
     rows = range(len(titles))
-    pool = Pool(rows, times, [1] * len(rows), [False] * len(rows), titles)
+    pool = Pool(
+        rows, times, [1] * len(rows), [False] * len(rows), b"".join(title.encode() + TEXT_END for title in titles)
+    )
     found = find_duplicates([Comparison(NEAR_IDENTICAL, pool)], np.arange(len(rows)), np.empty(0, np.int64))
     return {duplicate.article_id for duplicate in found}
 
