@@ -22,10 +22,12 @@ class Fetching(Service):
         on_progress: Callable[[Refreshed], None] = lambda _: None,
         cancelled: Event | None = None,
         account_ids: Collection[int] = (),
+        chore: Callable[[], object] = lambda: None,
     ) -> Refreshed:
         """Fetch, store and judge new articles.
 
         Feeds asked for by id are polled even if paused or gone. A second refresh waits for the first.
+        A large one leaves a core idle near its end, when its articles are shown; only then is the `chore` tried.
         """
         from reader.accounts.local.schedule import Due
         from reader.pipeline.backends import Wanted, backends
@@ -41,7 +43,7 @@ class Fetching(Service):
             accounts = backends(self._db, known, self._clock, wanted)
             never_fetched = {feed.id for feed in local_feeds(known) if not feed.last_success}
             imported = {id for account in accounts for id in never_fetched.intersection(account.feed_ids)}
-            return Refresh(self._db, self._clock, on_progress, imported).run(accounts, cancelled)
+            return Refresh(self._db, self._clock, on_progress, imported, chore).run(accounts, cancelled)
 
     def ingest(self, entries: Mapping[int, Sequence[Entry]]) -> Refreshed:
         """Take entries that are at hand, by feed id and newest first, as one refresh that had fetched them would."""

@@ -32,11 +32,15 @@ def note_retention(old_days: int, new_days: int, now: int) -> None:
 class Upkeep(Service):
     """The chores that end a refresh."""
 
+    def back_up(self) -> None:
+        """Make the day's backup, unless there is one."""
+        with using(self._directory), job_lock(self._directory, "backup"):
+            backups.make_daily(self._db.path, self._clock())
+
     def tidy(self) -> Change:
         """Make the day's backup, delete what is due, and give unused space back."""
+        self.back_up()
         now = self._clock()
-        with using(self._directory), job_lock(self._directory, "backup"):
-            backups.make_daily(self._db.path, now)
         if not self._trusts_clock(now):
             return NO_CHANGE
         before = now - UNDO_LASTS

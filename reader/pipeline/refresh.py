@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import nullcontext
 from queue import SimpleQueue
 from threading import Event
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from reader.accounts.protocol import Backend
 from reader.model.automation import DuplicateFilter
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
-from reader.pipeline.indexing import index_waiting, indexing_meanwhile
+from reader.pipeline.indexing import Chore, index_waiting, indexing_meanwhile
 from reader.storage import catalog, folding, intake
 from reader.storage.database import Database
 
@@ -60,9 +59,11 @@ class Refresh:
         clock: Callable[[], int],
         on_progress: Callable[[Refreshed], None],
         imported: Collection[int] = (),
+        chore: Chore = lambda: None,
     ) -> None:
         """`imported` has the feeds that are polled for the first time."""
         self._db = db
+        self._chore = chore
         self._imported = imported
         self._clock = clock
         self._on_progress = on_progress
@@ -81,9 +82,7 @@ class Refresh:
             with self._db.reading():  # left by an interruption, and perhaps older than copies that arrive now
                 self._unjudged = intake.feeds_with_pending()
             self._pull_all(pulls, cancelled)
-        with indexing_meanwhile(self._db, cancelled):
-            self._judge(None)
-            self._fold_shown()
+        self._finish(None, cancelled)
         for pull in pulls:
             pull.backend.push(cancelled)
             self._take_messages(pull)
@@ -139,12 +138,19 @@ class Refresh:
         started = time.monotonic()
         if (awaited and started < self._paused_until) or not (ready := self._ready(awaited)):
             return
-        with nullcontext() if awaited else indexing_meanwhile(self._db, cancelled):
+        if awaited:
             self._judge(ready)
-            if not awaited:
-                self._fold_shown()
+        else:
+            self._finish(ready, cancelled)
         self._unjudged -= ready
         self._paused_until = time.monotonic() + min(PAUSE_FACTOR * (time.monotonic() - started), LATE_SECONDS)
+
+    def _finish(self, feed_ids: set[int] | None, cancelled: Event) -> None:
+        """Judge, fold and index what has come, now that nothing more is awaited."""
+        with indexing_meanwhile(self._db, cancelled) as afterwards:
+            self._judge(feed_ids)
+            afterwards(self._chore)
+            self._fold_shown()
 
     def _ready(self, awaited: set[int]) -> set[int]:
         """The feeds to judge now. Those under a duplicate filter go together, whichever download ended first."""

@@ -2,8 +2,9 @@
 
 from threading import Event
 
+from reader.model.articles import Query
 from reader.pipeline import indexing, refresh
-from reader.storage import details, search
+from reader.storage import backups, details, search
 from tests.support.server import item
 
 
@@ -15,6 +16,21 @@ def test_a_worker_indexes_a_large_refresh(stand, library, monkeypatch):
     with library._db.reading():
         assert search.backlog() == 0
     assert sorted(stand.titles(search="ferry")) == ["Ferry fares", "Ferry news"]
+
+
+def test_the_backup_that_follows_indexing_has_the_articles_on_show(stand, library, monkeypatch):
+    monkeypatch.setattr(indexing, "FEWEST_FOR_A_WORKER", 3)
+    stand.publish("one", item("Ferry news"), item("Ferry fares"), item("Tides"))
+    library.fetching.refresh(chore=library.upkeep.back_up)
+    [backup] = backups.listed(library._db.path, library.clock())
+    library.articles.mark_all_read(Query())
+    library.backups.restore(backup.path)
+    assert sorted(article.title for article in stand.articles() if not article.read) == [
+        "Ferry fares",
+        "Ferry news",
+        "Tides",
+    ]
+    assert len(stand.titles(search="ferry")) == 2
 
 
 def test_a_batch_that_an_edit_overtakes_is_not_indexed(stand, library, monkeypatch):

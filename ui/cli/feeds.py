@@ -68,7 +68,7 @@ def feeds(library: Library, options: Namespace) -> None:
 
 
 def refresh(library: Library, options: Namespace) -> None:
-    result = library.fetching.refresh(due_only=options.due)
+    result = library.fetching.refresh(due_only=options.due, chore=library.upkeep.back_up)
     try:
         report_refresh(result)
     finally:
