@@ -1,6 +1,8 @@
 """From pending to shown: content filters, duplicate filters, rules and stories."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from reader.model.changes import Refreshed
 from reader.pipeline.judging import Judging
@@ -16,13 +18,17 @@ FEWEST_SHOWN_UNFOLDED = 2000  # articles of an import; fewer are folded too quic
 def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imported: Collection[int]) -> Refreshed:
     """Judge the pending articles of these feeds, or of all, and show in one commit those that stay.
 
-    They are folded first, unless the `imported` feeds, which had never been fetched, have brought very many.
+    They are folded before that, unless the `imported` feeds, which had never been fetched, have brought very many.
     """
-    with job_lock(db.path.parent, "judge"):
+    with job_lock(db.path.parent, "judge"), ThreadPoolExecutor(1, "folding") as beside:
         with db.reading():
             edited, pending = intake.edited(), intake.pending(feed_ids)
             if not edited and not pending:
                 return Refreshed()
+            # Only folding can tell that an article is in a muted story, and must arrive read.
+            may_wait = folding.waiting_in(imported) >= FEWEST_SHOWN_UNFOLDED and not stories.any_muted()
+            # It needs no verdict, and NumPy and SQLite let both threads work at once.
+            folded = None if may_wait else beside.submit(_fold, db, now, max(pending, default=0))
             known = catalog.load()
             judging = Judging(known, now)
             judging.judge.review_edited(edited)
@@ -30,10 +36,8 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imp
             rules = [rule for rule in known.rules.values() if rule.enabled]
             matches = judging.judge.rule_matches(rules, pending)
             hidden = judging.outcome().hidden
-            # Only folding can tell that an article is in a muted story, and must arrive read.
-            may_wait = folding.waiting_in(imported) >= FEWEST_SHOWN_UNFOLDED and not stories.any_muted()
-        if not may_wait:
-            fold_arrivals(db, now, max(pending, default=0))
+        if folded:
+            folded.result()
         with db.writing():
             judging.commit()
             intake.clear_edited(edited)
@@ -50,3 +54,8 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imp
         filtered=len(hidden) - duplicates,
         notices=tuple(notices),
     )
+
+
+def _fold(db: Database, now: int, through_id: int) -> None:
+    with closing(db):
+        fold_arrivals(db, now, through_id)
