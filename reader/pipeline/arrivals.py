@@ -4,6 +4,8 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from reader.model.automation import DuplicateFilter, Method
+from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
 from reader.pipeline.judging import Judging
 from reader.pipeline.rules import carry_out
@@ -13,6 +15,8 @@ from reader.storage.database import Database
 from reader.storage.locks import job_lock
 
 FEWEST_SHOWN_UNFOLDED = 2000  # articles of an import; fewer are folded too quickly for anyone to wait
+# For so few, Same story's time goes to NumPy and SQLite, which leave the interpreter to a thread that folds.
+MOST_FOLDED_BESIDE = 1000
 
 
 def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imported: Collection[int]) -> Refreshed:
@@ -27,9 +31,9 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imp
                 return Refreshed()
             # Only folding can tell that an article is in a muted story, and must arrive read.
             may_wait = folding.waiting_in(imported) >= FEWEST_SHOWN_UNFOLDED and not stories.any_muted()
-            # It needs no verdict, and NumPy and SQLite let both threads work at once.
-            folded = None if may_wait else beside.submit(_fold, db, now, max(pending, default=0))
-            known = catalog.load()
+            known, last_id = catalog.load(), max(pending, default=0)
+            is_beside = not may_wait and len(pending) <= MOST_FOLDED_BESIDE and _has_same_story(known)
+            folded = beside.submit(_fold, db, now, last_id) if is_beside else None
             judging = Judging(known, now)
             judging.judge.review_edited(edited)
             judging.judge.admit(pending)
@@ -38,6 +42,8 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imp
             hidden = judging.outcome().hidden
         if folded:
             folded.result()
+        elif not may_wait:
+            fold_arrivals(db, now, last_id)
         with db.writing():
             judging.commit()
             intake.clear_edited(edited)
@@ -54,6 +60,11 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imp
         filtered=len(hidden) - duplicates,
         notices=tuple(notices),
     )
+
+
+def _has_same_story(known: Catalog) -> bool:
+    filters = (each for each in known.filters.values() if isinstance(each, DuplicateFilter) and each.enabled)
+    return any(each.method is Method.STORY for each in filters)
 
 
 def _fold(db: Database, now: int, through_id: int) -> None:
