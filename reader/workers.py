@@ -41,10 +41,15 @@ class WorkerLostError(WinnowError):
     """The process died, was closed or passed its deadline. The worker is of no further use."""
 
 
-class Worker:
-    """One process. Functions, arguments and results travel as pickles over two pipes of its own.
+class NotBegunError(WorkerLostError):
+    """The worker was lost before it came to this call."""
 
-    They are not its standard streams: on Windows, loading NumPy hangs while another thread reads standard input.
+
+class Worker:
+    """One process, which answers the calls of any threads in order.
+
+    Functions, arguments and results travel as pickles over two pipes of its own. They are not its standard streams:
+    on Windows, loading NumPy hangs while another thread reads standard input.
     """
 
     def __init__(self, priority: Priority = Priority.SAME) -> None:
@@ -57,7 +62,9 @@ class Worker:
         finally:
             os.close(their_requests)
             os.close(their_replies)
-        self._sending = threading.Lock()
+        self._sending = threading.RLock()
+        self._last_answered = threading.Event()
+        self._last_answered.set()
         self.killed = False
 
     def call(
@@ -72,23 +79,30 @@ class Worker:
         With `on_progress`, the function also gets the keywords `on_progress` and `cancelled` (an Event).
         """
         request = pickle.dumps((function, arguments, deadline, on_progress is not None))
-        try:
+        with self._sending:
+            turn, answered = self._last_answered, threading.Event()
+            self._last_answered = answered
             self._send(request)
+        try:
+            turn.wait()
+            if self.killed:
+                raise NotBegunError(_stopped())
             kind, value = pickle.load(self._replies)
             while on_progress and kind == "progress":
                 on_progress(value)
                 kind, value = pickle.load(self._replies)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError) as error:
             self.close()
-            raise WorkerLostError(Message("A background process stopped before it had finished.")) from error
+            raise WorkerLostError(_stopped()) from error
+        finally:
+            answered.set()
         if kind == "error":
             raise value
         return cast(T, value)
 
     def cancel(self) -> None:
         """Set the running call's `cancelled` event."""
-        with contextlib.suppress(OSError, ValueError):
-            self._send(_CANCEL)
+        self._send(_CANCEL)
 
     def kill(self) -> None:
         """End the process from any thread. A running call raises WorkerLostError."""
@@ -103,9 +117,14 @@ class Worker:
                 stream.close()
 
     def _send(self, request: bytes | str) -> None:
-        with self._sending:
+        """A failure shows when the answer is read."""
+        with self._sending, contextlib.suppress(OSError, ValueError):
             pickle.dump(request, self._requests)
             self._requests.flush()
+
+
+def _stopped() -> Message:
+    return Message("A background process stopped before it had finished.")
 
 
 def _enlarge(*pipes: int) -> None:

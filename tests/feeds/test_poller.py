@@ -117,6 +117,16 @@ def test_a_lost_parser_fails_only_its_feed(web, server, monkeypatch, body):
     assert all(polled.parsed for polled in good)
 
 
+def test_feeds_that_share_one_parser_each_get_their_own_result(web, server, monkeypatch):
+    monkeypatch.setattr(parsers, "parse_feed", fragile_parse)
+    monkeypatch.setattr(parsers, "MOST_WORKERS", 1)
+    lengths = [10, 0, 10, 2 * limits.MEGABYTE] * 3
+    bodies = [rss(item(f"Of {n}")) + b" " * length if length else b"die" for n, length in enumerate(lengths)]
+    with polling(web, [server.put(f"/{n}", body) for n, body in enumerate(bodies)]) as running:
+        titles = [polled.parsed and polled.parsed.entries[0].item.title for polled in outcomes(running)]
+    assert titles == [f"Of {n}" if length else None for n, length in enumerate(lengths)]
+
+
 @pytest.mark.parametrize(
     ("modules", "unwanted"),
     [
