@@ -133,7 +133,8 @@ def _queue_marks(items: Select) -> None:
 
 def _is_markable() -> Expression:
     queued = OutboxRow.select().where((OutboxRow.item_id == RemoteItemRow.id) & (OutboxRow.mark == Mark.READ))
-    return ~RemoteItemRow.read & ~RemoteItemRow.gone & _IS_UNMARKED & ~fn.EXISTS(queued)
+    markable: Expression = ~RemoteItemRow.read & ~RemoteItemRow.gone & _IS_UNMARKED & ~fn.EXISTS(queued)
+    return markable
 
 
 def _unmarked(account: Account) -> Select:

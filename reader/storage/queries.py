@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache, wraps
 from typing import Any, TypeAlias
 
-from peewee import SQL, ColumnBase, Expression, Field, Node, NodeList, Select, fn
+from peewee import SQL, BaseQuery, ColumnBase, Expression, Field, Node, NodeList, Select, fn
 
 from reader.storage.models.base import Row, current_database
 
@@ -50,7 +50,7 @@ def column(query: Select, wanted: Node) -> list[Any]:
     return columns(query, wanted)[0]
 
 
-def prepared(build: Callable[[Ids], Select]) -> Callable[[Iterable[int]], sqlite3.Cursor]:
+def prepared(build: Callable[[Ids], BaseQuery]) -> Callable[[Iterable[int]], sqlite3.Cursor]:
     """Turn a query that depends only on some ids, through `among`, into a function from ids to its rows.
 
     It is built once. For the few rows that a click needs, building a query takes longer than running it.

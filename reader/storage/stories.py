@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from peewee import JOIN, ColumnBase, Select, fn
+from peewee import JOIN, BaseQuery, ColumnBase, Select, fn
 
 from reader.model.stories import Choice
 from reader.storage.models.articles import ArticleRow
@@ -37,7 +37,7 @@ def members_of(story_ids: Collection[int]) -> list[int]:
 
 
 @prepared
-def _members(story_ids: Ids) -> Select:
+def _members(story_ids: Ids) -> BaseQuery:
     members = MemberRow.select(MemberRow.article_id).where(among(MemberRow.story_id, story_ids))
     alone = articles_where(among(ArticleRow.id, story_ids) & MemberRow.story_id.is_null())
     return members.union_all(alone.select(ArticleRow.id))

@@ -115,8 +115,8 @@ class LogWindow(QDialog):
             next=lambda: self.list.selectRow(self.list.currentIndex().row() + 1),
             previous=lambda: self.list.selectRow(self.list.currentIndex().row() - 1),
             search=self.search.setFocus,
-            toggle_star=lambda: self.article.detail and self.article.reader.star.click(),
-            open=lambda: self.article.detail and self.article.reader.open.click(),
+            toggle_star=lambda: self.article.reader.star.click() if self.article.detail else None,
+            open=lambda: self.article.reader.open.click() if self.article.detail else None,
             undo=self._undo,
         )
 

@@ -36,8 +36,13 @@ class EmptyState(QWidget):
         """Shown whenever a list has no rows and expects none. The list stays, to keep the keyboard's focus."""
         empty, model = cls(), view.model()
         view.setLayout(column(empty))
+
+        def follow_rows() -> None:
+            if not is_loading():
+                empty.setVisible(not model.rowCount())
+
         for signal in (model.modelReset, model.rowsInserted, model.rowsRemoved):
-            signal.connect(lambda: is_loading() or empty.setVisible(not model.rowCount()))
+            signal.connect(follow_rows)
         return empty
 
     def say(self, icon: str, title: str, hint: str) -> None:
