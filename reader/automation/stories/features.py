@@ -1,5 +1,11 @@
 """Describes pairs of stories to the model: what they share, and what each has that the other lacks."""
 
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from operator import call
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,15 +17,25 @@ from reader.automation.stories.vocabulary import Floats, rarity
 
 Features = dict[str, NDArray[np.generic]]
 
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 _SIEVE_BITS = 23
 _PAIRS_AT_ONCE = 4000  # whose words are looked up together, which bounds the memory
 
 
 def features(profiles: Profiles, small: Ints, large: Ints, news_shares: Floats) -> Features:
     """A column for each feature, with a value for each pair of a story and one that is at least as large."""
-    shared = _SharedWords(profiles, small, large)
-    found = _likeness(profiles, shared) | _circumstances(profiles, small, large)
-    found["mean cosine"] = shared.cosine * profiles.cohesion[small] * profiles.cohesion[large]
+    with ThreadPoolExecutor(2) as threads:  # NumPy lets go of the interpreter lock
+        each: Mapper = threads.map if len(small) > _PAIRS_AT_ONCE else map
+        shared = _SharedWords(profiles, small, large, each)
+        parts = partial(_likeness, profiles, shared), partial(_of_sides, profiles, shared, small, large, news_shares)
+        likeness, of_sides = each(call, parts)
+    mean_cosine = shared.cosine * profiles.cohesion[small] * profiles.cohesion[large]
+    return likeness | _circumstances(profiles, small, large) | {"mean cosine": mean_cosine} | of_sides
+
+
+def _of_sides(profiles: Profiles, shared: "_SharedWords", small: Ints, large: Ints, news_shares: Floats) -> Features:
+    """What each story of a pair is like, and how much of it the other lacks."""
+    found: Features = {}
     character = _character(profiles) | {"news share": profiles.mean(news_shares)}
     kinds = _kinds_of_word(profiles)
     totals = {name: profiles.total(of_entries) for name, of_entries in kinds.items()}
@@ -43,13 +59,13 @@ def are_same(values: Ints, small: Ints, large: Ints) -> Flags:
 class _SharedWords:
     """The entries of the words that both stories of a pair have."""
 
-    def __init__(self, profiles: Profiles, small: Ints, large: Ints) -> None:
+    def __init__(self, profiles: Profiles, small: Ints, large: Ints, each: Mapper) -> None:
         self._profiles = profiles
         # Most words are not shared, and a table of hashes rules them out far faster than a search.
         self._sieve = np.zeros(1 << _SIEVE_BITS, np.bool_)
         self._sieve[_hashed(profiles.keys)] = True
         parts = np.array_split(np.arange(len(small)), 1 + len(small) // _PAIRS_AT_ONCE)
-        found = [self._find(pairs, small[pairs], large[pairs]) for pairs in parts]
+        found = each(lambda pairs: self._find(pairs, small[pairs], large[pairs]), parts)
         pairs, self.in_small, self.in_large = map(np.concatenate, zip(*found, strict=True))
         self._runs = Runs(np.bincount(pairs, minlength=len(small)))
         self.words = profiles.words[self.in_small]
