@@ -28,9 +28,9 @@ def features(profiles: Profiles, small: Ints, large: Ints, news_shares: Floats) 
         each: Mapper = threads.map if len(small) > _PAIRS_AT_ONCE else map
         shared = _SharedWords(profiles, small, large, each)
         parts = partial(_likeness, profiles, shared), partial(_of_sides, profiles, shared, small, large, news_shares)
-        likeness, of_sides = each(call, parts)
+        found: list[Features] = list(each(call, parts))
     mean_cosine = shared.cosine * profiles.cohesion[small] * profiles.cohesion[large]
-    return likeness | _circumstances(profiles, small, large) | {"mean cosine": mean_cosine} | of_sides
+    return found[0] | found[1] | _circumstances(profiles, small, large) | {"mean cosine": mean_cosine}
 
 
 def _of_sides(profiles: Profiles, shared: "_SharedWords", small: Ints, large: Ints, news_shares: Floats) -> Features:
