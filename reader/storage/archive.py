@@ -206,7 +206,7 @@ class StoredArchive:
             fn.group_concat(fn.length(FeatureRow.data)),
             Cast(fn.group_concat(FeatureRow.data, ""), "BLOB"),
         )
-        stored = [tuples(rows.select(*wanted)).fetchone() for rows in current_values(feature, ids.tolist())]
+        stored = [tuples(rows.select(*wanted)).fetchone() for rows in current_values(feature, np.sort(ids).tolist())]
         found = [_numbers(listed) for listed, _, _ in stored]
         missing = ids[~np.isin(ids, np.concatenate([ids[:0], *found]))]
         made = self.features.get(feature, missing.tolist())

@@ -23,7 +23,7 @@ from ui.text import dates
 
 INDENT, GAP, GROUP_PADDING = 22, 14, 3
 COLUMN_SHARES = (0.17, 0.12, 0.23)  # the most of a row that the feed, the time and the reason take
-LINES_MEASURED = 300
+LINES_MEASURED = 100
 SHARE_FITTED = 0.9
 
 
