@@ -91,7 +91,7 @@ def relying_on_unread(account: Account) -> dict[int, str]:
 
 def hidden_only_here(account: Account) -> list[int]:
     """The unread articles that cannot be marked because other libraries show them, as after Move to account."""
-    unread = _hidden_items(account).where(~RemoteItemRow.read & ~RemoteItemRow.gone & FeedRow.in_newsfeed)
+    unread = _hidden_unread(account).where(FeedRow.in_newsfeed)
     duplicates = _duplicates(unread, account) if account.marks_hidden_read else []
     return [each.article_id for each in duplicates if each.is_hidden_only_here]
 
@@ -125,6 +125,15 @@ def unmarked_duplicates(account: Account) -> list[Duplicate]:
         for each in _duplicates(_unmarked(account), account)
         if not each.is_hidden_only_here and (not each.needs_claim or (can_claim and each.shown_is_unread))
     ]
+
+
+def unread_duplicates(account: Account) -> list[Duplicate]:
+    """All that are unread on the server, whether or not they may be marked."""
+    return _duplicates(_hidden_unread(account), account)
+
+
+def _hidden_unread(account: Account) -> Select:
+    return _hidden_items(account).where(~RemoteItemRow.read & ~RemoteItemRow.gone)
 
 
 def _queue_marks(items: Select) -> None:

@@ -100,6 +100,28 @@ def test_a_second_swap_is_left_unread_by_one_that_has_long_seen_the_first_copy_r
         assert phone.unread() == {"third"}
 
 
+def test_a_third_copy_is_not_marked_just_as_the_other_comes_to_show_it(phone, both, relay):
+    laptop, other = both
+    other.prefer("blog")
+    phone.publish("paper", FIRST)
+    phone.publish("blog", post("copy", "News", 50))
+    other.sync()
+    laptop.sync()
+    phone.publish("paper", post("third", "News", 40))
+
+    def let_the_other_swap_first(call):
+        other.sync()
+        other.library.duplicates.show_instead(*other.ids("third"))
+        other.sync()
+        other.library.close()
+        call.pass_on()
+
+    relay.on("edit-tag", let_the_other_swap_first)
+    laptop.sync()
+    other.sync()
+    assert phone.unread() == {"copy"}
+
+
 @pytest.mark.parametrize("reaches_server", [False, True])
 @pytest.mark.parametrize("fatal", range(3))
 def test_an_interrupted_claim_leaves_the_shown_copy_unread_in_the_end(phone, laptop, relay, fatal, reaches_server):
@@ -136,10 +158,11 @@ def test_two_that_disagree_and_mark_at_once_leave_one_unread(phone, both, relay,
     laptop.try_sync()
     if is_interrupted:
         laptop.send()
-    assert phone.unread()
+    left = {"first"} if phone.kind == "freshrss" else {"copy"}  # Miniflux's claim changes the read state itself
+    assert phone.unread() == ({"first", *left} if is_interrupted else left)
     for each in 2 * both:
         each.sync()
-        assert len(phone.unread()) == 1
+        assert phone.unread() == left
 
 
 @pytest.mark.parametrize("has_ranks", [False, True])

@@ -31,6 +31,7 @@ class DuplicateMarks:
         behind_read = [each for each in duplicates if not each.shown_is_unread and not each.shown_was_read_here]
         unsafe = self._claimed_by_others(behind_read)
         unsafe |= {each.item_id for each in earlier if each.shown_remote_id not in claimed}
+        unsafe |= self._beside_a_kept_copy(behind_read, {each.item_id for each in duplicates} - unsafe)
         with self._db.writing():
             hidden_marks.decline(unsafe)
             hidden_marks.queue_duplicates(self._account, [each.item_id for each in duplicates])
@@ -47,6 +48,13 @@ class DuplicateMarks:
             return not (duplicate.was_released_here and shown and shown.changed_at < item.changed_at)
 
         return {each.item_id for each in duplicates if is_claimed(each)}
+
+    def _beside_a_kept_copy(self, duplicates: list[Duplicate], markable: set[int]) -> set[int]:
+        """Those with another copy that stays unread. The library that keeps it may swap it for these at any moment."""
+        with self._db.reading():
+            unread = hidden_marks.unread_duplicates(self._account) if duplicates else []
+        groups = {each.shown_remote_id for each in unread if each.item_id not in markable}
+        return {each.item_id for each in duplicates if each.shown_remote_id in groups}
 
     def _is_claimed(self, item: RemoteItem) -> bool:
         """Miniflux has no labels for items, but tells of an unread one that it was read before."""
