@@ -66,7 +66,9 @@ def has_short_prefix(query: str) -> bool:
 def matches_among_few(query: str, ids: Collection[int]) -> list[int] | None:
     """Which of these articles a search finds, by indexing them alone. None where the whole index is quicker."""
     expression = match_expression(query)
-    if "*" not in expression or len(ids) > (_FEW_ARTICLES if has_short_prefix(query) else _FEW_FOR_LONG_PREFIX):
+    if "*" not in expression or len(ids) > (
+        _FEW_ARTICLES if _SHORT_PREFIX.search(expression) else _FEW_FOR_LONG_PREFIX
+    ):
         return None
     few, size = [], 0
     with closing(_rows(among(BodyRow.article_id, ids))) as rows:

@@ -15,7 +15,6 @@ from reader.model.subscriptions import NEWSFEED, Rank, Source, SourceKind
 from tests.support.user import post
 from ui.article_list.cards import Cards
 from ui.article_list.layouts import Compact, Roomy
-from ui.article_list.listing import FIRST_PAGE
 from ui.state.preferences import Preferences
 
 DAY = 24 * 60  # minutes
@@ -59,7 +58,9 @@ def test_mark_all_read_spares_what_arrived_unseen(overtaken, stand):
     user.click(marker)
     user.press("J")
     assert (user.list.position, marker.isVisible(), user.reading()) == (0, False, "new0")
-    assert user.titles()[:FIRST_PAGE] == [f"new{n}" for n in range(FIRST_PAGE)]
+    user.list.articles.fetchMore()
+    user.wait(lambda: not user.list.articles.is_loading)
+    assert user.titles()[:50] == [f"new{n}" for n in range(50)]
     user.press("Shift+A")
     assert unread(stand) == []
 

@@ -124,9 +124,10 @@ class Actions:
     def enable(self, enabled: bool, *names: str, reason: str = "") -> None:
         """Enable or disable commands. The reason for a disabled one is its tooltip in menus."""
         for name in names:
-            if self._disabled.get(name) != (None if enabled else reason):
-                self._disabled[name] = None if enabled else reason
-                self[name].setToolTip("" if enabled else tooltip(reason))
+            action, why_not = self[name], None if enabled else reason
+            if self._disabled.get(name) != why_not:
+                self._disabled[name] = why_not
+                action.setToolTip("" if enabled else tooltip(reason))
                 self._update_enabled(name)
 
     def set_shows_articles(self, shows: bool) -> None:
