@@ -83,7 +83,7 @@ class _Articles:
         ids = np.concatenate([comparison.ids for comparison in comparisons])
         times = np.concatenate([comparison.times for comparison in comparisons])
         feeds = np.concatenate([comparison.feeds for comparison in comparisons])
-        order = np.lexsort((ids, feeds, times))
+        order = np.lexsort((ids, feeds, times)) if len(comparisons) > 1 else np.arange(len(ids))
         is_first = np.diff(ids[order], prepend=-1) != 0  # an article may be in several comparisons
         numbers = np.empty_like(order)
         numbers[order] = np.cumsum(is_first) - 1

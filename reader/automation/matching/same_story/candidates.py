@@ -19,6 +19,7 @@ _ROWS_AT_ONCE = 200
 
 _KEY_FIELDS = [Field.PAGE, Field.CORE, Field.RAREST_WORDS, Field.OPENING, Field.SAMPLE, Field.OTHER_SAMPLE]
 _ROW_BITS = 24
+_LOW_BITS = 0xFFFFF
 # Of many articles with one key, the first recent ones are the likely originals and the last are the likely copies.
 _FIRST, _LAST = 2, 2
 
@@ -41,10 +42,12 @@ def most_similar(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int) -> 
 def sharing_a_key(corpus: Corpus, timeline: Timeline, rows: Ints) -> Pairs:
     """(later, earlier) pairs within the period, one of them among these rows, that share a page, headline or phrase."""
     is_wanted = corpus.selection(rows)
-    values = corpus.fields[_KEY_FIELDS]
-    is_useful = is_among(values, values[:, rows])
-    is_useful[is_useful] = is_repeated(values[is_useful])
-    later, earlier = _with_earlier_uses(corpus, timeline, Keys(values[is_useful], np.nonzero(is_useful)[1]).packed())
+    wanted = corpus.fields[np.ix_(_KEY_FIELDS, rows)]
+    found = [np.flatnonzero(is_among(corpus.fields[field], wanted)) for field in _KEY_FIELDS]
+    values = np.concatenate([corpus.fields[field, some] for field, some in zip(_KEY_FIELDS, found, strict=True)])
+    is_useful = is_repeated(values)
+    keys = Keys(values[is_useful], np.concatenate(found)[is_useful])
+    later, earlier = _with_earlier_uses(corpus, timeline, keys.packed())
     kept = (later != earlier) & (is_wanted[later] | is_wanted[earlier])
     return distinct_pairs(later[kept], earlier[kept])
 
@@ -71,4 +74,6 @@ def is_repeated(hashes: Ints) -> Flags:
 
 def is_among(hashes: Ints, others: Ints) -> Flags:
     """Which hashes are not 0 and may be among the others. Only their low bits are compared, which is much faster."""
-    return np.logical_and(np.isin(hashes & 0xFFFFF, others & 0xFFFFF, kind="table"), hashes)
+    is_wanted = np.zeros(_LOW_BITS + 1, np.bool_)
+    is_wanted[others & _LOW_BITS] = True
+    return np.logical_and(is_wanted.take(hashes & _LOW_BITS), hashes)

@@ -41,6 +41,8 @@ class CopySearch:
         # Closer together, the model decides about headlines that differ.
         is_edited = edited_headline(pairs) & (corpus.times[later] - corpus.times[earlier] > NEWS_LIFE)
         chosen = np.flatnonzero(by_text | is_edited)
+        if not len(chosen):
+            return
         chosen = chosen[~in_conflict(Overlap(corpus, earlier[chosen], later[chosen]))]
         self.found.add(later[chosen], earlier[chosen])
         self.by_text.add(later[chosen[by_text[chosen]]], earlier[chosen[by_text[chosen]]])

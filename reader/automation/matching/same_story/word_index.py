@@ -17,6 +17,7 @@ WEIGHT_WINDOW = 2 * DAY
 # News in general counts as this many articles, so it decides in a small library.
 _PRIOR_ARTICLES = 3000
 _TOKENS_AT_ONCE = 100_000
+_SEARCHES_AT_ONCE = 8000  # their answers ascend, so each batch is searched for in a short stretch
 _TOKEN_BITS = 32
 _TOKEN_MASK = (1 << _TOKEN_BITS) - 1
 
@@ -31,8 +32,9 @@ _ROW_BITS = 24
 
 
 class WordIndex:
-    """Serves the rows from `first` to `last`. Its tokens are numbered in the order of their rows.
+    """Serves the rows from `first` to `last`. Their tokens are numbered from 0, in the order of their rows.
 
+    The tokens of the window before them are only counted, and have negative numbers.
     It holds several numbers for each of a million tokens, so they are 32 bits wide.
     """
 
@@ -41,15 +43,19 @@ class WordIndex:
         self._start = int(corpus.first_within(WEIGHT_WINDOW, np.array([first]))[0])
         rows = np.arange(self._start, last + 1)
         lengths = corpus.lengths[rows]
-        self._first_tokens = np.cumsum(lengths) - lengths
+        counted_only = int(lengths[: first - self._start].sum())
+        self._first_tokens = np.cumsum(lengths) - lengths - counted_only
+        rows, lengths = rows[first - self._start :], lengths[first - self._start :]
+        first_tokens = self._first_tokens[first - self._start :]
         self._rows = np.repeat(rows.astype(np.int32), lengths)
-        title_ends = (self._first_tokens + corpus.title_lengths[rows]).astype(np.int32)
+        title_ends = (first_tokens + corpus.title_lengths[rows]).astype(np.int32)
         self._is_in_title = np.arange(len(self._rows), dtype=np.int32) < np.repeat(title_ends, lengths)
-        window_starts = np.maximum(corpus.first_within(WEIGHT_WINDOW, rows), self._start)
+        window_starts = corpus.first_within(WEIGHT_WINDOW, rows)
         stems = corpus.stems(self._start, last)
         self._sort_uses(stems, np.repeat(self._first_tokens[window_starts - self._start].astype(np.int32), lengths))
-        self._weights = self._weigh(stems, np.repeat((rows - window_starts + 1).astype(np.float32), lengths))
-        self._components = self._as_unit_vectors(lengths)
+        articles = np.repeat((rows - window_starts + 1).astype(np.float32), lengths)
+        self._weights = self._weigh(stems[counted_only:], articles)
+        self._components = self._as_unit_vectors(first_tokens, lengths)
 
     def _sort_uses(self, stems: NDArray[np.int32], window_tokens: NDArray[np.int32]) -> None:
         """Sort the tokens by stem, so that the earlier uses of a word stand right before each use.
@@ -58,14 +64,17 @@ class WordIndex:
         """
         self._uses = stems.astype(np.int64)
         self._uses <<= _TOKEN_BITS
-        self._uses |= np.arange(len(stems), dtype=np.int32)
+        self._uses += np.arange(len(window_tokens) - len(stems), len(window_tokens), dtype=np.int32)
         self._uses.sort()
-        self._places, self._window_places = np.empty((2, len(stems)), np.int32)
-        for part in batches(len(stems), _TOKENS_AT_ONCE):
-            uses = self._uses[part]
+        self._places, self._window_places = np.empty((2, len(window_tokens)), np.int32)
+        lowest = 0
+        for part in batches(len(stems), _SEARCHES_AT_ONCE):
+            places = np.flatnonzero(self._uses[part].astype(np.int32) >= 0) + part.start
+            uses = self._uses.take(places)
             tokens = uses & _TOKEN_MASK
-            self._places[tokens] = np.arange(len(tokens)) + part.start
-            self._window_places[tokens] = np.searchsorted(self._uses, uses - tokens + window_tokens.take(tokens))
+            found = lowest + self._uses[lowest : part.stop].searchsorted(uses - tokens + window_tokens.take(tokens))
+            self._places[tokens], self._window_places[tokens] = places, found
+            lowest = found[-1] if len(found) else lowest
 
     def _weigh(self, stems: NDArray[np.int32], articles: NDArray[np.float32]) -> NDArray[np.float32]:
         """The rarity of each token among this many articles of its window, and in news in general."""
@@ -76,11 +85,11 @@ class WordIndex:
             weights[part] = rarity(uses / (articles[part] + _PRIOR_ARTICLES))
         return weights
 
-    def _as_unit_vectors(self, lengths: Ints) -> NDArray[np.float32]:
+    def _as_unit_vectors(self, first_tokens: Ints, lengths: Ints) -> NDArray[np.float32]:
         """Each article as a vector of length 1, in which its title counts for more."""
         emphasised = np.where(self._is_in_title, self._weights * _TITLE_EMPHASIS, self._weights)
         squares = np.zeros(len(lengths), np.float32)
-        squares[lengths > 0] = np.add.reduceat(emphasised**2, self._first_tokens[lengths > 0])
+        squares[lengths > 0] = np.add.reduceat(emphasised**2, first_tokens[lengths > 0])
         emphasised /= np.repeat(np.sqrt(squares + 1), lengths)
         return emphasised
 
@@ -99,7 +108,7 @@ class WordIndex:
     def similar_before(self, rows: Ints, seconds: int, at_least: float) -> tuple[Ints, Ints, Floats]:
         """Each row with the earlier ones that share a telling word, and roughly the cosine between them.
 
-        It looks back by `seconds`, and no further than the weight window.
+        It looks back by `seconds`, and no further than the weight window. The index must serve all those rows.
         """
         tokens = self._tokens(rows)
         least = np.where(self._is_in_title[tokens], _LEAST_TITLE_WEIGHT, _LEAST_TEXT_WEIGHT)
