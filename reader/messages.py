@@ -4,17 +4,20 @@ import contextlib
 import gettext
 import importlib
 import json
+from collections.abc import Callable
 from typing import Any
 
 LANGUAGES = {"en": "English", "cs": "Čeština"}
 
 _catalog: gettext.NullTranslations = gettext.NullTranslations()
+_write_count: Callable[[int], str] = str
 _codes: dict[str, "Code"] = {}
 
 
-def set_language(code: str) -> None:
-    """Translate from now on into one of LANGUAGES."""
-    global _catalog
+def set_language(code: str, write_count: Callable[[int], str] = str) -> None:
+    """Translate from now on into one of LANGUAGES. By default counts are bare digits, which scripts can read."""
+    global _catalog, _write_count
+    _write_count = write_count
     if code == "en":
         _catalog = gettext.NullTranslations()
         return
@@ -31,7 +34,7 @@ def tr(template: str, /, **values: object) -> str:
 
 def trn(singular: str, plural: str, n: int, /, **values: object) -> str:
     """Translate a literal that depends on a count, which fills {n}."""
-    return _catalog.ngettext(singular, plural, n).format(n=n, **values)
+    return _catalog.ngettext(singular, plural, n).format(n=_write_count(n), **values)
 
 
 class Message:

@@ -82,6 +82,10 @@ class Catalog:
             return [node for node in self.below(source.id) if isinstance(node, Feed)]
         return list(self.feeds.values())
 
+    def duplicate_filters(self) -> list[DuplicateFilter]:
+        """Those that are switched on."""
+        return [each for each in self.filters.values() if isinstance(each, DuplicateFilter) and each.enabled]
+
     def touches(self, automation: Filter | Rule, source: Source) -> bool:
         """Whether a filter or rule works on this source's articles, as its own or from further out."""
         excepted = automation.except_feeds if isinstance(automation, DuplicateFilter) else frozenset()

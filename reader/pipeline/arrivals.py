@@ -4,7 +4,7 @@ from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
-from reader.model.automation import DuplicateFilter, Method
+from reader.model.automation import Method
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
 from reader.pipeline.judging import Judging
@@ -63,8 +63,7 @@ def judge_arrivals(db: Database, feed_ids: Collection[int] | None, now: int, imp
 
 
 def _has_same_story(known: Catalog) -> bool:
-    filters = (each for each in known.filters.values() if isinstance(each, DuplicateFilter) and each.enabled)
-    return any(each.method is Method.STORY for each in filters)
+    return any(each.method is Method.STORY for each in known.duplicate_filters())
 
 
 def _fold(db: Database, now: int, through_id: int) -> None:

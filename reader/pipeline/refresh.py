@@ -9,7 +9,6 @@ from threading import Event
 from typing import NamedTuple
 
 from reader.accounts.protocol import Backend
-from reader.model.automation import DuplicateFilter
 from reader.model.catalog import Catalog
 from reader.model.changes import Refreshed
 from reader.pipeline.indexing import Chore, index_waiting, indexing_meanwhile
@@ -196,8 +195,7 @@ def _still_running(pulls: set[Future[None]]) -> set[Future[None]]:
 def _under_duplicate_filters(known: Catalog) -> set[int]:
     return {
         feed.id
-        for filter in known.filters.values()
-        if isinstance(filter, DuplicateFilter) and filter.enabled
+        for filter in known.duplicate_filters()
         for feed in known.feeds_in(filter.source)
         if feed.id not in filter.except_feeds
     }

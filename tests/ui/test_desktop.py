@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 from reader.library import Library
 from reader.library.demo import fill_demo
 from reader.library.log import LogQuery
+from reader.messages import trn
 from reader.model.automation import DuplicateFilter, Method
 from tests.support import program
 from tests.support.user import post
@@ -117,6 +118,13 @@ def test_czech_is_chosen_by_the_system_or_in_preferences(launch, monkeypatch, re
     apply_language(choice)
     assert launch().window.commands["log"].text() == "Zobrazit protokol"
     assert dates.long(1_700_049_600).partition(". ")[2].startswith("listopadu 2023")
+
+
+@pytest.mark.parametrize(("language", "written"), [("en", "12,345 days"), ("cs", "12\u00a0345 dní")])
+def test_the_window_separates_the_thousands_of_counts(qapp, request, language, written):
+    request.addfinalizer(lambda: apply_language("en"))
+    apply_language(language)
+    assert trn("{n} day", "{n} days", 12345) == written
 
 
 def test_every_control_of_every_window_has_an_accessible_name(launch, library):

@@ -162,7 +162,7 @@ def test_rows_neither_move_nor_merge_nor_split_during_a_refresh(user, stand):
 
 def test_the_marker_brings_a_story_that_has_gained_articles_to_the_top(user, stand):
     user.press("J")
-    stand.publish("filler", *(post(f"filler{n}", 31 + n // 5) for n in range(30)))
+    stand.publish("filler", *(post(f"filler{n}", 31 + n // 5) for n in range(15)))  # it is loaded, out of view
     stand.refresh()
     user.click_source(UNREAD)
     user.press("J")

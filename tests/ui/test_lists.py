@@ -382,3 +382,16 @@ def test_painting_only_what_changed_leaves_what_a_whole_frame_would_show(launch,
         action()
         user.wait(lambda: not user.state.tasks.expected)
         user.qtbot.waitUntil(check_screen, timeout=10_000)
+
+
+def test_the_first_rows_fill_a_tall_view_of_compact_rows(launch, stand):
+    stand.publish("one", *(post(f"Item{n}", n) for n in range(120)))
+    stand.refresh()
+    user = launch()
+    user.window.resize(1200, 1600)
+    user.window.commands["compact"].trigger()
+    user.click_source(Source(SourceKind.STARRED))
+    first_pages = []
+    user.list.articles.switched.connect(first_pages.append)
+    user.click_source(NEWSFEED)
+    assert 40 < len(user.list.rows_in_view()) < len(first_pages[0]) < 120

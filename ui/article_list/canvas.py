@@ -10,10 +10,10 @@ from reader.model.articles import Article
 from ui.article_list import captions
 from ui.article_list.rows import Row
 from ui.article_list.thumbnails import RADIUS, Thumbnails
-from ui.article_list.typography import Style, Weight, is_right_to_left, shortened, style, width_of
+from ui.article_list.typography import Style, Weight, is_right_to_left, style, width_of
 from ui.feed_tree.favicons import Favicons
 from ui.style.icons import paint_icon
-from ui.style.painting import CENTRE, LEFT, ONE_LINE, RIGHT, paint_rounded, square
+from ui.style.painting import CENTRE, LEFT, ONE_LINE, RIGHT, paint_rounded, shortened, square
 from ui.style.theme import colours
 from ui.text import dates
 
@@ -60,7 +60,7 @@ class Canvas:
 
     def text(self, rect: QRect, text: str, style: Style, colour: str, align: Qt.AlignmentFlag = LEFT) -> int:
         """One line, shortened to fit. Returns its width."""
-        return self.fitted(rect, shortened(text, style, rect.width()), style, colour, align)
+        return self.fitted(rect, shortened(text, style.font, rect.width()), style, colour, align)
 
     def fitted(self, rect: QRect, text: str, style: Style, colour: str, align: Qt.AlignmentFlag) -> int:
         """One line that is known to fit, as those of `wrapped` do. Returns its width."""
@@ -139,7 +139,7 @@ class Canvas:
         """As many as leave room for the text beside them, and then how many more there are."""
         room, shown = line.width() * 3 // 5, []
         for tag in tags:
-            name = shortened(tag, badge(), 90)
+            name = shortened(tag, badge().font, 90)
             room -= width_of(name, badge()) + 18
             if room < 0:
                 break

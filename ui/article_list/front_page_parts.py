@@ -7,7 +7,8 @@ from ui.article_list import captions
 from ui.article_list.canvas import Canvas, small
 from ui.article_list.rows import Row
 from ui.article_list.site_names import bare_headline, short_feed_title
-from ui.article_list.typography import ELLIPSIS, Weight, balanced, isolated, serif, shortened, style, width_of, wrapped
+from ui.article_list.typography import ELLIPSIS, Weight, balanced, isolated, serif, style, width_of, wrapped
+from ui.style.painting import shortened
 from ui.style.theme import colours
 from ui.text import dates
 
@@ -96,5 +97,5 @@ class Column:
 def _attribute(canvas: Canvas, line: QRect, article: Article) -> None:
     """Where room is short, the feed's name gives way and the age stays."""
     age = captions.SEPARATOR + dates.age(article.time, canvas.now)
-    name = shortened(short_feed_title(article), small(), line.width() - width_of(age, small()) - 2)
+    name = shortened(short_feed_title(article), small().font, line.width() - width_of(age, small()) - 2)
     canvas.text(line, isolated(name) + age, small(), canvas.theme.muted)

@@ -16,6 +16,7 @@ from ui.feed_tree.favicons import Favicons
 from ui.state.timers import every
 from ui.style.tables import Index, as_plain_list
 from ui.style.theme import colours
+from ui.style.widgets import keep_scroll_bar
 
 Cursor = QAbstractItemView.CursorAction
 BOTTOM_MARGIN = 8
@@ -45,7 +46,7 @@ class LaidOutView(QTableView):
         every(self, AGE_MILLISECONDS, self._repaint).start()
         self.setModel(model)
         as_plain_list(self)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that rows keep their width
+        keep_scroll_bar(self)
         self.setAutoScroll(False)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that scrolling moves what is painted
         corners: Iterable[QAbstractButton] = self.findChildren(QAbstractButton)
@@ -111,7 +112,6 @@ class LaidOutView(QTableView):
         bar.setRange(0, max(0, end - height, min(self._reach, self._rects[-1].top() if self._rects else 0)))
         bar.setPageStep(height)
         bar.setSingleStep(WHEEL_STEP)
-        bar.setEnabled(bar.maximum() > 0)
 
     def verticalOffset(self) -> int:
         return self.position

@@ -25,6 +25,11 @@ def headline(read: bool, scale: float = 1.04) -> Style:
     return style(scale, Weight.Normal if read else Weight.DemiBold)
 
 
+def lowest_row() -> int:
+    """The height of a compact row, which no other is below."""
+    return headline(False, 1).line + 12
+
+
 class Layout(ABC):
     is_grid = False  # whether Left and Right move between rows
 
@@ -158,14 +163,11 @@ class Compact(Stacked):
     """One line: the feed in a column of its own, the headline, and as much of the snippet as the width allows."""
 
     def _measure(self, row: Row, width: int) -> int:
-        return self._line_height() + (small().line if captions.note(row.article) and not row.is_member else 0)
-
-    def _line_height(self) -> int:
-        return headline(False, 1).line + 12
+        return lowest_row() + (small().line if captions.note(row.article) and not row.is_member else 0)
 
     def paint(self, canvas: Canvas, rect: QRect, row: Row, number: int) -> None:
         theme, article = canvas.theme, row.article
-        line = QRect(rect.left() + GUTTER, rect.top(), rect.width() - GUTTER - PADDING, self._line_height())
+        line = QRect(rect.left() + GUTTER, rect.top(), rect.width() - GUTTER - PADDING, lowest_row())
         if not row.read:
             canvas.unread_dot(rect.left() + 7, line, 6 if row.is_member else 8)
         title_left = line.left() + FAVICON + GAP + max(56, min(170, rect.width() // 5 - FAVICON))

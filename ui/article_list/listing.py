@@ -11,7 +11,7 @@ from reader.model.subscriptions import SourceKind
 from ui.article_list.rows import alone
 from ui.article_list.steady import ids_in, keep_rows, with_members, with_new
 
-FIRST_PAGE = 40
+FEWEST_FIRST_ROWS = 20
 PAGE = 100  # its rows are measured within one frame
 TOP_STORIES = 33
 FEWEST_TOP_STORIES = 10
@@ -49,9 +49,10 @@ class Listing:
     def is_oldest_first(self) -> bool:
         return self.query.oldest_first and self.is_by_date
 
-    def first(self, library: Library) -> Stretch:
+    def first(self, library: Library, rows_in_view: int) -> Stretch:
+        """Only enough to fill the view, so that another list shows as soon as it can."""
         horizon = library.articles.horizon()
-        return self.after(library, None, FIRST_PAGE)._replace(horizon=horizon)
+        return self.after(library, None, max(rows_in_view, FEWEST_FIRST_ROWS))._replace(horizon=horizon)
 
     def after(self, library: Library, place: Place | None, limit: int) -> Stretch:
         if self.is_ranked:
@@ -100,7 +101,7 @@ class Listing:
 
     def _as_far_as(self, library: Library, old: Stretch) -> Stretch:
         if not (self.is_by_date and old.stories):
-            return self.after(library, None, FIRST_PAGE)
+            return self.after(library, None, PAGE)
         if old.end:
             return Stretch(self._page(library, None, until=old.end), old.end)
         last = (max if self.query.oldest_first else min)(story.place for story in old.stories)

@@ -34,6 +34,7 @@ class ArticleModel(QAbstractListModel):
         self.is_switching = False  # the rows are still those of the list before
         self.is_anchored: Callable[[], bool] = lambda: False  # whether the user has a place in the list to keep
         self.unseen_rows: Callable[[], set[int]] = set  # the numbers of rows that arrived out of view
+        self.most_in_view: Callable[[], int] = lambda: PAGE
         self.open_id = 0  # the article being read
         self._end: Place | None = None
         self._numbers: dict[int, int] = {}  # for each article, the row of its story
@@ -104,7 +105,7 @@ class ArticleModel(QAbstractListModel):
 
         self.listing, self.is_switching, self._postponed = listing, True, [then] if then else []
         self._is_stale = not self._state.is_settled
-        self._load(partial(listing.first, self._state.library), take)
+        self._load(partial(listing.first, self._state.library, self.most_in_view()), take)
 
     def when_shown(self, call: Callable[[], object]) -> None:
         """A key that is pressed while another list is on its way is meant for that list."""
@@ -271,5 +272,5 @@ class ArticleModel(QAbstractListModel):
             old = Stretch(stories, self._end)
             call = partial(self.listing.again, state.library, old, self.horizon, regrouped, self.open_id)
         else:
-            call = partial(self.listing.first, state.library)
+            call = partial(self.listing.first, state.library, self.most_in_view())
         self._rereading = state.tasks.rereads.run(call, take)

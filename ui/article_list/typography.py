@@ -1,20 +1,17 @@
 """The type of the list, and breaking text into lines. Both are cached, since every frame asks again."""
 
-import re
 import unicodedata
 from functools import cache, lru_cache
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontMetrics, QTextLayout, QTextOption
 
+from ui.style.painting import LONGEST_LINE, shortened, without_stacked_accents
 from ui.style.theme import font
 
 Weight = QFont.Weight
 SERIF_FAMILIES = ["Georgia", "Noto Serif", "PT Serif", "Liberation Serif", "DejaVu Serif"]
 ELLIPSIS = "…"
-_LONGEST_LINE = 400  # characters; a feed can send a title of any length
 _MOST_LETTERS_PER_LINE_HEIGHT = 5  # in a stretch as wide as a line is high
-_STACKED_ACCENTS = re.compile("([\u0300-\u036f]{2})[\u0300-\u036f]+")  # more would be drawn over other rows
 
 
 class Style:
@@ -47,7 +44,7 @@ def is_right_to_left(text: str) -> bool:
     """By its first letter."""
     if text.isascii():
         return False
-    directions = map(unicodedata.bidirectional, text[:_LONGEST_LINE])
+    directions = map(unicodedata.bidirectional, text[:LONGEST_LINE])
     return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
 
 
@@ -58,22 +55,13 @@ def isolated(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def width_of(text: str, style: Style) -> int:
-    return style.metrics.horizontalAdvance(text[:_LONGEST_LINE])
-
-
-@lru_cache(maxsize=2048)
-def shortened(text: str, style: Style, width: int) -> str:
-    return style.metrics.elidedText(_without_stacks(text[:_LONGEST_LINE]), Qt.TextElideMode.ElideRight, width)
-
-
-def _without_stacks(text: str) -> str:
-    return text if text.isascii() else _STACKED_ACCENTS.sub(r"\1", text)
+    return style.metrics.horizontalAdvance(text[:LONGEST_LINE])
 
 
 @lru_cache(maxsize=1024)
 def wrapped(text: str, style: Style, width: int, most: int) -> tuple[str, ...]:
     """At most so many lines, the last shortened if the text goes on."""
-    text = " ".join(_without_stacks(text[: most * _LONGEST_LINE]).split())
+    text = " ".join(without_stacked_accents(text[: most * LONGEST_LINE]).split())
     if not text or most < 1:
         return ()
     if text.isascii():  # shaping what cannot fit would be most of the work
@@ -92,7 +80,7 @@ def wrapped(text: str, style: Style, width: int, most: int) -> tuple[str, ...]:
         start = end
     layout.endLayout()
     rest = units[start:].decode("utf-16-le")
-    return (*lines, _after_a_word(shortened(rest, style, width), rest)) if rest else tuple(lines)
+    return (*lines, _after_a_word(shortened(rest, style.font, width), rest)) if rest else tuple(lines)
 
 
 @lru_cache(maxsize=256)

@@ -15,12 +15,13 @@ from ui.article_list.arrivals import Arrivals
 from ui.article_list.canvas import Control
 from ui.article_list.front_page import FrontPage
 from ui.article_list.laid_out_view import LaidOutView
-from ui.article_list.layouts import Layout, Roomy
+from ui.article_list.layouts import Layout, Roomy, lowest_row
 from ui.article_list.model import ArticleModel
 from ui.article_list.rows import Row, articles_of
 from ui.article_list.thumbnails import Thumbnails
 from ui.feed_tree.favicons import Favicons
 from ui.state.app_state import AppState
+from ui.text.language import grouped
 
 Select = QItemSelectionModel.SelectionFlag
 LOAD_AHEAD = 30
@@ -54,6 +55,7 @@ class ArticleList(LaidOutView):
         model.setParent(self)
         thumbnails.setParent(self)
         model.is_anchored, model.unseen_rows = self._has_place, self.arrivals.unseen_rows
+        model.most_in_view = lambda: self.viewport().height() // lowest_row() + 2
         self.setAccessibleName(tr("Articles"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.selectionModel().selectionChanged.connect(self._open_selected)
@@ -170,7 +172,7 @@ class ArticleList(LaidOutView):
             QTableView.selectAll(self)
             if not self.articles.is_whole:
                 count = len(articles_of(self.articles.rows))
-                self._state.announced.emit(tr("Only the first {n} articles are selected", n=count), False)
+                self._state.announced.emit(tr("Only the first {n} articles are selected", n=grouped(count)), False)
 
         self.articles.load_up_to(MOST_SELECTED, select)
 
@@ -262,7 +264,7 @@ class ArticleList(LaidOutView):
         with self._quietly():
             self.hold_at(0)
         self.arrivals.follow_rows()
-        if self.rows_in_view().stop == len(self.articles.rows):  # a tall screen holds more than the first page
+        if self.rows_in_view().stop == len(self.articles.rows):  # a wide grid holds more than the first page
             self.articles.fetchMore()
 
     def _scrolled(self) -> None:

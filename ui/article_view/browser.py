@@ -15,7 +15,7 @@ from ui.article_view.picture_viewer import PictureActions
 from ui.state.app_state import AppState
 from ui.state.timers import after
 from ui.style.theme import colours, font
-from ui.style.widgets import button, tooltip
+from ui.style.widgets import button, keep_scroll_bar, tooltip
 
 MARGIN = 28
 ZOOM_STEPS, ZOOM_FACTOR = range(-4, 13), 1.1
@@ -41,13 +41,10 @@ class ArticleBrowser(QTextBrowser):
         self.setOpenLinks(False)
         self.setCornerWidget(QWidget())  # or the style draws a frame between the scroll bars
         self.setTabChangesFocus(True)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        keep_scroll_bar(self)
         self.way_back = button(tr("Back to the text"), self._jump_back, icon="undo-2")
         self.way_back.setParent(self)
         self.way_back.hide()
-        bar = self.verticalScrollBar()  # always there, so that the text keeps its width; unseen when not needed
-        bar.rangeChanged.connect(lambda _, maximum: bar.setEnabled(maximum > 0))
-        bar.setEnabled(False)
         self.horizontalScrollBar().rangeChanged.connect(self._follow_overflow)
         self.anchorClicked.connect(self._follow)
         self.highlighted.connect(self._show_target)

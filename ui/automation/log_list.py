@@ -18,7 +18,7 @@ from ui.style.layout import STRETCH, boxed, row
 from ui.style.painting import paint_row, paint_text, row_rect, square
 from ui.style.tables import ROOT, Index, as_plain_list
 from ui.style.theme import colours, font
-from ui.style.widgets import heading, label, tooltip
+from ui.style.widgets import heading, keep_scroll_bar, label, tooltip
 from ui.text import dates
 
 INDENT, GAP, GROUP_PADDING = 22, 14, 3
@@ -181,10 +181,7 @@ class LogList(QTableView):
         self.setAccessibleName(name)
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         as_plain_list(self)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # so that rows keep their width
-        bar = self.verticalScrollBar()
-        bar.rangeChanged.connect(lambda _, maximum: bar.setEnabled(maximum > 0))
-        bar.setEnabled(False)
+        keep_scroll_bar(self)
 
     def current(self) -> Line | None:
         return self.log.lines[self.currentIndex().row()] if self.currentIndex().isValid() else None

@@ -27,6 +27,7 @@ from ui.style.layout import boxed, column, row, splitter
 from ui.style.tables import ROOT
 from ui.style.widgets import button, icon_button, rule, search_box, without_mnemonic
 from ui.text.labels import name_of, source_label
+from ui.text.language import grouped
 from ui.window.actions import Actions
 from ui.window.transfers import export_file
 
@@ -159,7 +160,7 @@ class LogWindow(QDialog):
         self._entries = sum(len(group.entries) for group in groups)
         self.list.show_lines(list(lines_of(groups, highlight=query is not MUTED_STORIES)), keep_place)
         if query and self._entries >= self._limit:
-            self.count.setText(tr("The latest {n}; scroll for more", n=self._entries))
+            self.count.setText(tr("The latest {n}; scroll for more", n=grouped(self._entries)))
         else:
             self.count.setText(trn("{n} article", "{n} articles", self._entries))
         if not groups:

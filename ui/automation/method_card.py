@@ -9,6 +9,7 @@ from reader.model.automation import Method
 from ui.style.painting import RIGHT, paint_rounded, paint_text, square
 from ui.style.theme import colours, font
 from ui.text.labels import method_label
+from ui.text.language import grouped
 
 LEAST_PADDING, MOST_PADDING = 3, 10
 TEXT_LEFT, DOT = 38, 16
@@ -34,7 +35,7 @@ class MethodCard(QRadioButton):
 
     def show_count(self, hidden: int | None) -> None:
         """None while it is being worked out."""
-        self.count = "…" if hidden is None else tr("hides {n}", n=hidden)
+        self.count = "…" if hidden is None else tr("hides {n}", n=grouped(hidden))
         self.setAccessibleDescription(f"{self._explanation} {self.count}")
         self.update()
 

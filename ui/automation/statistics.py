@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLocale, QRect
+from PySide6.QtCore import QEvent, QRect
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -17,6 +17,7 @@ from ui.style.tables import fill_table, table
 from ui.style.theme import colours, font
 from ui.style.widgets import button, heading, label
 from ui.text import dates
+from ui.text.language import grouped
 
 AXIS_WIDTH, AXIS_HEIGHT = 44, 24
 FEEDS_LISTED = 100
@@ -100,9 +101,9 @@ class StatisticsTab(QWidget):
         def cells(each: Repetition) -> list[str]:
             other = feeds[each.mostly_of].title if each.mostly_of in feeds else ""
             repeated = tr("Itself") if each.mostly_of == each.feed_id else other
-            numbers = (QLocale().toString(count) for count in (each.articles, each.duplicates))
+            numbers = map(grouped, (each.articles, each.duplicates))
             share = tr("{n}%", n=round(100 * each.duplicates / each.articles))
-            return [feeds[each.feed_id].title, *numbers, share, f"{repeated} ({each.of_that_feed})"]
+            return [feeds[each.feed_id].title, *numbers, share, f"{repeated} ({grouped(each.of_that_feed)})"]
 
         fill_table(self.table, [cells(each) for each in self._repetitions])
 

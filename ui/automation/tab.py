@@ -25,6 +25,7 @@ from ui.style.controls import ElidedLabel, IconLabel, Switch
 from ui.style.layout import column, row
 from ui.style.widgets import button, check_box, heading, rule
 from ui.text.labels import name_of, source_label
+from ui.text.language import grouped
 
 OTHERS_IN_VIEW = 2
 HIDDEN_LISTED = 50
@@ -65,7 +66,7 @@ class HiddenCount(QFrame):
         name = source_label(self._state.catalog, self._source)
         some = trn("{n} article is hidden from {source}", "{n} articles are hidden from {source}", total, source=name)
         self.total.setText(some if total else tr("Nothing is hidden from {source}", source=name))
-        self.today.setText(tr("Removed today: {n}", n=today))
+        self.today.setText(tr("Removed today: {n}", n=grouped(today)))
 
 
 def _scope_of(source: Source) -> str:

@@ -21,6 +21,7 @@ from ui.style.layout import STRETCH, boxed, column, row
 from ui.style.tables import fill_table, table
 from ui.style.widgets import button, icon_button
 from ui.text.labels import duration_label, effect_label, name_of, source_label
+from ui.text.language import grouped
 
 NAME, SOURCE, EFFECT, PERIOD, ON, TODAY, MENU = range(7)
 
@@ -113,7 +114,7 @@ class AutomationTable(QWidget):
 
         def show(numbers: list[int]) -> None:
             for count, number in zip(self.counts, numbers, strict=True):
-                count.setText(str(number))
+                count.setText(grouped(number))
 
         if self.isVisible():
             self._counting = self._state.tasks.reads.run(

@@ -20,6 +20,7 @@ from ui.style.painting import RIGHT, paint_row, paint_text, row_rect, square
 from ui.style.tables import Index
 from ui.style.theme import colours, font
 from ui.text.labels import source_label
+from ui.text.language import grouped
 
 ROW_NUMBER = Qt.ItemDataRole.UserRole
 INDENT = 16
@@ -138,7 +139,8 @@ class RowDelegate(QStyledItemDelegate):
         return RowRects(square(inner.left(), inner, ICON), account, text, filter, counter)
 
     def _count(self, row: Row) -> str:
-        return str(self._state.counts.get(row.source) or "") if row.source else ""
+        count = row.source and self._state.counts.get(row.source)
+        return grouped(count) if count else ""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, theme = self.rows[index.data(ROW_NUMBER)], colours()

@@ -1,5 +1,6 @@
 """Strokes that the delegates share."""
 
+import re
 from functools import lru_cache
 
 from PySide6.QtCore import QRect, Qt
@@ -12,6 +13,8 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 ONE_LINE = int(Qt.AlignmentFlag.AlignAbsolute) | int(Qt.TextFlag.TextSingleLine)  # combining Qt's flags is slow
+LONGEST_LINE = 400  # characters; a feed can send a title of any length
+_STACKED_ACCENTS = re.compile("([\u0300-\u036f]{2})[\u0300-\u036f]+")  # more would be drawn over other rows
 _BY_KEYBOARD = QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_KeyboardFocusChange
 
 
@@ -40,9 +43,15 @@ def paint_row(
     return rect
 
 
-@lru_cache(maxsize=1024)  # every frame asks again
-def _shortened(text: str, font: QFont, width: int) -> str:
-    return QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, width)
+def without_stacked_accents(text: str) -> str:
+    return text if text.isascii() else _STACKED_ACCENTS.sub(r"\1", text)
+
+
+@lru_cache(maxsize=2048)  # every frame asks again
+def shortened(text: str, font: QFont, width: int) -> str:
+    """As much as fits on one line, with an ellipsis if that is not all."""
+    drawable = without_stacked_accents(text[:LONGEST_LINE])
+    return QFontMetrics(font).elidedText(drawable, Qt.TextElideMode.ElideRight, width)
 
 
 def paint_text(
@@ -53,7 +62,7 @@ def paint_text(
         return 0
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    fitted = _shortened(text, font, rect.width())
+    fitted = shortened(text, font, rect.width())
     return painter.drawText(rect, int(align) | ONE_LINE, fitted).width()
 
 
