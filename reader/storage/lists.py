@@ -50,16 +50,23 @@ def listed(query: Query, today: int) -> ColumnBase:
     return conditions.state & ArticleRow.id.in_(or_its_shown)
 
 
-def listed_among(ids: Collection[int], query: Query, today: int, known: Collection[int]) -> ColumnBase:
-    """Those of these articles that a list holds. A search looks only at those not `known` to be, and their copies."""
-    state, source, searches = _conditions(query, today)
-    if not searches:
-        return among(ArticleRow.id, ids) & state & source
+def listed_among(ids: Collection[int], query: Query, today: int, known: Collection[int]) -> set[int]:
+    """Those of these articles that a list holds. It asks only about those that are not `known` to be listed."""
     unsure = set(ids).difference(known)
-    shown_of = {} if query.hidden else stories.copies_of(unsure)
-    in_source = column(ArticleRow.select().where(among(ArticleRow.id, [*unsure, *shown_of]) & source), ArticleRow.id)
-    found = {shown_of.get(id, id) for id in _matching_all(searches, in_source)}
-    return among(ArticleRow.id, found | (set(ids) - unsure)) & state
+    if not unsure:
+        return set(ids)
+    state, source, searches = _conditions(query, today)
+    if searches:
+        shown_of = {} if query.hidden else stories.copies_of(unsure)
+        matching = _matching_all(searches, _those([*unsure, *shown_of], source))
+        listed = _those({shown_of.get(id, id) for id in matching}, state)
+    else:
+        listed = _those(unsure, state & source)
+    return set(ids).intersection(known).union(listed)
+
+
+def _those(ids: Ids, condition: ColumnBase) -> list[int]:
+    return [id for (id,) in tuples(ArticleRow.select(ArticleRow.id).where(among(ArticleRow.id, ids) & condition))]
 
 
 def beyond(place: Place, query: Query) -> ColumnBase:

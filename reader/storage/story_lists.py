@@ -1,7 +1,7 @@
 """Folded lists: which articles make each row, and what ranks the rows of Top stories."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,6 +15,14 @@ from reader.storage.models.automation import HiddenRow
 from reader.storage.models.catalog import FeedRow
 from reader.storage.models.stories import MemberRow
 from reader.storage.queries import Ids, among, columns, prepared
+
+_MEMBER_AND_STORY = (
+    ArticleRow.time,
+    ArticleRow.id,
+    ArticleRow.read,
+    fn.coalesce(MemberRow.lead_score, 0),
+    stories.STORY_ID,
+)
 
 
 class Member(NamedTuple):
@@ -54,7 +62,7 @@ def page(query: Query, today: int, after: Place | None, limit: int | None, until
         first_ids = {story_of[id]: id for id in reversed(ids) if story_of[id] not in seen}
         seen.update(first_ids)
         everywhere = stories.members_of(first_ids)
-        members = members_where(lists.listed_among(everywhere, _with_read_articles(query), today, known=ids))
+        members = _by_story(_members(lists.listed_among(everywhere, _with_read_articles(query), today, known=ids)))
         for story_id, first_id in first_ids.items():
             places = [member.place for member in members[story_id] if not (wants_unread and member.read)]
             if (place := places[-1 if query.oldest_first else 0]).id == first_id:
@@ -78,16 +86,19 @@ def whole(*article_ids: int) -> list[StoryRow]:
 
 
 def rows_where(condition: ColumnBase) -> list[StoryRow]:
-    return [StoryRow(id, members[0].place, members) for id, members in members_where(condition).items()]
+    found = _by_story(zip(*columns(stories.articles_where(condition), *_MEMBER_AND_STORY), strict=True))
+    return [StoryRow(id, members[0].place, members) for id, members in found.items()]
 
 
-def members_where(condition: ColumnBase) -> dict[int, list[Member]]:
-    """By story, newest first."""
-    wanted = ArticleRow.time, ArticleRow.id, ArticleRow.read, fn.coalesce(MemberRow.lead_score, 0), stories.STORY_ID
+@prepared
+def _members(ids: Ids) -> Select:
+    return stories.articles_where(among(ArticleRow.id, ids)).select(*_MEMBER_AND_STORY)
+
+
+def _by_story(rows: Iterable[tuple[int, ...]]) -> dict[int, list[Member]]:
+    """Each story's members, newest first."""
     found = defaultdict(list)
-    for *member, story_id in sorted(
-        zip(*columns(stories.articles_where(condition), *wanted), strict=True), reverse=True
-    ):
+    for *member, story_id in sorted(rows, reverse=True):
         found[story_id].append(Member._make(member))
     return found
 
