@@ -19,6 +19,7 @@ def test_the_notice_has_the_licence_of_each_bundled_package():
     assert f"\npytest {version('pytest')}\n" in notice and "Holger Krekel" in notice
     assert f"\nlxml {version('lxml')}\n" in notice and "Infrae" in notice
     assert "Lucide Contributors" in notice and "PYTHON SOFTWARE FOUNDATION LICENSE" in notice
+    assert "ms-marco-MiniLM-L6-v2" in notice
 
 
 def test_a_file_of_unknown_origin_stops_the_build(tmp_path):

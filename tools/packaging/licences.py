@@ -29,6 +29,7 @@ _SUPPLEMENTS = {
 def notice(bundled: Iterable[Path]) -> str:
     """`bundled` are the files from which the program is made."""
     sections = {"Lucide icons": [ROOT / "resources" / "icons" / "lucide" / "LICENSE"]}
+    sections["MiniLM word vectors"] = [ROOT / "resources" / "same_story" / "NOTICE.txt"]
     sections[f"Python {platform.python_version()}"] = [_python_licence()]
     owners = {os.path.abspath(str(file.locate())): each for each in distributions() for file in each.files or ()}  # noqa: PTH100
     packages = set()

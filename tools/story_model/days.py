@@ -42,11 +42,11 @@ def rows_before(streams: Path, days: LabelledDays, seconds: int) -> list[Row]:
     return [row for row in rows if start - seconds <= row.time < start and row.source in sources]
 
 
-def near_test_days(streams: Path, stream_name: str) -> Callable[[Row], bool]:
-    """Tells which rows of a stream nothing may learn from: those of its test days, and of a day on either side."""
+def near_test_days(streams: Path, stream_name: str) -> Callable[[int], bool]:
+    """Tells the times of a stream that nothing may learn from: its test days, and a day on either side."""
     own = [days.rows for days in labelled_days(streams, "test") if days.language == stream_name]
     spans = [(rows[0].time - DAY, rows[-1].time + DAY) for rows in own]
-    return lambda row: any(start <= row.time <= end for start, end in spans)
+    return lambda time: any(start <= time <= end for start, end in spans)
 
 
 def deal(owners: Ints, libraries: int, rng: np.random.Generator) -> list[Ints]:

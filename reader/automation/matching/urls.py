@@ -37,6 +37,8 @@ _AMP_CACHE = re.compile(r"(?:[^/]*\.cdn\.ampproject\.org/[cv]|google\.[a-z.]+/am
 _GOOGLE_NEWS = re.compile(r"news\.google\.com/(?:rss/)?articles/([\w-]+)", re.ASCII)
 _WRAPPED_IN_PATH = re.compile(r"[/*](https?(?:://|%3A%2F%2F).+)", re.IGNORECASE)
 _COUNTRY_SUFFIX = re.compile(r"\.(?:com?|org|net|gov|edu|ac)\.\w\w$")
+_LONG_NUMBER = re.compile(r"\d{6,}")
+_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?|[0-3]\d[0-3]\d20\d\d|\d\d(?:0[1-9]|1[0-2])[0-3]\d")
 _MOST_WRAPPERS = 4
 
 
@@ -82,6 +84,12 @@ def page_address(url: str) -> str:
     )
     # A fragment may be the only thing that tells the entries of a change log or live blog apart.
     return f"{host}{path or '/'}?{'&'.join(kept)}#{'' if fragment in ('comments', 'more', 'top') else fragment}"
+
+
+def article_number(address: str) -> str:
+    """A page address's site and long numbers, which news sites keep when they rename an article. Empty without any."""
+    numbers = [number for number in _LONG_NUMBER.findall(address) if not _DATE.fullmatch(number)]
+    return " ".join([site_of(address), *numbers]) if numbers else ""
 
 
 def site_of(address: str) -> str:

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reader.automation.matching.same_story import scoring
+from reader.automation.matching.same_story import scoring, word_index
 from reader.automation.matching.same_story.sketch import sketches
 from reader.model.automation import Precision
 from reader.model.subscriptions import DAY
@@ -18,9 +18,11 @@ HEADLINE = "Harbour bridge closes after inspectors find cracked cables"
 
 
 def retold_stories(count):
-    """Each article takes most of the words of one of a few stories."""
+    """Each article takes most of the words of one of a few stories. Half of those are in English."""
     rng = random.Random(1)
     stories = [[made_up_word(rng) for _ in range(10)] for _ in range(count // 6)]
+    for words in stories[::2]:
+        words[0] = "after"
     return [
         Article(" ".join(rng.sample(rng.choice(stories), rng.randint(4, 10))), feed=rng.randrange(12), hours=row / 4)
         for row in range(count)
@@ -51,6 +53,15 @@ def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision, block_rows,
         fresh, probes = matcher(articles, precision), np.sort(part)
         found = matches(fresh, probes, np.setdiff1d(rows, probes)) | matches(fresh, probes, None)
         assert found == {(a, b) for a, b in every_match if a in part and (a > b or b not in part)}
+
+
+def test_two_threads_find_what_one_does(monkeypatch):
+    articles, rows = retold_stories(180), np.arange(180)
+    on_one = matches(matcher(articles), rows, None)
+    monkeypatch.setattr(scoring, "_MANY_ROWS", 10)
+    monkeypatch.setattr(word_index, "_TOKENS_AT_ONCE", 70)
+    monkeypatch.setattr(word_index, "_SEARCHES_AT_ONCE", 30)
+    assert matches(matcher(articles), rows, None) == on_one != set()
 
 
 def test_later_articles_change_no_verdict():

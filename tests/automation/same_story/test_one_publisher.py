@@ -44,6 +44,35 @@ def test_a_news_site_that_revises_its_report_has_a_copy(precision):
     assert hidden(reports, precision) == {1: 0}
 
 
+@pytest.mark.parametrize(
+    "renamed",
+    [
+        "Habour bridge closes after inspectors find cracked cables",
+        "Harbour bridge closes after inspectors find cracked cables, stranding commuters",
+        "Harbour bridge closes after engineers find cracked cables",
+    ],
+)
+@pytest.mark.parametrize(
+    ("numbers", "found"), [((3998526, 3998526), {1: 0}), ((3998526, 3998527), {}), ((202309, 202309), {})]
+)
+def test_a_numbered_article_under_a_revised_headline_is_a_copy(renamed, numbers, found, precision):
+    titles = "Harbour bridge closes after inspectors find cracked cables", renamed
+    urls = [
+        f"https://post.example/city/{slug}-{number}" for slug, number in zip(("bridge", "cables"), numbers, strict=True)
+    ]
+    assert (
+        hidden([Article(title, feed=1, url=url) for title, url in zip(titles, urls, strict=True)], precision) == found
+    )
+
+
+def test_a_numbered_article_that_reports_a_development_stays(precision):
+    titles = "Senate to vote on offshore wind subsidy bill", "Senate passes offshore wind subsidy bill"
+    articles = [
+        Article(title, feed=1, hours=5 * n, url=f"https://post.example/{n}-3998526") for n, title in enumerate(titles)
+    ]
+    assert hidden(articles, precision) == {}
+
+
 def test_one_reply_in_two_feeds_of_a_forum_is_a_copy(precision):
     reply = Article(f"Re: {THREAD}", POSTS[1], url="https://forum.example/topic?p=2#p2")
     assert hidden([reply, reply], precision) == {1: 0}

@@ -134,3 +134,20 @@ def test_strict_leaves_a_rewording_that_moderate_hides():
     titles = HEADLINE, "Traffic diverted as cracked cables shut bridge"
     assert hidden_in_a_large_library(titles, Precision.STRICT) == {}
     assert hidden_in_a_large_library(titles, Precision.MODERATE) == {1: 0}
+
+
+def test_words_of_opposite_outcomes_may_be_said_of_different_things():
+    text = (
+        "Norvik Motors made a profit of 620 million in the third quarter, and will buy back shares worth 350 million."
+    )
+    titles = (
+        "Norvik posts 620m profit as car prices rise",
+        "Shareholder windfall at Norvik despite a fall in its profit",
+    )
+    articles = [
+        Article(titles[0], text),
+        Article(
+            titles[1], "The carmaker's third quarter profit was 620 million. It will buy back 350 million of shares."
+        ),
+    ]
+    assert hidden_in_a_large_library(articles, Precision.LOOSE) == {1: 0}

@@ -15,7 +15,7 @@ from tools.story_model.replay import replayed
 def running_stories(days, each_day):
     """Stories that last two days or so and share some words, so that words change their weights as they go."""
     rng = random.Random(3)
-    common = [made_up_word(rng) for _ in range(30)]
+    common = [made_up_word(rng) for _ in range(26)] + ["the", "after", "says", "over"]  # some are taken for English
     stories = [[made_up_word(rng) for _ in range(7)] + rng.sample(common, 4) for _ in range(2 * days + 4)]
     for number in range(days * each_day):
         words = stories[2 * number // each_day + rng.randrange(4)]

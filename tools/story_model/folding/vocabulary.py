@@ -6,7 +6,6 @@ python -m tools.story_model.folding.vocabulary STREAMS_FOLDER
 import re
 import sys
 from collections import Counter
-from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -77,7 +76,8 @@ def names(rows: list[Row]) -> NDArray[np.bool_]:
 def main(streams: Path) -> None:
     shares, chances, is_name = np.zeros(STEMS), np.full(STEMS, USUAL_REPEAT_CHANCE), np.ones(STEMS, np.bool_)
     for language in (*LARGE_STREAMS, *SMALL_STREAMS):
-        rows = list(filterfalse(near_test_days(streams, language), load(streams / f"{language}.jsonl.gz")))
+        is_set_aside = near_test_days(streams, language)
+        rows = [row for row in load(streams / f"{language}.jsonl.gz") if not is_set_aside(row.time)]
         words, is_large = word_matrix(rows), language in LARGE_STREAMS
         found = usual_shares(words, 5 if is_large else 1)
         # A word takes its figures from where it is commonest, but German "war" must not silence the English one.

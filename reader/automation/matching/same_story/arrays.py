@@ -1,6 +1,8 @@
 """Small array helpers that the modules of Same story share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 from reader.automation.matching.pairs import Flags, Ints, Pairs, spread
 
 Floats = NDArray[np.float64]
+T = TypeVar("T")
 
 
 def sums(owners: Ints, values: Floats | Flags, count: int) -> Floats:
@@ -32,8 +35,17 @@ def runs_of(ascending: Ints, wanted: Ints) -> Pairs:
     return np.repeat(np.arange(len(wanted)), counts), spread(starts, counts)
 
 
-def batches(count: int, size: int) -> Iterator[slice]:
-    return (slice(start, start + size) for start in range(0, count, size))
+def batches(count: int, size: int, first: int = 0) -> Iterator[slice]:
+    """Slices of at most this size, from `first` up to `count`."""
+    return (slice(start, min(start + size, count)) for start in range(first, count, size))
+
+
+def on_two_threads(work: Callable[[T], object], one_half: T, other_half: T) -> None:
+    """NumPy lets go of the interpreter lock, so long arrays take half the time. No two may write to one place."""
+    with ThreadPoolExecutor(1) as thread:
+        beside = thread.submit(work, other_half)
+        work(one_half)
+        beside.result()
 
 
 def distinct_pairs(later: Ints, earlier: Ints) -> Pairs:

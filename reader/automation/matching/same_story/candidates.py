@@ -42,7 +42,7 @@ def most_similar(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int) -> 
 def sharing_a_key(corpus: Corpus, timeline: Timeline, rows: Ints) -> Pairs:
     """(later, earlier) pairs within the period, one of them among these rows, that share a page, headline or phrase."""
     is_wanted = corpus.selection(rows)
-    wanted = corpus.fields[np.ix_(_KEY_FIELDS, rows)]
+    wanted = corpus.fields[:, rows][_KEY_FIELDS]
     found = [np.flatnonzero(is_among(corpus.fields[field], wanted)) for field in _KEY_FIELDS]
     values = np.concatenate([corpus.fields[field, some] for field, some in zip(_KEY_FIELDS, found, strict=True)])
     is_useful = is_repeated(values)

@@ -79,8 +79,10 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     names = [_may_be_name(side) & ~side.in_other & _is_headline(side, pairs) for side in pairs.sides]
     figures = [side.is_figure & ~side.in_other_title for side in pairs.sides]
     instalments = [side.any(side.has(INSTALMENT) & ~side.in_other_title) for side in pairs.sides]
-    is_series = pairs.same_feed & ~pairs.share(Field.OPENING)
-    other_number = (is_series | is_close) & _in_both(pairs, figures) | is_template & _fill_one_slot(pairs, figures)
+    is_series = pairs.same_feed & ~pairs.share(Field.OPENING) & ~pairs.is_renamed
+    unknown_figures = [side.is_figure & ~side.in_other for side in pairs.sides]
+    other_number = is_series & _in_both(pairs, figures) | is_close & _in_both(pairs, unknown_figures)
+    other_number |= is_template & _fill_one_slot(pairs, figures)
     return {
         "another name": is_template & _fill_one_slot(pairs, names) & (is_close | ~_name_one_subject(pairs)),
         "another subject": is_template & is_close & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
@@ -93,9 +95,11 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
 def _of_meaning(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     """Titles that say opposite things."""
     opposite = [pairs.only_earlier(outcomes) & pairs.only_later(outcomes) for outcomes in OPPOSITES]
+    # Unlike titles of one hour mostly say such words of different things: "jobless rate falls", "wages jump".
+    may_reverse = likeness.is_similar | (pairs.hours >= FOLLOW_UP_HOURS)
     is_negated = pairs.only_earlier(KINDS["negation"]) | pairs.only_later(KINDS["negation"])
     return {
-        "opposite outcome": np.asarray(np.any(opposite, axis=0)),
+        "opposite outcome": may_reverse & np.any(opposite, axis=0),
         "contrast": likeness.is_similar & _contrast(pairs),
         "one word changed": likeness.is_close & _change_one_word(pairs),
         "negation": likeness.is_close & is_negated | _negate_a_word(pairs.earlier),
@@ -181,7 +185,7 @@ def _replaced_weight(pairs: Overlap) -> Floats:
 
 def _change_one_word(pairs: Overlap) -> Flags:
     """Which titles differ in one telling word. It may be an unlisted opposite, as a rewording changes more."""
-    changed = ~pairs.share(Field.OPENING)
+    changed = ~pairs.share(Field.OPENING) & ~pairs.is_renamed
     for side, in_slot in zip(pairs.sides, pairs.slots, strict=True):
         is_telling = background().is_ordinary[side.stems] & (side.general_weights >= LEAST_TELLING_WEIGHT)
         changed &= side.total(~side.in_other_title & _is_headline(side, pairs)) == 1

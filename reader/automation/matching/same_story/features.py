@@ -191,6 +191,8 @@ def _of_circumstances(pairs: Overlap) -> dict[str, Floats]:
         "English": pairs.corpus.have_cue(ENGLISH, pairs.later.rows) * 1.0,
         "small library": smallness(pairs.corpus, pairs.later.rows),
         "same feed": pairs.same_feed * 1.0,
+        "renamed": pairs.is_renamed * 1.0,
+        "renamed, and hours later": pairs.is_renamed * np.log1p(pairs.hours),
         "hours": np.log1p(pairs.hours),
         "hours of the first day": np.log1p(np.minimum(pairs.hours, 24)),
         "within the hour": np.exp(-pairs.hours),

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Timeline, join
+from reader.automation.matching.same_story.attention import fitted_attention
 from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among, is_repeated
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_page
 from reader.automation.matching.same_story.corpus import REPEAT_WINDOW, Corpus
 from reader.automation.matching.same_story.matches import Matches, Thresholds
 from reader.automation.matching.same_story.model import fitted_model
-from reader.automation.matching.same_story.scoring import Scores
+from reader.automation.matching.same_story.scoring import Doubt, Scores
 from reader.automation.matching.same_story.sketch import Field
 from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from reader.codes import same_story as codes
@@ -22,10 +23,11 @@ from reader.model.packed_values import PackedValues
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
 THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.55, other=0.0),
-    Precision.MODERATE: Thresholds(english=0.55, other=1.15),
-    Precision.STRICT: Thresholds(english=2.85, other=3.3),
+    Precision.LOOSE: Thresholds(english=-0.3, other=0.0),
+    Precision.MODERATE: Thresholds(english=0.95, other=1.15),
+    Precision.STRICT: Thresholds(english=3.1, other=3.3),
 }
+_DOUBTFUL_WITHIN = 1.0  # log-odds of the threshold; the attention network seldom moves a score further
 
 
 class StoryMatcher:
@@ -34,7 +36,9 @@ class StoryMatcher:
     def __init__(self, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision) -> None:
         self._timeline = timeline
         self._corpus = Corpus(sketches, timeline.times, feeds)
-        scores = Scores(self._corpus, timeline.period, fitted_model())
+        threshold = THRESHOLDS[precision].english
+        doubt = Doubt(fitted_attention(), threshold - _DOUBTFUL_WITHIN, threshold + _DOUBTFUL_WITHIN)
+        scores = Scores(self._corpus, timeline.period, fitted_model(), doubt)
         self._matches = Matches(self._corpus, timeline, scores, THRESHOLDS[precision])
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:

@@ -59,11 +59,12 @@ class Side:
         partners = np.full(len(self.all_weights), -1)
         partners[mine] = theirs
         self.all_in_other = partners >= 0
+        self.all_in_other_title = np.append(other.all_in_title, False)[partners]
         partners = partners[self._titles]
         self.in_other = partners >= 0
         self.other_places = np.append(other.all_tokens.places, 0)[partners]
         self.other_flags = np.append(other.all_tokens.flags, 0)[partners]
-        self.in_other_title = self.in_other & (self.other_places < other.length[self.pairs])
+        self.in_other_title = self.all_in_other_title[self._titles]
 
     def has(self, flag: int) -> Flags:
         return (self.flags & flag).astype(np.bool_)
@@ -153,6 +154,11 @@ class Overlap:
 
     def repeats(self, field: Field) -> Ints:
         return np.maximum(*(self.corpus.repeats(field, side.rows) for side in self.sides))
+
+    @cached_property
+    def is_renamed(self) -> Flags:
+        """Which pairs are one numbered article at two addresses, as when a news site rewrites a headline."""
+        return self.share(Field.ARTICLE_NUMBER) & ~self.share(Field.PAGE)
 
     @cached_property
     def title_cosines(self) -> Floats:

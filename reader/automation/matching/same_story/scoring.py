@@ -1,17 +1,20 @@
 """Scores each article against the recent ones that may tell the same news."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
-from reader.automation.matching.same_story.arrays import Floats, batches
+from reader.automation.matching.same_story.arrays import Floats, batches, on_two_threads
+from reader.automation.matching.same_story.attention import Attention
 from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NEWS_LIFE, most_similar
 from reader.automation.matching.same_story.conflicts import in_conflict
 from reader.automation.matching.same_story.copies import same_headline, same_text
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.features import features
+from reader.automation.matching.same_story.lexicon import ENGLISH
 from reader.automation.matching.same_story.model import Model
 from reader.automation.matching.same_story.neighbours import CERTAIN, Neighbours
 from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
@@ -24,14 +27,22 @@ _ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
 _CLEAR_LEAD = 0.5
 
 
+class Doubt(NamedTuple):
+    """The scores that the attention network corrects. It is slow, so it gets only those near a threshold."""
+
+    attention: Attention
+    least: float
+    most: float
+
+
 class Scores:
     """The log-odds of each row and its candidates.
 
     Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
     """
 
-    def __init__(self, corpus: Corpus, period: int, model: Model) -> None:
-        self._corpus, self._reach, self._model = corpus, min(period, NEWS_LIFE), model
+    def __init__(self, corpus: Corpus, period: int, model: Model, doubt: Doubt | None = None) -> None:
+        self._corpus, self._reach, self._model, self._doubt = corpus, min(period, NEWS_LIFE), model, doubt
         self._neighbours = Neighbours(corpus)
         self._is_compared, self._is_scored = np.zeros((2, len(corpus)), np.bool_)
         self._scores = np.full((len(corpus), MOST_CANDIDATES), -CERTAIN, np.float32)
@@ -70,7 +81,10 @@ class Scores:
 
     def _score(self, rows: Ints) -> None:
         rows = rows[~self._is_scored[rows]]
-        for block in self._blocks(rows):
+        blocks = list(self._blocks(rows))
+        if len(blocks) == 1 and not self._is_scored.any():
+            self._index = self._index_around(rows)
+        for block in blocks:
             self._score_block(block, self._index_for(block))
         if len(rows) > _BLOCK_ROWS:
             self._index = None  # what follows needs its memory more
@@ -86,8 +100,15 @@ class Scores:
     def _index_for(self, block: Ints) -> WordIndex:
         if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
             self._index = None  # two at once would double the memory
-            self._index = WordIndex(self._corpus, self._oldest_useful(block[0]), self._newest_useful(block))
+            self._index = WordIndex(self._corpus, self._oldest_needed(block[0]), block[-1])
         return self._index
+
+    def _index_around(self, arrivals: Ints) -> WordIndex:
+        """One that also serves what is asked next: the rows that these repeat, and those that may repeat them."""
+        times, last = self._corpus.times, int(arrivals[-1])
+        if len(arrivals) < _MANY_ROWS:
+            last = int(np.searchsorted(times, times[last] + self._reach, "right")) - 1
+        return WordIndex(self._corpus, self._oldest_needed(self._oldest_candidate(arrivals[0])), last)
 
     def _oldest_candidate(self, row: int) -> int:
         return int(self._corpus.first_within(self._reach, np.array([row]))[0])
@@ -97,36 +118,39 @@ class Scores:
         oldest = self._oldest_candidate(row)
         return oldest if self._is_compared[oldest:row].all() else self._oldest_candidate(oldest)
 
-    def _oldest_useful(self, row: int) -> int:
-        """Also enough to score this row's candidates, since the articles that it repeats are asked about next."""
-        oldest = self._oldest_candidate(row)
-        return self._oldest_needed(row if self._is_scored[oldest:row].all() else oldest)
-
-    def _newest_useful(self, block: Ints) -> int:
-        """The last row that may repeat one of the block, since late arrivals are compared with those next."""
-        if len(block) >= _MANY_ROWS:
-            return int(block[-1])
-        return int(np.searchsorted(self._corpus.times, self._corpus.times[block[-1]] + self._reach, "right")) - 1
-
     def _score_block(self, rows: Ints, index: WordIndex) -> None:
-        neighbours = self._neighbours
         self._compare(rows, index)
-        later, columns = neighbours.promising(rows)
-        partners = np.unique(neighbours.partners(later))
+        partners = np.unique(self._neighbours.partners(self._neighbours.promising(rows)[0]))
         self._compare(partners[partners >= 0], index)
+        _on_two_threads_if_many(self._score_in_context, rows)
+        self._is_scored[rows] = True
+
+    def _score_in_context(self, rows: Ints) -> None:
+        neighbours = self._neighbours
+        later, columns = neighbours.promising(rows)
         for part in batches(len(later), MOST_PAIRS):
             cells = later[part], columns[part]
             scores = np.minimum(self._model.in_context.scores(neighbours.features(*cells)), _ALMOST_CERTAIN)
             scores -= neighbours.small_library_penalties(*cells)
             scores[neighbours.follow_a_conflict(*cells)] = -CERTAIN
-            self._scores[cells] = np.where(neighbours.is_copy(*cells), CERTAIN, scores)
+            scores[neighbours.is_copy(*cells)] = CERTAIN
+            self._scores[cells] = self._corrected(neighbours.partners(*cells), later[part], scores)
         self._drop_lesser_matches(np.unique(later))
-        self._is_scored[rows] = True
+
+    def _corrected(self, earlier: Ints, later: Ints, scores: Floats) -> Floats:
+        if self._doubt:
+            attention, least, most = self._doubt
+            chosen = (least <= scores) & (scores < most) & are_english(self._corpus, earlier, later)
+            chosen &= self._neighbours.best_scores(earlier) < most  # any other is hidden itself, and no original
+            if chosen.any():
+                pairs = Overlap(self._corpus, earlier[chosen], later[chosen])
+                scores[chosen] = np.minimum(attention.corrected(pairs, scores[chosen]), _ALMOST_CERTAIN)
+        return scores
 
     def _drop_lesser_matches(self, rows: Ints) -> None:
         """Keep a row from hiding behind an older article when it clearly repeats another first report."""
         scores = self._scores[rows]
-        is_first_report = self._neighbours.repeat_nothing(self._neighbours.partners(rows))
+        is_first_report = self._neighbours.best_scores(self._neighbours.partners(rows)) < 0
         best = np.where(is_first_report, scores, -CERTAIN).max(axis=1, keepdims=True)
         self._scores[rows] = np.where(scores < best - _CLEAR_LEAD, -CERTAIN, scores)
 
@@ -134,19 +158,25 @@ class Scores:
         """Score these rows with their candidates, each pair alone."""
         rows = rows[~self._is_compared[rows]]
         self._is_compared[rows] = True
-        if len(rows) < _MANY_ROWS:
-            self._compare_part(rows, index)
-            return
-        with ThreadPoolExecutor(1) as thread:  # NumPy lets go of the interpreter lock
-            other_half = thread.submit(self._compare_part, rows[1::2], index)
-            self._compare_part(rows[::2], index)
-            other_half.result()
+        _on_two_threads_if_many(partial(self._compare_part, index), rows)
 
-    def _compare_part(self, rows: Ints, index: WordIndex) -> None:
-        """Writes only to the lines of these rows, so parts can run side by side."""
+    def _compare_part(self, index: WordIndex, rows: Ints) -> None:
         for pairs in candidate_pairs(self._corpus, index, rows, self._reach):
             found, is_copy, is_barred = examine(pairs)
             self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, is_barred)
+
+
+def _on_two_threads_if_many(work: Callable[[Ints], None], rows: Ints) -> None:
+    """The work must write only to the lines of the rows that it is given."""
+    if len(rows) < _MANY_ROWS:
+        work(rows)
+    else:
+        on_two_threads(work, rows[::2], rows[1::2])
+
+
+def are_english(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
+    """A bare title often has no word that shows its language, so one article of a pair may tell for both."""
+    return corpus.have_cue(ENGLISH, earlier) | corpus.have_cue(ENGLISH, later)
 
 
 def candidate_pairs(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int) -> Iterator[Overlap]:

@@ -63,13 +63,13 @@ def is_variant(pairs: Overlap) -> Flags:
 
 
 def _is_revised_news(pairs: Overlap) -> Flags:
-    """A news site's report under nearly its former headline, where the change is no number, label or subtitle."""
+    """A news site's report, renamed or under nearly its former headline, with no other number, label or subtitle."""
     is_revised: Flags = pairs.earlier.cues & pairs.later.cues & KINDS["news"] > 0
     is_revised &= pairs.earlier.shared_length >= _LEAST_KEPT_LENGTH
     for side in pairs.sides:
         is_own = ~side.in_other_title
         is_revised &= (side.total(is_own) <= _MOST_REVISED_LENGTH) & ~side.any(is_own & side.has(AFFIX | NUMBER))
-    return is_revised
+    return is_revised | pairs.is_renamed
 
 
 def is_product_name(corpus: Corpus, rows: Ints) -> Flags:

@@ -27,9 +27,9 @@ from reader.automation.matching.same_story.lexicon import (
     WORD_TOKENS,
     cues_of_form,
 )
-from reader.automation.matching.urls import page_address, site_of
+from reader.automation.matching.urls import article_number, page_address, site_of
 
-SKETCH_VERSION = 9
+SKETCH_VERSION = 10
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
@@ -50,15 +50,16 @@ class Field(IntEnum):
     TITLE_LENGTH = 0
     CUES = 1  # bits for the kind of piece and the outcomes that its title names
     PAGE = 2
-    SITE = 3
-    TITLE = 4
-    HEADLINE = 5  # the title without a closing part that may name a publisher
-    CORE = 6  # the headline without an opening part
-    RAREST_WORDS = 7  # two of the headline, which a light edit is likely to keep
-    TEXT = 8
-    OPENING = 9  # of the text
-    SAMPLE = 10  # two phrases of the text, chosen so that a copy with a dateline picks them too
-    OTHER_SAMPLE = 11
+    ARTICLE_NUMBER = 3
+    SITE = 4
+    TITLE = 5
+    HEADLINE = 6  # the title without a closing part that may name a publisher
+    CORE = 7  # the headline without an opening part
+    RAREST_WORDS = 8  # two of the headline, which a light edit is likely to keep
+    TEXT = 9
+    OPENING = 10  # of the text
+    SAMPLE = 11  # two phrases of the text, chosen so that a copy with a dateline picks them too
+    OTHER_SAMPLE = 12
 
 
 def sketches(rows: Sequence[tuple[str, str, str, str]]) -> list[bytes]:
@@ -90,7 +91,8 @@ def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
     fields = np.empty((len(Field), len(rows)), np.int64)
     fields[Field.TITLE_LENGTH] = np.bincount(of_titles.rows, minlength=len(rows))
     fields[Field.CUES] = list(map(_cues, titles, addresses, headlines, text_terms))
-    fields[Field.PAGE] = _hashes(url and address for url, address in zip(urls, addresses, strict=True))
+    pages = [url and address for url, address in zip(urls, addresses, strict=True)]
+    fields[Field.PAGE], fields[Field.ARTICLE_NUMBER] = _hashes(pages), _hashes(map(article_number, pages))
     fields[Field.SITE] = _hashes(sites)
     fields[Field.TITLE] = _hashes(headline.whole for headline in headlines)
     fields[Field.HEADLINE] = _hashes(headline.without_suffix for headline in headlines)

@@ -3,11 +3,14 @@
 Everything about an article comes from the articles before it, so nothing that arrives later changes its verdict.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Ints, Pairs, spread
-from reader.automation.matching.same_story.arrays import Floats, batches
+from reader.automation.matching.same_story.arrays import Floats, batches, on_two_threads
 from reader.automation.matching.same_story.background import background, rarity
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.model.subscriptions import DAY
@@ -17,7 +20,7 @@ WEIGHT_WINDOW = 2 * DAY
 # News in general counts as this many articles, so it decides in a small library.
 _PRIOR_ARTICLES = 3000
 _TOKENS_AT_ONCE = 100_000
-_SEARCHES_AT_ONCE = 8000  # their answers ascend, so each batch is searched for in a short stretch
+_SEARCHES_AT_ONCE = 16_000  # their answers ascend, so each batch is searched for in a short stretch
 _TOKEN_BITS = 32
 _TOKEN_MASK = (1 << _TOKEN_BITS) - 1
 
@@ -65,10 +68,15 @@ class WordIndex:
         self._uses = stems.astype(np.int64)
         self._uses <<= _TOKEN_BITS
         self._uses += np.arange(len(window_tokens) - len(stems), len(window_tokens), dtype=np.int32)
-        self._uses.sort()
         self._places, self._window_places = np.empty((2, len(window_tokens)), np.int32)
+        if len(stems):
+            self._uses.partition(len(stems) // 2)
+        _in_halves(lambda start, end: self._uses[start:end].sort(), len(stems))
+        _in_halves(partial(self._note_places, window_tokens), len(stems))
+
+    def _note_places(self, window_tokens: NDArray[np.int32], start: int, end: int) -> None:
         lowest = 0
-        for part in batches(len(stems), _SEARCHES_AT_ONCE):
+        for part in batches(end, _SEARCHES_AT_ONCE, start):
             places = np.flatnonzero(self._uses[part].astype(np.int32) >= 0) + part.start
             uses = self._uses.take(places)
             tokens = uses & _TOKEN_MASK
@@ -78,11 +86,15 @@ class WordIndex:
 
     def _weigh(self, stems: NDArray[np.int32], articles: NDArray[np.float32]) -> NDArray[np.float32]:
         """The rarity of each token among this many articles of its window, and in news in general."""
-        weights = np.empty(len(stems), np.float32)
-        for part in batches(len(stems), _TOKENS_AT_ONCE):
-            uses = (self._places[part] - self._window_places[part] + 1).astype(np.float32)
-            uses += _PRIOR_ARTICLES * background().shares.take(stems[part])
-            weights[part] = rarity(uses / (articles[part] + _PRIOR_ARTICLES))
+        weights, shares = np.empty(len(stems), np.float32), background().shares
+
+        def weigh(start: int, end: int) -> None:
+            for part in batches(end, _TOKENS_AT_ONCE, start):
+                uses = (self._places[part] - self._window_places[part] + 1).astype(np.float32)
+                uses += _PRIOR_ARTICLES * shares.take(stems[part])
+                weights[part] = rarity(uses / (articles[part] + _PRIOR_ARTICLES))
+
+        _in_halves(weigh, len(stems))
         return weights
 
     def _as_unit_vectors(self, first_tokens: Ints, lengths: Ints) -> NDArray[np.float32]:
@@ -142,3 +154,11 @@ class WordIndex:
 
     def _tokens(self, rows: Ints) -> Ints:
         return spread(self._first_tokens[rows - self._start], self._corpus.lengths[rows])
+
+
+def _in_halves(work: Callable[[int, int], object], tokens: int) -> None:
+    """Do the work from a start to an end, for all of so many tokens."""
+    if tokens < _TOKENS_AT_ONCE:
+        work(0, tokens)
+    else:
+        on_two_threads(lambda ends: work(*ends), (0, tokens // 2), (tokens // 2, tokens))
