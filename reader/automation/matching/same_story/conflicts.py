@@ -83,9 +83,10 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     unknown_figures = [side.is_figure & ~side.in_other for side in pairs.sides]
     other_number = is_series & _in_both(pairs, figures) | is_close & _in_both(pairs, unknown_figures)
     other_number |= is_template & _fill_one_slot(pairs, figures)
+    may_name_another = is_template & ~pairs.is_renamed
     return {
-        "another name": is_template & _fill_one_slot(pairs, names) & (is_close | ~_name_one_subject(pairs)),
-        "another subject": is_template & is_close & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
+        "another name": may_name_another & _fill_one_slot(pairs, names) & (is_close | ~_name_one_subject(pairs)),
+        "another subject": may_name_another & is_close & (_replaced_weight(pairs) >= _LEAST_SUBJECT_WEIGHT),
         "another number": other_number,
         "another date": _in_both(pairs, [side.has(DATE) & ~side.in_other for side in pairs.sides]),
         "another instalment": np.logical_and(*instalments) | is_close & np.logical_or(*instalments),
