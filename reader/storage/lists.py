@@ -103,8 +103,8 @@ def arrived_since(horizon: Horizon, query: Query, today: int) -> list[int]:
 
 
 def count(query: Query, today: int) -> int:
-    is_one_feed = query.source is not None and query.source.kind is SourceKind.FEED
-    if query.hidden and (query.search or not is_one_feed):  # far fewer rows than the source has
+    is_small = query.source is not None and query.source.kind in (SourceKind.FEED, SourceKind.STARRED, SourceKind.TAG)
+    if query.hidden and (query.search or not is_small):  # far fewer rows than the source has
         state, source, searches = _conditions(query, today)
         rows = HiddenRow.select().join(ArticleRow, JOIN.CROSS).where(ArticleRow.id == HiddenRow.article_id)
         return int(rows.where(state, source, *map(sources.matching, searches)).count())
