@@ -38,7 +38,10 @@ class _Page(NamedTuple):
 
 def listed(query: Query, today: int) -> ColumnBase:
     """Everything that a list holds. `today` is local midnight."""
-    conditions = _conditions(query, today)
+    return _meeting(query, _conditions(query, today))
+
+
+def _meeting(query: Query, conditions: _Conditions) -> ColumnBase:
     if not conditions.searches:
         return conditions.state & conditions.source
     found = _found(conditions)
@@ -130,7 +133,7 @@ def _page(query: Query, today: int, after: Place | None, limit: int | None, unti
         for nearby in (limit * _SAMPLED_PER_ROW, _SEARCHED_FIRST) if is_slow else (_SEARCHED_FIRST,):
             if found := _found_nearby(query, conditions, stretch, limit, nearby):
                 return found
-    return _Page(_first(query, listed(query, today) & stretch, limit))
+    return _Page(_first(query, _meeting(query, conditions) & stretch, limit))
 
 
 def page(query: Query, today: int, after: Place | None, limit: int | None, until: Place | None) -> list[Article]:
