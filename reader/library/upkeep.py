@@ -41,9 +41,12 @@ class Upkeep(Service):
         """Make the day's backup, delete what is due, and give unused space back."""
         self.back_up()
         now = self._clock()
-        if not self._trusts_clock(now):
-            return NO_CHANGE
         before = now - UNDO_LASTS
+        with self._db.reading():
+            is_daily_round = abs(now - catalog.stored_value(_LAST_UPKEEP, 0)) > DAY
+            may_be_due = removal.any_removed_before(before) or purging.has_retention() or is_daily_round
+        if not (may_be_due and self._trusts_clock(now)):
+            return NO_CHANGE
         with self._db.writing():
             logins = removal.end_undo(before)
         passwords.forget(self._directory, map(passwords.Login._make, logins))

@@ -1,8 +1,9 @@
 """Whole copies of the library file, named after the local time at which they were made."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -22,6 +23,7 @@ _STAMP = "%Y-%m-%d-%H%M%S"
 _STAMP_LENGTH = len("2000-01-01-000000")
 # A backup is named a second later while its name is taken, so it can be a little ahead of a clock that is right.
 _AHEAD_SECONDS = 60
+_FLUSH_SECONDS = 0.1
 
 
 class Backup(NamedTuple):
@@ -59,12 +61,23 @@ def made_meanwhile(library: Path, kind: str, now: int) -> Iterator[None]:
         with ThreadPoolExecutor(1) as beside:
             copied = beside.submit(copy, library, unfinished, keep_log=False)
             yield
+            while wait([copied], _FLUSH_SECONDS).not_done:
+                _flush(unfinished)
             copied.result()
         _date_back(library, now)
         latest = max((backup.time for backup in listed(library, now)), default=0)
         unfinished.replace(free_name(library, kind, max(now, latest + 1)))
     finally:
         discard(unfinished)
+
+
+def _flush(unfinished: Path) -> None:
+    """Have the disk write while the copying goes on, which leaves little for SQLite's own flush at the end.
+
+    That one reports a failure.
+    """
+    with suppress(OSError), unfinished.open("r+b") as file:
+        os.fsync(file.fileno())
 
 
 def make_daily(library: Path, now: int) -> None:

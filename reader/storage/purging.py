@@ -8,7 +8,7 @@ from functools import reduce
 from operator import or_
 from pathlib import Path
 
-from peewee import SQL, Column, ColumnBase, Table, Tuple, fn
+from peewee import SQL, Column, ColumnBase, Select, Table, Tuple, fn
 
 from reader.model.subscriptions import DAY
 from reader.storage import catalog, search
@@ -20,7 +20,7 @@ from reader.storage.models.base import current_database
 from reader.storage.models.catalog import PAST_UNDO, FeedRow
 from reader.storage.models.polling import FingerprintRow
 from reader.storage.models.reading import OpenedRow
-from reader.storage.queries import among, column, columns, execute, tuples, unindexed
+from reader.storage.queries import Ids, among, column, columns, execute, prepared, tuples, unindexed
 
 _UNUSED_SHARE_KEPT = 0.2
 _REFERENCES_TO_ARTICLES = """SELECT name, "from" FROM sqlite_master, pragma_foreign_key_list(name)
@@ -57,6 +57,16 @@ class Purgeable:
         staying = original_of.keys() - _ids(among(ArticleRow.id, original_of) & _any_of(self._copy_reasons))
         shown -= {original_of[id] for id in staying}
         return sorted([*shown, *(id for id, original in original_of.items() if original in shown)])
+
+
+def has_retention() -> bool:
+    """Whether any article can grow too old to keep."""
+    return bool(catalog.settings().retention_days or _feed_with_retention(()).fetchone())
+
+
+@prepared
+def _feed_with_retention(_: Ids) -> Select:
+    return FeedRow.select(FeedRow.id).where(FeedRow.retention_days > 0).limit(1)
 
 
 def _past_retention(now: int) -> list[tuple[list[int], ColumnBase]]:

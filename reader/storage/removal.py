@@ -4,15 +4,17 @@ A removed feed whose articles stay keeps its row, as their label.
 """
 
 from collections.abc import Collection
+from functools import reduce
+from operator import add
 
-from peewee import SQL, ColumnBase, fn
+from peewee import SQL, BaseQuery, ColumnBase, fn
 
 from reader.model.changes import Removal
 from reader.storage import article_state
 from reader.storage.models.articles import KEPT, LEFT_WITH_FEED, ArticleRow
 from reader.storage.models.catalog import PAST_UNDO, FeedRow, FilterRow, FolderRow, MonitorRow, RuleRow
 from reader.storage.models.polling import FingerprintRow, ListingRow, PollRow
-from reader.storage.queries import among, column, tuples
+from reader.storage.queries import Ids, among, column, prepared, tuples
 
 Removable = type[FeedRow | FolderRow | MonitorRow | FilterRow | RuleRow]
 
@@ -55,6 +57,15 @@ def follow_again(feed_id: int) -> None:
     """Subscribe to a removed feed. The articles that left with it wait for the judge, like new ones."""
     bring_back(Removal(feeds=(feed_id,)))
     article_state.return_with_feeds([feed_id], as_new=True)
+
+
+def any_removed_before(time: int) -> bool:
+    return any(earliest is not None and earliest < time for (earliest,) in _earliest_removals(()))
+
+
+@prepared
+def _earliest_removals(_: Ids) -> BaseQuery:
+    return reduce(add, (model.select(fn.min(model.removed)) for model in _by_model(Removal())))  # `+` is UNION ALL
 
 
 def feeds_no_longer_kept(before: int) -> list[int]:

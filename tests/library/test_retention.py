@@ -273,3 +273,17 @@ class TestAFeedThatWasLeft:
         library.save_settings(Settings(retention_days=30))
         tidy_after(8)
         assert stand.titles() == ["unread"]
+
+
+def test_a_removal_becomes_final_on_time_between_two_daily_rounds(library, stand, clock):
+    stand.publish("a", post("leaving"))
+    stand.refresh()
+    (feed,) = library.catalog().feeds.values()
+    library.removal.remove([feed.source])
+    stored = []
+    for seconds in (WEEK - 60, 120):
+        clock.now += seconds
+        library.upkeep.tidy()
+        with closing(sqlite3.connect(library.directory / "library.db")) as connection:
+            stored += connection.execute("SELECT count(*) FROM article").fetchone()
+    assert stored == [1, 0]
