@@ -21,7 +21,7 @@ from reader.automation.matching.same_story.lexicon import FLAG_BITS, WORD_TOKENS
 from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
 from tools.story_model.distilling.pairs import DoubtfulPairs
 
-# More passes or a wider network only learn the articles by heart.
+# More passes only learn the articles by heart, and a wider network gains little for its time.
 WIDTH, KEY_WIDTH, UNITS = 48, 24, 64
 EPOCHS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 3, 128, 3e-3, 0.05
 WORD_DROPOUT = 0.1

@@ -141,7 +141,7 @@ class Scores:
         if self._doubt:
             attention, least, most = self._doubt
             chosen = (least <= scores) & (scores < most) & are_english(self._corpus, earlier, later)
-            chosen &= self._neighbours.best_scores(earlier) < most  # any other is hidden itself, and no original
+            chosen &= self._neighbours.best_scores(earlier) < most  # any other is likely to be hidden itself
             if chosen.any():
                 pairs = Overlap(self._corpus, earlier[chosen], later[chosen])
                 scores[chosen] = np.minimum(attention.corrected(pairs, scores[chosen]), _ALMOST_CERTAIN)
