@@ -43,7 +43,7 @@ class Upkeep(Service):
         now = self._clock()
         before = now - UNDO_LASTS
         with self._db.reading():
-            is_daily_round = abs(now - catalog.stored_value(_LAST_UPKEEP, 0)) > DAY
+            is_daily_round = _seconds_from(_LAST_UPKEEP, now) > DAY
             may_be_due = removal.any_removed_before(before) or purging.has_retention() or is_daily_round
         if not (may_be_due and self._trusts_clock(now)):
             return NO_CHANGE
@@ -64,7 +64,7 @@ class Upkeep(Service):
     def _trusts_clock(self, now: int) -> bool:
         """Whether the clock has been steady for long enough to delete by it."""
         with self._db.writing():
-            jump = abs(now - catalog.stored_value(_LAST_UPKEEP, 0))
+            jump = _seconds_from(_LAST_UPKEEP, now)
             if DOUBTFUL_CLOCK_JUMP < jump != now:
                 catalog.store_value(_CLOCK_JUMPED, now)
             if jump > DAY:  # no oftener, since an open window reads everything again after a write
@@ -89,8 +89,13 @@ class Upkeep(Service):
         return has_purged
 
 
+def _seconds_from(event: str, now: int) -> int:
+    """In either direction, since a clock may have been set back."""
+    return int(abs(now - catalog.stored_value(event, 0)))
+
+
 def _is_recent(event: str, now: int) -> bool:
-    return bool(abs(now - catalog.stored_value(event, 0)) <= UNDO_LASTS)
+    return _seconds_from(event, now) <= UNDO_LASTS
 
 
 def _purgeable(now: int) -> purging.Purgeable:

@@ -62,10 +62,10 @@ def listed_among(ids: Collection[int], query: Query, today: int, known: Collecti
     if searches:
         shown_of = {} if query.hidden else stories.copies_of(unsure)
         matching = _matching_all(searches, _those([*unsure, *shown_of], source))
-        listed = _those({shown_of.get(id, id) for id in matching}, state)
+        found = _those({shown_of.get(id, id) for id in matching}, state)
     else:
-        listed = _those(unsure, state & source)
-    return set(ids).intersection(known).union(listed)
+        found = _those(unsure, state & source)
+    return set(ids).intersection(known).union(found)
 
 
 def _those(ids: Ids, condition: ColumnBase) -> list[int]:

@@ -32,7 +32,7 @@ def cross_validate(libraries: Sequence[list[Library]], held_out: Sequence[Model]
 
 
 def _hidden(
-    articles: Articles, first_row: int, model: Model, all_thresholds: Iterable[Thresholds], doubt: Doubt | None = None
+    articles: Articles, first_row: int, model: Model, all_thresholds: Iterable[Thresholds], doubt: Doubt | None
 ) -> Iterator[dict[int, int]]:
     """At each threshold, the original of each row that a one-day filter would hide: its oldest visible match."""
     corpus, timeline = articles.corpus(), Timeline(articles.times, DAY)

@@ -80,8 +80,7 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     figures = [side.is_figure & ~side.in_other_title for side in pairs.sides]
     instalments = [side.any(side.has(INSTALMENT) & ~side.in_other_title) for side in pairs.sides]
     is_series = pairs.same_feed & ~pairs.share(Field.OPENING) & ~pairs.is_renamed
-    unknown_figures = [side.is_figure & ~side.in_other for side in pairs.sides]
-    other_number = is_series & _in_both(pairs, figures) | is_close & _in_both(pairs, unknown_figures)
+    other_number = is_series & _in_both(pairs, figures) | is_close & _have_other_figures(pairs)
     other_number |= is_template & _fill_one_slot(pairs, figures)
     may_name_another = is_template & ~pairs.is_renamed
     return {
@@ -96,7 +95,7 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
 def _of_meaning(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     """Titles that say opposite things."""
     opposite = [pairs.only_earlier(outcomes) & pairs.only_later(outcomes) for outcomes in OPPOSITES]
-    # Unlike titles of one hour mostly say such words of different things: "jobless rate falls", "wages jump".
+    # Unlike titles, close in time, mostly say such words of different things: "jobless rate falls", "wages jump".
     may_reverse = likeness.is_similar | (pairs.hours >= FOLLOW_UP_HOURS)
     is_negated = pairs.only_earlier(KINDS["negation"]) | pairs.only_later(KINDS["negation"])
     return {
@@ -111,7 +110,7 @@ def _of_meaning(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
 def _of_time(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     """Later developments. Any word of a step may be a mere rewording, so the model weighs it in unlike titles."""
     is_later = pairs.hours >= FOLLOW_UP_HOURS
-    other_figures = _in_both(pairs, [side.is_figure & ~side.in_other for side in pairs.sides])
+    other_figures = _have_other_figures(pairs)
     is_next = np.where(is_later, likeness.is_template | other_figures, likeness.is_template & likeness.is_close)
     return turning_points(pairs) | {
         "decision": is_later & likeness.is_similar & is_decided(pairs),
@@ -141,6 +140,11 @@ def _contrast(pairs: Overlap) -> Flags:
 
 def _in_both(pairs: Overlap, chosen: list[Flags]) -> Flags:
     return pairs.earlier.any(chosen[0]) & pairs.later.any(chosen[1])
+
+
+def _have_other_figures(pairs: Overlap) -> Flags:
+    """Which titles both have a figure that is nowhere in the other article."""
+    return _in_both(pairs, [side.is_figure & ~side.in_other for side in pairs.sides])
 
 
 def _fill_one_slot(pairs: Overlap, chosen: list[Flags]) -> Flags:

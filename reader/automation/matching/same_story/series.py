@@ -63,7 +63,7 @@ def is_variant(pairs: Overlap) -> Flags:
 
 
 def _is_revised_news(pairs: Overlap) -> Flags:
-    """A news site's report, renamed or under nearly its former headline, with no other number, label or subtitle."""
+    """A renamed article, or a news report under nearly its former headline with no other number, label or subtitle."""
     is_revised: Flags = pairs.earlier.cues & pairs.later.cues & KINDS["news"] > 0
     is_revised &= pairs.earlier.shared_length >= _LEAST_KEPT_LENGTH
     for side in pairs.sides:
