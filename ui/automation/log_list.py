@@ -15,7 +15,7 @@ from reader.text import word_spans, words
 from ui.style.controls import IconLabel
 from ui.style.icons import paint_icon
 from ui.style.layout import STRETCH, boxed, row
-from ui.style.painting import paint_row, paint_text, row_rect, square
+from ui.style.painting import paint_row, paint_text, row_rect, shortened, square, without_stacked_accents
 from ui.style.tables import ROOT, Index, as_plain_list
 from ui.style.theme import colours, font
 from ui.style.widgets import heading, keep_scroll_bar, label, tooltip
@@ -141,8 +141,9 @@ class LineDelegate(QStyledItemDelegate):
         return list(zip(_cells(line), widths, strict=True))[: 1 if width < self._details_from else None]
 
     def _paint_title(self, painter: QPainter, place: QRect, line: Line) -> None:
-        title, title_font = line.article.title, self._strong if line.is_original else self._normal
-        fitted = QFontMetrics(title_font).elidedText(title, Qt.TextElideMode.ElideRight, place.width())
+        title = without_stacked_accents(line.article.title)  # before it is marked, as this moves the words
+        title_font = self._strong if line.is_original else self._normal
+        fitted = shortened(title, title_font, place.width())
         marks = []
         for start, end in differing(title, line.compared_with):
             mark = QTextLayout.FormatRange()

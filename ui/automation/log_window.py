@@ -24,6 +24,7 @@ from ui.state.timers import after
 from ui.style.controls import Choice, ElidedLabel, Segments
 from ui.style.empty_state import EmptyState
 from ui.style.layout import boxed, column, row, splitter
+from ui.style.painting import shortened
 from ui.style.tables import ROOT
 from ui.style.widgets import button, icon_button, rule, search_box, without_mnemonic
 from ui.text.labels import name_of, source_label
@@ -194,7 +195,7 @@ class LogWindow(QDialog):
     def _add_ranks(self, menu: QMenu) -> None:
         line = self.list.current()
         if feed := self._state.catalog.feeds.get(line.article.feed_id) if line else None:
-            name = without_mnemonic(menu.fontMetrics().elidedText(feed.title, Qt.TextElideMode.ElideRight, 260))
+            name = without_mnemonic(shortened(feed.title, menu.font(), 260))
             for rank, text in (
                 (Rank.PREFER, tr("Prefer {feed}", feed=name)),
                 (Rank.NORMAL, tr("Treat {feed} like any other", feed=name)),

@@ -19,7 +19,7 @@ from ui.style.widgets import button, heading, label
 from ui.text import dates
 from ui.text.language import grouped
 
-AXIS_WIDTH, AXIS_HEIGHT = 44, 24
+AXIS_WIDTH, AXIS_HEIGHT = 52, 24
 FEEDS_LISTED = 100
 
 
@@ -41,7 +41,9 @@ class DayChart(QWidget):
             for level in range(3):
                 y = plot.bottom() - plot.height() * level // 2
                 painter.fillRect(QRect(plot.left(), y, plot.width(), 1), QColor(theme.line))
-                paint_text(painter, QRect(0, y - 10, AXIS_WIDTH - 8, 20), str(half * level), small, theme.muted, RIGHT)
+                paint_text(
+                    painter, QRect(0, y - 10, AXIS_WIDTH - 8, 20), grouped(half * level), small, theme.muted, RIGHT
+                )
             for number, (day, count) in enumerate(self.days):
                 slot = plot.width() / len(self.days)
                 left, height = plot.left() + round(slot * number), max(3, plot.height() * count // (2 * half))

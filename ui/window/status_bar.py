@@ -1,6 +1,6 @@
 """The foot of the window: a refresh's progress and result, and what can be undone."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStatusBar
 
 from reader.library.log import LogQuery
@@ -12,6 +12,7 @@ from ui.state.refreshing import Refresher
 from ui.state.timers import after
 from ui.style.controls import ElidedLabel
 from ui.style.layout import boxed, row
+from ui.style.painting import shortened
 from ui.style.widgets import button, icon_button, label, progress_bar, tooltip, without_mnemonic
 from ui.text.labels import refresh_summary
 from ui.window.actions import Actions
@@ -100,7 +101,7 @@ class StatusBar(QStatusBar):
 
     def _show_sync_failure(self) -> None:
         if account := self._failing_account():
-            name = self.fontMetrics().elidedText(account.name, Qt.TextElideMode.ElideRight, 160)
+            name = shortened(account.name, self.font(), 160)
             text = tr("“{name}” cannot sync", name=name)
             self.cannot_sync.setText(" " + without_mnemonic(text))
             self.cannot_sync.setAccessibleName(text)
