@@ -127,3 +127,14 @@ def test_numbered_parts_do_not_meet_through_each_other(precision):
 
 def test_articles_without_words_or_links(precision):
     assert hidden([Article(title, url="") for title in ("", "", "***", "***")], precision) == {}
+
+
+@pytest.mark.parametrize("title", ["Storm Edda live: ferries stop as winds rise", "Mayor slams the ferry company"])
+def test_a_live_page_or_a_reaction_is_no_certain_copy_of_the_text_that_it_borrows(title, precision):
+    text = (
+        "Engineers shut the Northgate harbour bridge on Monday after an inspection found cracks in two of its main "
+        "cables, leaving commuters to queue for the Lindale ferry."
+    )
+    report = Article("Harbour bridge closes after inspectors find cracked cables", text)
+    assert hidden([report, Article(title, text)], precision) == {}
+    assert hidden([report, Article("Commuters queue for the ferry", text)], precision) == {1: 0}

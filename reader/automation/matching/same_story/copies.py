@@ -106,6 +106,8 @@ def same_text(pairs: Overlap) -> Flags:
     # A short text may share its few rare words with any report of its subject.
     same &= pairs.corpus.share_a_phrase(pairs.earlier.rows, pairs.later.rows)
     same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
+    # A live page borrows the text of its latest news, and a site may add a reaction under the old text.
+    same &= (pairs.earlier.cues ^ pairs.later.cues) & (KINDS["live"] | KINDS["reaction"]) == 0
     # A title must say something of the text that the other title does not: a show's name is in all of them.
     relevance = np.maximum(
         *(
