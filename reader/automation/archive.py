@@ -5,7 +5,7 @@ from typing import Protocol
 
 from reader.automation.matching.pairs import Ints
 from reader.model.automation import DuplicateFilter, Field, Filter, Hiding, Key, Member, Pool, Rule, Span, TextBatch
-from reader.model.features import Feature
+from reader.model.features import Feature, PairFeature
 
 
 class Archive(Protocol):
@@ -38,6 +38,9 @@ class Archive(Protocol):
         """All that the filter covers at these times, hidden or not."""
 
     def pool_of(self, ids: Collection[int], key: Key | Feature) -> Pool: ...
+    def pair_values(self, feature: PairFeature, pairs: Sequence[tuple[int, int]], since: int) -> list[float]:
+        """The value of each (earlier, later) pair. A missing one is NaN if the later article is older than `since`."""
+
     def hidden_by(self, filter_id: int) -> list[Hiding]: ...
     def hidden_behind(self, ids: Collection[int]) -> list[Hiding]: ...
     def hidings_of(self, ids: Collection[int]) -> list[Hiding]: ...

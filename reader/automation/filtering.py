@@ -1,6 +1,7 @@
 """Trying filters and rules on articles. The judge decides which articles, and what follows from the answers."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import Enum, auto
 
 import numpy as np
 
@@ -8,18 +9,30 @@ from reader.automation import groups
 from reader.automation.archive import Archive
 from reader.automation.conditions import Findings, fields_of
 from reader.automation.matching.methods import needs_of
-from reader.automation.matching.pairs import Ints
+from reader.automation.matching.pairs import Ints, PairValues
 from reader.automation.matching.shortlist import shortlist
 from reader.automation.originals import Comparison, find_duplicates
 from reader.automation.verdicts import Verdicts
 from reader.messages import Message
-from reader.model.automation import ContentFilter, DuplicateFilter, Field, Filter, Hiding, Key, Rule, Span
+from reader.model.automation import ContentFilter, DuplicateFilter, Field, Filter, Hiding, Key, Pool, Rule, Span
+from reader.model.features import PairFeature
 
 # Same story weighs every article around those that it judges. Released articles can lie all over a long history, which
 # would take minutes, so it judges only the newest of them.
 MOST_AROUND_RELEASED = 30_000
+# Its cross-encoder is slower still. It reads the close calls of all arrivals, but otherwise only those of the newest
+# articles. Older ones keep the opinions that are stored, or go without.
+MOST_READ_OF_HISTORY = 1500
 # With this many articles around each that is judged, and so many more, a shortlist spares comparing most of them.
 _FEW, _SMALL_POOL = 4, 5000
+
+
+class Occasion(Enum):
+    """Why articles are put before the filters."""
+
+    ARRIVAL = auto()
+    SAVE = auto()
+    RELEASE = auto()
 
 
 def removed_by_content(
@@ -50,7 +63,7 @@ def duplicates_among(
     filters: Sequence[DuplicateFilter],
     ids: Collection[int],
     immune: set[int],
-    are_released: bool,
+    occasion: Occasion,
 ) -> list[Hiding]:
     """Those of these articles that repeat a visible one or an earlier one of their own. `at` is left as 0."""
     times = archive.times(ids)
@@ -66,9 +79,9 @@ def duplicates_among(
     for filter in filters:
         if covered := archive.covered(filter, times):
             theirs = {id: times[id] for id in covered}
-            if are_released and needs_of(filter).lookback:
+            if occasion is Occasion.RELEASE and needs_of(filter).lookback:
                 theirs = _newest_affordable(archive, filter, theirs)
-            comparison = _comparison_around(archive, filter, theirs)
+            comparison = _comparison_around(archive, filter, theirs, occasion is Occasion.ARRIVAL)
             comparison.overrule(shown, hidden)
             standing_in = archive.covered(filter, anchors)
             comparison.overrule(_array(standing_in), _array(groups.originals_of(anchors[id] for id in standing_in)))
@@ -89,7 +102,7 @@ def reasons_now(archive: Archive, filter: Filter, hidings: Sequence[Hiding]) -> 
         return [removed[h.article_id][1] if h.article_id in removed else None for h in hidings]
     members, needs = set(groups.members_of(hidings)), needs_of(filter)
     if needs.lookback:
-        comparison = _comparison_around(archive, filter, archive.times(members))
+        comparison = _comparison_around(archive, filter, archive.times(members), are_arrivals=False)
     else:
         comparison = Comparison(filter, archive.pool_of(members, needs.key))
     return comparison.reasons([(hiding.article_id, hiding.partner_id or 0) for hiding in hidings])
@@ -116,7 +129,9 @@ def _newest_affordable(archive: Archive, filter: DuplicateFilter, times: dict[in
     return {id: time for id, time in times.items() if time >= since}
 
 
-def _comparison_around(archive: Archive, filter: DuplicateFilter, times: Mapping[int, int]) -> Comparison:
+def _comparison_around(
+    archive: Archive, filter: DuplicateFilter, times: Mapping[int, int], are_arrivals: bool
+) -> Comparison:
     """A comparison for some articles, given with their times."""
     needs = needs_of(filter)
     spans = _spans(list(times.values()), before=filter.period + needs.lookback, after=filter.period)
@@ -126,7 +141,20 @@ def _comparison_around(archive: Archive, filter: DuplicateFilter, times: Mapping
             texts = archive.texts(ids.tolist(), [Field.URL if needs.key is Key.URL else Field.TITLE])
             listed = shortlist(filter, archive.pool_of(times, needs.key), ids, around, texts)
             return Comparison(filter, archive.pool_of(listed | times.keys(), needs.key))
-    return Comparison(filter, archive.pool_between(filter, spans, needs.key))
+    pool = archive.pool_between(filter, spans, needs.key)
+    if needs.of_pairs:
+        return Comparison(filter, pool, _pair_values(archive, needs.of_pairs, pool, are_arrivals))
+    return Comparison(filter, pool)
+
+
+def _pair_values(archive: Archive, feature: PairFeature, pool: Pool, are_arrivals: bool) -> PairValues:
+    times = np.asarray(pool.times)
+    since = int((times if are_arrivals else np.sort(times)[-MOST_READ_OF_HISTORY:]).min(initial=1 << 62))
+
+    def values(earlier: Ints, later: Ints) -> list[float]:
+        return archive.pair_values(feature, list(zip(earlier.tolist(), later.tolist(), strict=True)), since)
+
+    return values
 
 
 def _spans(times: list[int], before: int, after: int) -> list[Span]:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from reader.automation import filtering, groups
 from reader.automation.archive import Archive
 from reader.automation.closeness import closer_to_other
+from reader.automation.filtering import Occasion
 from reader.automation.matching.methods import needs_of
 from reader.automation.verdicts import Verdicts
 from reader.codes import automation as codes
@@ -34,7 +35,7 @@ class Judge:
     def admit(self, ids: Collection[int]) -> None:
         """Let new articles pass every filter."""
         self.verdicts.show(ids)
-        self._apply([filter for filter in self._filters.values() if filter.enabled], ids)
+        self._apply([filter for filter in self._filters.values() if filter.enabled], ids, Occasion.ARRIVAL)
         self._conclude()
 
     def save(self, filter: Filter, whole_history: bool = False) -> None:
@@ -44,7 +45,7 @@ class Judge:
         released = self._judge_again(self._lapsed(self.verdicts.hidden_by(filter.id), matches_otherwise), filter)
         if filter.enabled:
             checked = self._checked_on_saving(filter, whole_history, released)
-            self._apply([filter], checked)
+            self._apply([filter], checked, Occasion.SAVE)
             self._judge_followers_again(checked.intersection(self.verdicts.hidden_ids()))
         self._conclude()
 
@@ -100,15 +101,15 @@ class Judge:
     def _pass_filters(self, ids: Collection[int], except_filter: Filter | None = None) -> None:
         """Judge articles that have been released. None that is on show is hidden behind them."""
         self.verdicts.show(ids)
-        self._apply([f for f in self._filters.values() if f.enabled and f is not except_filter], ids, are_released=True)
+        self._apply([f for f in self._filters.values() if f.enabled and f is not except_filter], ids, Occasion.RELEASE)
 
-    def _apply(self, filters: Sequence[Filter], ids: Collection[int], are_released: bool = False) -> None:
+    def _apply(self, filters: Sequence[Filter], ids: Collection[int], occasion: Occasion) -> None:
         removed = self._removed_by_content(filters, ids)
         self._hide(Hiding(id, filter_id, None, reason, 0) for id, (filter_id, reason) in removed.items())
         by_likeness = [filter for filter in filters if isinstance(filter, DuplicateFilter)]
         if by_likeness and (ids := [id for id in ids if id not in removed]):
             immune = self._protected(as_duplicates=True)
-            self._hide(filtering.duplicates_among(self._archive, self.verdicts, by_likeness, ids, immune, are_released))
+            self._hide(filtering.duplicates_among(self._archive, self.verdicts, by_likeness, ids, immune, occasion))
 
     def _removed_by_content(self, filters: Iterable[Filter], ids: Collection[int]) -> dict[int, tuple[int, Message]]:
         by_content = [filter for filter in filters if isinstance(filter, ContentFilter) and filter.enabled]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.methods import matcher_for
-from reader.automation.matching.pairs import CHUNK, Flags, Ints, Timeline
+from reader.automation.matching.pairs import CHUNK, Flags, Ints, PairValues, Timeline, no_values
 from reader.automation.packed_texts import PackedTexts
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Pool
@@ -19,13 +19,20 @@ _NOTHING: Ints = np.empty(0, np.int64)
 class Comparison:
     """One filter's matcher with its pool of articles. Its rows are in judging order: by time, feed and id."""
 
-    def __init__(self, filter: DuplicateFilter, pool: Pool) -> None:
+    def __init__(self, filter: DuplicateFilter, pool: Pool, of_pairs: PairValues = no_values) -> None:
+        """`of_pairs` takes ids."""
         ids, times, feeds = (np.array(column, np.int64) for column in (pool.ids, pool.times, pool.feeds))
         rows = np.lexsort((ids, feeds, times))
         self.filter = filter
         self.ids, self.times, self.feeds = ids[rows], times[rows], feeds[rows]
         self.visible = np.array(pool.visible, np.bool_)[rows]
-        self.matcher = matcher_for(filter, Timeline(self.times, filter.period), _keys_of(pool, rows), self.feeds)
+        ordered_ids = self.ids  # a closure over self would keep the pool until garbage is collected
+
+        def of_rows(earlier: Ints, later: Ints) -> Sequence[float]:
+            return of_pairs(ordered_ids[earlier], ordered_ids[later])
+
+        timeline = Timeline(self.times, filter.period)
+        self.matcher = matcher_for(filter, timeline, _keys_of(pool, rows), self.feeds, of_rows)
 
     def overrule(self, shown: Ints, hidden: Ints) -> None:
         """Treat these articles as visible, and those as hidden, whatever is stored."""

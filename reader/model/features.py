@@ -23,3 +23,20 @@ class Feature:
     name: str
     version: int  # raise it when the same content would give other bytes
     make: Callable[[Sequence[Content]], Sequence[bytes]]  # one value for each content, never empty
+
+
+class ContentPair(NamedTuple):
+    """All that a pair's feature may depend on."""
+
+    earlier: Content
+    later: Content
+    seconds: int  # between the two
+
+
+@dataclass(frozen=True, slots=True)
+class PairFeature:
+    """A number that a method works out from two articles once, and that is then stored with the later one."""
+
+    name: str
+    version: int  # raise it when the same contents would give another number
+    make: Callable[[Sequence[ContentPair]], Sequence[float]]

@@ -23,7 +23,7 @@ from reader.model.automation import (
     TextBatch,
 )
 from reader.model.catalog import Catalog
-from reader.model.features import Feature
+from reader.model.features import Feature, PairFeature
 from reader.model.packed_values import PackedValues
 from reader.model.subscriptions import Rank, SourceKind
 from reader.storage import hidings, remote_items, search
@@ -155,6 +155,9 @@ class StoredArchive:
 
     def pool_of(self, ids: Collection[int], key: Key | Feature) -> Pool:
         return self._pool(_articles(ids), key)
+
+    def pair_values(self, feature: PairFeature, pairs: Sequence[tuple[int, int]], since: int) -> list[float]:
+        return self.features.of_pairs(feature, pairs, since)
 
     def hidden_by(self, filter_id: int) -> list[Hiding]:
         return hidings.by_filters([filter_id])

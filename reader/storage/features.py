@@ -1,28 +1,33 @@
 """The store of features. Each is kept with a hash of the content that it was made from, and counts only for that."""
 
+import math
+import struct
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from zlib import crc32
 
 from peewee import JOIN, Case, Select, fn
 
-from reader.model.features import TEXT_LENGTH, Content, Feature
+from reader.model.features import TEXT_LENGTH, Content, ContentPair, Feature, PairFeature
 from reader.storage.models.articles import ArticleRow, BodyRow, HeadlineRow
 from reader.storage.models.automation import FeatureRow
-from reader.storage.queries import Fields, among, column, in_batches, insert_rows, tuples
+from reader.storage.queries import Fields, among, column, columns, in_batches, insert_rows, tuples
 
 OWN_URL = Case(None, [(HeadlineRow.own_link, HeadlineRow.url)], "")
 _FIELDS: Fields = [FeatureRow.article_id, FeatureRow.name, FeatureRow.version, FeatureRow.content_hash, FeatureRow.data]
 _BATCH = 1000  # contents held in memory at once
 _FEWEST_FOR_A_WORKER = 20_000  # for fewer, starting a process costs about what it saves
 _VALUES_AT_ONCE = 10_000
+# A PairFeature is stored as a list of these: the earlier article's id, the hash of its content, and the number.
+_PAIR_ENTRY = struct.Struct("<qqd")
 
 
 class Features:
     """Reads features in one transaction, making those that are missing, and saves the new ones in a later one."""
 
     def __init__(self) -> None:
-        self._made: dict[Feature, dict[int, tuple[int, bytes]]] = {}  # by article: the content's hash, and the value
+        # By article: the content's hash, and the value.
+        self._made: dict[Feature | PairFeature, dict[int, tuple[int, bytes]]] = {}
 
     def get(self, feature: Feature, ids: Sequence[int]) -> list[bytes]:
         """The values for these articles, in their order. Making them is slow, so call it in `Database.reading`."""
@@ -42,6 +47,29 @@ class Features:
         values = _make(feature, batches(), len(missing))
         made.update(zip(found, zip(hashes, values, strict=True), strict=True))
         return [stored.get(id) or made[id][1] for id in ids]
+
+    def of_pairs(self, feature: PairFeature, pairs: Sequence[tuple[int, int]], since: int) -> list[float]:
+        """The value of each (earlier, later) pair. A missing one is NaN if the later article is older than `since`."""
+        made = self._made.setdefault(feature, {})
+        stored = _stored(feature, {later for _, later in pairs}) | {id: data for id, (_, data) in made.items()}
+        articles = ArticleRow.select().where(among(ArticleRow.id, set(chain.from_iterable(pairs))))
+        ids, *properties = columns(articles, ArticleRow.id, ArticleRow.time, ArticleRow.content_hash)
+        times, hashes = (dict(zip(ids, each, strict=True)) for each in properties)
+        values = {
+            (earlier, later): value
+            for later, data in stored.items()
+            for earlier, its_hash, value in _PAIR_ENTRY.iter_unpack(data)
+            if its_hash == hashes.get(earlier)
+        }
+        missing = [pair for pair in pairs if pair not in values and times[pair[1]] >= since]
+        for start in range(0, len(missing), _BATCH):
+            batch = missing[start : start + _BATCH]
+            contents = {id: content for id, _, content in _contents(set(chain.from_iterable(batch)))}
+            asked = [ContentPair(contents[a], contents[b], times[b] - times[a]) for a, b in batch]
+            for (earlier, later), value in zip(batch, feature.make(asked), strict=True):
+                stored[later] = stored.get(later, b"") + _PAIR_ENTRY.pack(earlier, hashes[earlier], value)
+                values[earlier, later], made[later] = value, (hashes[later], stored[later])
+        return [values.get(pair, math.nan) for pair in pairs]
 
     @property
     def unsaved(self) -> bool:
@@ -82,11 +110,11 @@ def _make(feature: Feature, batches: Iterator[Sequence[Content]], count: int) ->
     return list(chain.from_iterable(map_on_two_cores(feature.make, batches)))
 
 
-def _stored(feature: Feature, ids: Collection[int]) -> dict[int, bytes]:
+def _stored(feature: Feature | PairFeature, ids: Collection[int]) -> dict[int, bytes]:
     return dict(chain.from_iterable(map(tuples, current_values(feature, ids))))
 
 
-def current_values(feature: Feature, ids: Collection[int]) -> list[Select]:
+def current_values(feature: Feature | PairFeature, ids: Collection[int]) -> list[Select]:
     """Queries for the stored (article, value) rows of these articles, and perhaps of a few others."""
     is_current = (ArticleRow.id == FeatureRow.article_id) & (ArticleRow.content_hash == FeatureRow.content_hash)
     rows = FeatureRow.select(FeatureRow.article_id, FeatureRow.data).join(ArticleRow, JOIN.CROSS)

@@ -116,6 +116,18 @@ class Trial:
             self.run("winnow", "--data-dir", "tls", "refresh")
         expect(len(self.articles("--search", "new", folder="tls")) == 1, "a search to find the new article")
 
+    def same_story(self) -> None:
+        """By their words alone these are copies, so both stay only if the cross-encoder runs."""
+        titles = (
+            "Northgate council fires its police chief over leaked files",
+            "Who leaked the files of Northgate's police chief",
+        )
+        self.run("winnow", "--data-dir", "story", "filter", "add", "--method", "story")
+        for number, title in enumerate(titles):
+            article = item(title, f"https://site{number}.example/news", time=time.time() - 1800 * (2 - number))
+            self.run("winnow", "--data-dir", "story", "add", self.server.put(f"/story{number}", rss(article)))
+        expect(len(self.articles(folder="story")) == len(titles), "another angle to stay beside its report")
+
     def upgrade(self) -> None:
         self.run("mkdir", "old")
         self.run("touch", "old/library.db")
@@ -197,6 +209,7 @@ STEPS = (
     Trial.demo,
     Trial.czech,
     Trial.refresh,
+    Trial.same_story,
     Trial.upgrade,
     Trial.reading,
     Trial.archive,

@@ -22,6 +22,8 @@ _UNUSED_OF_QT = re.compile(
     | virtualkeyboard | opengl32sw | Qt6?(EglF|Pdf|Qml|Quick)""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Its module for Python holds the whole runtime, so the library for other languages is not needed.
+_UNUSED_OF_ONNX = re.compile(r"capi/(lib)?onnxruntime\.(so|dll|[\d.]*dylib)|^libonnxruntime\.")
 _PART_OF_WINDOWS = re.compile(r"api-ms-win-|ucrtbase", re.IGNORECASE)
 _QT_TRANSLATION = re.compile(r"translations/(.+)\.qm")
 
@@ -61,7 +63,12 @@ def _is_needed(name: str, source: str) -> bool:
         return translation[1] in [f"qtbase_{language}" for language in LANGUAGES]
     if is_from_linux(Path(source)):
         return bool(_BUNDLED_FROM_LINUX.match(name))
-    return not (_UNUSED_OF_QT.search(name) or _PART_OF_WINDOWS.match(name) or name.endswith(_RECORDS_OF_PIP))
+    return not (
+        _UNUSED_OF_QT.search(name)
+        or _UNUSED_OF_ONNX.search(name)
+        or _PART_OF_WINDOWS.match(name)
+        or name.endswith(_RECORDS_OF_PIP)
+    )
 
 
 def needed(entries: list[Entry]) -> list[Entry]:

@@ -13,7 +13,9 @@ from pathlib import Path
 from tools.packaging import HERE, NAME, ROOT, VERSION
 from tools.packaging.contents import is_from_linux
 
-_LICENCE_FILE = re.compile(r"(?i)\.dist-info/licenses/|(^|/)(licen[cs]e|copying|notice)[^/]*(?<!\.py)(?<!\.pyc)$")
+_LICENCE_FILE = re.compile(
+    r"(?i)\.dist-info/licenses/|(^|/)(licen[cs]e|copying|(thirdparty)?notice)[^/]*(?<!\.py)(?<!\.pyc)$"
+)
 _COMMON_LICENCE = re.compile(r"/usr/share/common-licenses/[\w.+-]*\w")
 _MICROSOFT_RUNTIME = re.compile(r"(?i)(vcruntime|msvcp)140.*\.dll")  # its terms are in Python's licence for Windows
 # The texts in licences/, for what a package bundles without its terms.
@@ -29,7 +31,7 @@ _SUPPLEMENTS = {
 def notice(bundled: Iterable[Path]) -> str:
     """`bundled` are the files from which the program is made."""
     sections = {"Lucide icons": [ROOT / "resources" / "icons" / "lucide" / "LICENSE"]}
-    sections["MiniLM word vectors"] = [ROOT / "resources" / "same_story" / "NOTICE.txt"]
+    sections["MiniLM"] = [ROOT / "resources" / "same_story" / "NOTICE.txt"]
     sections[f"Python {platform.python_version()}"] = [_python_licence()]
     owners = {os.path.abspath(str(file.locate())): each for each in distributions() for file in each.files or ()}  # noqa: PTH100
     packages = set()

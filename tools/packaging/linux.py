@@ -107,13 +107,20 @@ def _deb(program: Path, root: Path, output: Path) -> Path:
     (root / "usr" / "bin" / "winnow").symlink_to("../lib/winnow/winnow")
     subprocess.run(["chmod", "-R", "u=rwX,go=rX", root], check=True)
     package = output / f"{NAME}_{VERSION}_{architecture}.deb"
-    subprocess.run(["dpkg-deb", "--root-owner-group", "-Zxz", "--build", root, package], check=True)
+    subprocess.run(["dpkg-deb", "--root-owner-group", "-Zxz", "-z9", "--build", root, package], check=True)
     return package
 
 
 def _archive(program: Path, output: Path) -> Path:
     shutil.copyfile(ICON, program / ICON.name)
     package = output / f"{NAME}-{VERSION}-linux-{platform.machine()}.tar.xz"
-    options = ["--create", "--use-compress-program=xz -T0", "--sort=name", "--owner=0", "--group=0", "--numeric-owner"]
+    options = [
+        "--create",
+        "--use-compress-program=xz -9 -T0",
+        "--sort=name",
+        "--owner=0",
+        "--group=0",
+        "--numeric-owner",
+    ]
     subprocess.run(["tar", *options, "--file", package, "--directory", program.parent, program.name], check=True)
     return package

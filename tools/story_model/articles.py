@@ -10,7 +10,7 @@ from reader.automation.matching.pairs import Ints
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.sketch import sketches
 from reader.content.sanitize import sanitize
-from reader.model.features import Content
+from reader.model.features import Content, ContentPair
 from reader.model.packed_values import PackedValues
 from tests.benchmarks.streams import Row
 
@@ -38,6 +38,12 @@ class Articles(NamedTuple):
     def without_texts(self) -> Self:
         contents = [content._replace(text="") for content in self.contents]
         return self._replace(contents=contents, sketches=sketches(contents))
+
+    def pairs(self, earlier: Ints, later: Ints) -> list[ContentPair]:
+        seconds = (self.times[later] - self.times[earlier]).tolist()
+        return [
+            ContentPair(self.contents[a], self.contents[b], s) for a, b, s in zip(earlier, later, seconds, strict=True)
+        ]
 
     def corpus(self) -> Corpus:
         return Corpus(PackedValues.of(self.sketches), self.times, self.feeds)

@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reader.automation.matching.pairs import Ints
-from reader.model.subscriptions import DAY
+from reader.automation.matching.pairs import Flags, Ints
+from reader.model.subscriptions import DAY, HOUR
 from tests.benchmarks.streams import Row, load
 
 FOLDER = Path(__file__).parent / "labels" / "days"
+_MARGIN = 6 * HOUR
 
 
 class LabelledDays(NamedTuple):
@@ -27,12 +28,23 @@ class LabelledDays(NamedTuple):
     events: dict[int, int]  # by row number
     news: dict[int, int]
 
+    @property
+    def stream(self) -> str:
+        return _stream_name(self.language, self.name[-4:-2])
+
+    def spans(self, times: Ints) -> Flags:
+        """Which of these times lie within the days, or a few hours beside them."""
+        return (self.rows[0].time - _MARGIN <= times) & (times <= self.rows[-1].time + _MARGIN)
+
+
+def _stream_name(language: str, month: str) -> str:
+    return f"{language}-june" if month == "06" else language
+
 
 @cache
 def _stream(streams: Path, language: str, month: str) -> dict[int, Row]:
-    if month == "06":
-        return {row.number: row for row in load(streams / f"{language}-june.jsonl.gz")}
-    return {row.number: row for row in load(streams / f"{language}.jsonl.gz", f"2023-{month}", f"2023-{month}~")}
+    path = streams / f"{_stream_name(language, month)}.jsonl.gz"
+    return {row.number: row for row in load(path, f"2023-{month}", f"2023-{month}~")}
 
 
 def rows_before(streams: Path, days: LabelledDays, seconds: int) -> list[Row]:

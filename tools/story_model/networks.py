@@ -1,14 +1,11 @@
-"""Fits the two steps of Same story's model. Each is the mean of a logistic regression and a small neural network."""
+"""Fits the two steps of Same story's model. Each is a linear model plus one hidden layer."""
 
-import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+import torch
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.neural_network import MLPClassifier
 
 from reader.automation.matching.same_story.arrays import Floats
 from reader.automation.matching.same_story.model import Network, PairModel, Use
@@ -28,47 +25,72 @@ WORD_INPUTS = np.array(
         [1, 1, 0.5, 0.5, 0, 0.4, 0.4, 0, 0],  # in one article
     ]
 ).T
+_WORD_PENALTY = 3e-4
+_BATCH, _LEARNING_RATE, _WARM_UP_STEPS = 1024, 6e-3, 30
+
+
+class _Settings(NamedTuple):
+    units: int
+    epochs: int
+    weight_decay: float
+
+
+_ALONE, _IN_CONTEXT = _Settings(64, 4, 0.5), _Settings(64, 12, 0.1)
 
 
 def fit_alone(batches: Sequence[Batch]) -> PairModel:
     """The step that scores a pair by its features and its words."""
-    weights = _weights(batches)
-    words = sparse.vstack([batch.words for batch in batches]).tocsc()
-    stems = np.flatnonzero(((words > 0).T @ weights).reshape(-1, len(Use)).sum(axis=1) >= LEAST_WORD_USES)
-    words = words[:, (len(Use) * stems[:, None] + np.arange(len(Use))).ravel()]
-    inputs = words @ sparse.kron(sparse.eye(len(stems)), WORD_INPUTS)
-    network, of_words = _fit(batches, inputs, strength=0.008, units=48, epochs=8)
-    return PairModel(_without(network, LABELLED_ALONE), stems, of_words.reshape(len(stems), -1) @ WORD_INPUTS.T)
+    words = sparse.vstack([batch.words for batch in batches]).tocsr()
+    words.eliminate_zeros()
+    stems = np.flatnonzero((words.T @ _weights(batches)).reshape(-1, len(Use)).sum(axis=1) >= LEAST_WORD_USES)
+    network, of_words = _fit(batches, words[:, (len(Use) * stems[:, None] + np.arange(len(Use))).ravel()], _ALONE)
+    return PairModel(_without(network, LABELLED_ALONE), stems, of_words)
 
 
 def fit_in_context(batches: Sequence[Batch]) -> Network:
     """The step that scores a pair among its neighbours."""
-    no_words = sparse.csr_array((len(_weights(batches)), 0))
-    return _fit(batches, no_words, strength=0.1, units=24, epochs=20)[0]
+    return _fit(batches, sparse.csr_array((len(_weights(batches)), 0), dtype=np.float32), _IN_CONTEXT)[0]
 
 
-def _fit(
-    batches: Sequence[Batch], words: sparse.sparray, strength: float, units: int, epochs: int
-) -> tuple[Network, Floats]:
-    names = list(batches[0].features)
-    values = np.vstack([_columns(batch.features, names) for batch in batches])
-    is_same, weights = np.concatenate([batch.is_same for batch in batches]), _weights(batches)
-    means, scales = values.mean(axis=0), 1 / (values.std(axis=0) + 0.05)
-    values = (values - means) * scales
+def _fit(batches: Sequence[Batch], words: sparse.csr_array, settings: _Settings) -> tuple[Network, Floats]:
+    """The network, and a weight for each Use of each word."""
+    values = np.vstack([batch.features for batch in batches])
+    means, scales = values.mean(axis=0, dtype=np.float64), 1 / (values.std(axis=0, dtype=np.float64) + 0.05)
+    values -= means
+    values *= scales
+    inputs, weights = torch.from_numpy(np.ascontiguousarray(values)), torch.from_numpy(_weights(batches)).float()
+    labels = torch.from_numpy(np.concatenate([batch.labels for batch in batches])).float()
 
-    inputs = sparse.hstack([sparse.csr_array(values), words]).tocsr().astype(np.float32)
-    regression = LogisticRegression(C=strength, max_iter=300, tol=5e-4).fit(inputs, is_same, weights)
-    # A few passes keep the network from learning the labels' noise.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        neural = MLPClassifier((units,), alpha=1.5, batch_size=512, max_iter=epochs, random_state=0)
-        neural.fit(values, is_same, weights)
+    torch.manual_seed(0)
+    linear, hidden = torch.nn.Linear(len(means), 1), torch.nn.Linear(len(means), settings.units)
+    output = torch.nn.Linear(settings.units, 1, bias=False)
+    torch.nn.init.zeros_(linear.weight)
+    of_words = torch.zeros(words.shape[1] // len(Use), WORD_INPUTS.shape[1], requires_grad=True)
+    to_uses = torch.from_numpy(WORD_INPUTS.T).float()
+    groups = [
+        {"params": [*linear.parameters(), *hidden.parameters(), *output.parameters()]},
+        {"params": [of_words], "weight_decay": 0, "lr": _LEARNING_RATE / 2},
+    ]
+    optimiser = torch.optim.AdamW(groups, _LEARNING_RATE, weight_decay=settings.weight_decay, fused=True)
+    steps = [some for _ in range(settings.epochs) for some in torch.randperm(len(labels)).split(_BATCH)]
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / _WARM_UP_STEPS, 1 - n / len(steps)))
+    weights /= weights.mean()
+    for some in steps:
+        features, used = inputs[some], words[some.numpy()].tocoo()
+        owners, uses, counts = map(torch.from_numpy, (used.row, used.col, used.data))
+        scores = (linear(features) + output(hidden(features).relu()))[:, 0]
+        scores = scores.index_add(0, owners, (of_words @ to_uses).ravel().index_select(0, uses) * counts)
+        loss = torch.nn.functional.binary_cross_entropy_with_logits(scores, labels[some], weights[some])
+        optimiser.zero_grad()
+        (loss + _WORD_PENALTY * of_words.square().sum()).backward()
+        optimiser.step()
+        schedule.step()
 
-    # The mean of both, over unscaled features.
-    linear, of_words = np.split(regression.coef_[0] / 2, [len(names)])
-    linear, hidden = linear * scales, neural.coefs_[0].T * scales
-    intercept = (regression.intercept_[0] + neural.intercepts_[1][0]) / 2 - linear @ means
-    hidden_intercepts, output = neural.intercepts_[0] - hidden @ means, neural.coefs_[1][:, 0] / 2
-    return Network(np.array(names), intercept, linear, hidden, hidden_intercepts, output), of_words
+    # The same network over unscaled features.
+    direct, to_units = _array(linear.weight[0]) * scales, _array(hidden.weight) * scales
+    intercept, of_units = _array(linear.bias[0]) - direct @ means, _array(hidden.bias) - to_units @ means
+    network = Network(np.array(batches[0].names), intercept, direct, to_units, of_units, _array(output.weight[0]))
+    return network, _array(of_words @ to_uses)
 
 
 def _without(network: Network, name: str) -> Network:
@@ -77,9 +99,9 @@ def _without(network: Network, name: str) -> Network:
     return network._replace(names=network.names[kept], linear=network.linear[kept], hidden=network.hidden[:, kept])
 
 
-def _columns(features: Mapping[str, Floats], names: Sequence[str]) -> NDArray[np.float32]:
-    return np.array([features[name] for name in names], np.float32).T
+def _array(tensor: torch.Tensor) -> Floats:
+    return np.asarray(tensor.numpy(force=True), np.float64)
 
 
-def _weights(batches: Sequence[Batch]) -> NDArray[np.float32]:
-    return np.concatenate([batch.weights for batch in batches], dtype=np.float32)
+def _weights(batches: Sequence[Batch]) -> Floats:
+    return np.concatenate([batch.weights for batch in batches])

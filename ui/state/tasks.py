@@ -19,9 +19,9 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from reader.library import Library
 from reader.library.calls import LibraryCall
+from reader.memory import return_free_pages
 from reader.messages import Message, WinnowError
 from reader.workers import Priority, Worker, WorkerLostError
-from ui.desktop.memory import return_free_pages
 from ui.state.timers import every
 
 T = TypeVar("T")

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication
 
 from reader import program
 from reader.library.demo import fill_demo
+from reader.memory import return_large_blocks
 from reader.messages import tr
 from ui.cli.output import complain
 from ui.desktop.crashes import report_errors
-from ui.desktop.memory import return_large_blocks
 from ui.desktop.single_instance import SingleInstance
 from ui.desktop.tray import come_forward
 from ui.dialogs.prompts import tell

@@ -3,11 +3,11 @@
 from typing import Any, NamedTuple
 
 from reader.automation.matching.exact import ExactMatcher
-from reader.automation.matching.pairs import Ints, Matcher, Timeline
+from reader.automation.matching.pairs import Ints, Matcher, PairValues, Timeline
 from reader.automation.matching.similar import SimilarMatcher
 from reader.codes import automation as codes
 from reader.model.automation import DuplicateFilter, Key, Method
-from reader.model.features import Feature
+from reader.model.features import Feature, PairFeature
 from reader.text import has_words
 
 
@@ -16,6 +16,7 @@ class Needs(NamedTuple):
 
     key: Key | Feature  # what it compares
     lookback: int = 0  # for a method that weighs the articles around a pair: how far before the period it looks
+    of_pairs: PairFeature | None = None  # what it asks about some pairs
 
 
 def needs_of(filter: DuplicateFilter) -> Needs:
@@ -25,14 +26,15 @@ def needs_of(filter: DuplicateFilter) -> Needs:
         case Method.TITLE | Method.SIMILAR:
             return Needs(Key.TITLE)
         case Method.STORY:
+            from reader.automation.matching.same_story.cross_encoder import OPINION
             from reader.automation.matching.same_story.matcher import LOOKBACK
             from reader.automation.matching.same_story.sketch import SKETCH_VERSION, sketches
 
-            return Needs(Feature("sketch", SKETCH_VERSION, sketches), LOOKBACK)
+            return Needs(Feature("sketch", SKETCH_VERSION, sketches), LOOKBACK, OPINION)
 
 
-def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Any, feeds: Ints) -> Matcher:
-    """The matcher of a filter's method. `keys` holds, for each row of the timeline, what `needs_of` asks for."""
+def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Any, feeds: Ints, of_pairs: PairValues) -> Matcher:
+    """The matcher of a filter's method. `keys` and `of_pairs` give, by the timeline's rows, what `needs_of` asks."""
     match filter.method:
         case Method.URL if filter.ignore_tracking:
             from reader.automation.matching.urls import without_tracking
@@ -47,4 +49,4 @@ def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Any, feeds: I
         case Method.STORY:
             from reader.automation.matching.same_story.matcher import StoryMatcher
 
-            return StoryMatcher(timeline, keys, feeds, filter.precision)
+            return StoryMatcher(timeline, keys, feeds, filter.precision, of_pairs)

@@ -1,7 +1,8 @@
 """What a duplicate method provides, and the sorted-key join that spares it from comparing all pairs."""
 
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple, Protocol
 
@@ -13,11 +14,17 @@ from reader.messages import Message
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 Pairs = tuple[Ints, Ints]
+# A PairFeature of some earlier articles, each with a later one. It is NaN where it would cost too much.
+PairValues = Callable[[Ints, Ints], Sequence[float]]
 
 CHUNK = 100_000
 _ROW_BITS = 24
 _ROW_MASK = (1 << _ROW_BITS) - 1
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def no_values(earlier: Ints, later: Ints) -> Sequence[float]:
+    return [math.nan] * len(later)
 
 
 class Timeline:

@@ -7,12 +7,14 @@ import numpy as np
 
 from reader.automation.matching.pairs import Timeline
 from reader.automation.matching.same_story.corpus import Corpus
+from reader.automation.matching.same_story.cross_encoder import opinions
 from reader.automation.matching.same_story.matcher import StoryMatcher
 from reader.automation.matching.same_story.model import fitted_model
 from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import sketches
 from reader.automation.originals import Comparison, find_duplicates
 from reader.model.automation import DuplicateFilter, Method, Pool, Precision
+from reader.model.features import Content, ContentPair
 from reader.model.packed_values import PackedValues
 from reader.model.subscriptions import DAY, HOUR
 
@@ -32,15 +34,18 @@ def made_up_word(rng):
 
 
 def columns(articles):
+    """Their times, feeds and sketches, and the cross-encoder's opinions of pairs of them."""
     articles = [Article(article) if isinstance(article, str) else article for article in articles]
     feeds = [1000 + row if a.feed is None else a.feed for row, a in enumerate(articles)]
     times = [int(HOUR * (row / 2 if a.hours is None else a.hours)) for row, a in enumerate(articles)]
     urls = [f"https://site{feeds[row]}.example/{row}" if a.url is None else a.url for row, a in enumerate(articles)]
-    return (
-        np.array(times),
-        np.array(feeds),
-        PackedValues.of(sketches([(a.title, u, u, a.text) for a, u in zip(articles, urls, strict=True)])),
-    )
+    contents = [Content(a.title, url, url, a.text) for a, url in zip(articles, urls, strict=True)]
+
+    def of_pairs(earlier, later):
+        rows = zip(earlier, later, strict=True)
+        return opinions([ContentPair(contents[a], contents[b], times[b] - times[a]) for a, b in rows])
+
+    return np.array(times), np.array(feeds), PackedValues.of(sketches(contents)), of_pairs
 
 
 def hidden_in_a_large_library(articles, precision=Precision.MODERATE):
@@ -53,21 +58,23 @@ def hidden_in_a_large_library(articles, precision=Precision.MODERATE):
 
 
 def matcher(articles, precision=Precision.MODERATE, period=DAY):
-    times, feeds, keys = columns(articles)
-    return StoryMatcher(Timeline(times, period), keys, feeds, precision)
+    times, feeds, keys, of_pairs = columns(articles)
+    return StoryMatcher(Timeline(times, period), keys, feeds, precision, of_pairs)
 
 
 def score_of_last_with_first(articles):
-    times, feeds, keys = columns(articles)
+    times, feeds, keys, _ = columns(articles)
     scores = Scores(Corpus(keys, times, feeds), DAY, fitted_model())
     return scores.of_pairs(np.array([len(times) - 1]), np.array([0]))[0]
 
 
 def duplicates(articles, precision=Precision.MODERATE, period=DAY):
-    times, feeds, keys = columns(articles)
+    times, feeds, keys, of_pairs = columns(articles)
     ids = np.arange(len(times))
     filter = DuplicateFilter(method=Method.STORY, precision=precision, period=period)
-    return find_duplicates([Comparison(filter, Pool(ids, times, feeds, [True] * len(ids), keys))], ids, ids[:0])
+    return find_duplicates(
+        [Comparison(filter, Pool(ids, times, feeds, [True] * len(ids), keys), of_pairs)], ids, ids[:0]
+    )
 
 
 def hidden(articles, precision=Precision.MODERATE, period=DAY):

@@ -14,6 +14,7 @@ MOST_CANDIDATES = 10
 NEWS_LIFE = 2 * DAY
 # Less alike than this, articles hardly ever tell the same news: by the hours between them, and within one feed.
 _HOURS, _LEAST_SIMILARITIES = (2, 8, 24, 48), (0.12, 0.15, 0.2, 0.3)
+_WIDE_SIMILARITIES = (0.1, 0.12, 0.17, 0.25)  # a quarter more pairs, of which a few pass a low threshold
 _LEAST_SIMILARITY_IN_FEED = 0.22
 _ROWS_AT_ONCE = 200
 
@@ -24,12 +25,12 @@ _LOW_BITS = 0xFFFFF
 _FIRST, _LAST = 2, 2
 
 
-def most_similar(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int) -> Pairs:
+def most_similar(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int, is_wide: bool) -> Pairs:
     """(row, earlier row) for the articles most like each of these in title and text, best first."""
-    found = []
+    found, by_hours = [], _WIDE_SIMILARITIES if is_wide else _LEAST_SIMILARITIES
     for part in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
-        later, earlier, similarities = index.similar_before(part, seconds, min(_LEAST_SIMILARITIES))
-        least = np.interp((corpus.times[later] - corpus.times[earlier]) / HOUR, _HOURS, _LEAST_SIMILARITIES)
+        later, earlier, similarities = index.similar_before(part, seconds, min(by_hours))
+        least = np.interp((corpus.times[later] - corpus.times[earlier]) / HOUR, _HOURS, by_hours)
         least = np.maximum(least, _LEAST_SIMILARITY_IN_FEED * (corpus.feeds[later] == corpus.feeds[earlier]))
         order = np.lexsort((earlier, -similarities, later))
         order = order[similarities[order] >= least[order]]

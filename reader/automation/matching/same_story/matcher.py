@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, Timeline, join
-from reader.automation.matching.same_story.attention import fitted_attention
+from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, PairValues, Timeline, join
 from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among, is_repeated
+from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_page
 from reader.automation.matching.same_story.corpus import REPEAT_WINDOW, Corpus
 from reader.automation.matching.same_story.matches import Matches, Thresholds
 from reader.automation.matching.same_story.model import fitted_model
-from reader.automation.matching.same_story.scoring import Doubt, Scores
+from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import Field
 from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from reader.codes import same_story as codes
@@ -23,23 +23,24 @@ from reader.model.packed_values import PackedValues
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
 THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.3, other=0.0),
-    Precision.MODERATE: Thresholds(english=0.95, other=1.15),
-    Precision.STRICT: Thresholds(english=3.1, other=3.3),
+    Precision.LOOSE: Thresholds(english=-0.05, other=0.4, is_wide=True),
+    Precision.MODERATE: Thresholds(english=1.2, other=1.6),
+    Precision.STRICT: Thresholds(english=2.9, other=3.5),
 }
-_DOUBTFUL_WITHIN = 1.0  # log-odds of the threshold; the attention network seldom moves a score further
 
 
 class StoryMatcher:
     """The Matcher of Same story. Whether a pair matches depends only on the articles up to the later of the two."""
 
-    def __init__(self, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision) -> None:
+    def __init__(
+        self, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision, opinions: PairValues
+    ) -> None:
         self._timeline = timeline
         self._corpus = Corpus(sketches, timeline.times, feeds)
-        threshold = THRESHOLDS[precision].english
-        doubt = Doubt(fitted_attention(), threshold - _DOUBTFUL_WITHIN, threshold + _DOUBTFUL_WITHIN)
-        scores = Scores(self._corpus, timeline.period, fitted_model(), doubt)
-        self._matches = Matches(self._corpus, timeline, scores, THRESHOLDS[precision])
+        thresholds = THRESHOLDS[precision]
+        close_calls = CloseCalls(self._corpus, opinions, thresholds.english)
+        scores = Scores(self._corpus, timeline.period, fitted_model(), close_calls, thresholds.is_wide)
+        self._matches = Matches(self._corpus, timeline, scores, thresholds)
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
         others = probes if targets is None else targets

@@ -32,6 +32,7 @@ class Thresholds(NamedTuple):
 
     english: float
     other: float
+    is_wide: bool = False  # less similar articles are candidates too
 
 
 class Matches:
@@ -42,7 +43,9 @@ class Matches:
 
     def __init__(self, corpus: Corpus, timeline: Timeline, scores: Scores, thresholds: Thresholds) -> None:
         self._corpus, self._timeline, self._scores = corpus, timeline, scores
-        self._thresholds = np.where(corpus.have_cue(ENGLISH, np.arange(len(corpus))), *thresholds)
+        self._thresholds = np.where(
+            corpus.have_cue(ENGLISH, np.arange(len(corpus))), thresholds.english, thresholds.other
+        )
         self._copies = CopySearch(corpus, timeline)
         self._is_followed = np.zeros(len(corpus), np.bool_)
         self._indirect = PairSet()

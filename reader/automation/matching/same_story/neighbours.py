@@ -21,6 +21,7 @@ from reader.model.subscriptions import HOUR
 
 # Log-odds. Scores are kept within these bounds, and rows that were never compared count as the lower one.
 CERTAIN = 6.0
+ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
 _LEAST_PROMISING = -3.0
 _RELATED = -3.0
 _SURE = 1.5

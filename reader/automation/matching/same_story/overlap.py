@@ -59,12 +59,11 @@ class Side:
         partners = np.full(len(self.all_weights), -1)
         partners[mine] = theirs
         self.all_in_other = partners >= 0
-        self.all_in_other_title = np.append(other.all_in_title, False)[partners]
         partners = partners[self._titles]
         self.in_other = partners >= 0
         self.other_places = np.append(other.all_tokens.places, 0)[partners]
         self.other_flags = np.append(other.all_tokens.flags, 0)[partners]
-        self.in_other_title = self.all_in_other_title[self._titles]
+        self.in_other_title = np.append(other.all_in_title, False)[partners]
 
     def has(self, flag: int) -> Flags:
         return (self.flags & flag).astype(np.bool_)

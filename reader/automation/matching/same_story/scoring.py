@@ -2,37 +2,27 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, batches, on_two_threads
-from reader.automation.matching.same_story.attention import Attention
 from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NEWS_LIFE, most_similar
+from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.conflicts import in_conflict
 from reader.automation.matching.same_story.copies import same_headline, same_text
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.features import features
-from reader.automation.matching.same_story.lexicon import ENGLISH
 from reader.automation.matching.same_story.model import Model
-from reader.automation.matching.same_story.neighbours import CERTAIN, Neighbours
+from reader.automation.matching.same_story.neighbours import ALMOST_CERTAIN, CERTAIN, Neighbours
 from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
 from reader.automation.matching.same_story.word_index import WordIndex
+from reader.memory import return_free_pages
 
 # One word index serves at most this many rows, which bounds the memory.
 _BLOCK_ROWS = 10_000
 _MANY_ROWS = 2000  # as when a filter is saved, rather than in a refresh
-_ALMOST_CERTAIN = CERTAIN - 0.01  # only plain copies are certain
 _CLEAR_LEAD = 0.5
-
-
-class Doubt(NamedTuple):
-    """The scores that the attention network corrects. It is slow, so it gets only those near a threshold."""
-
-    attention: Attention
-    least: float
-    most: float
 
 
 class Scores:
@@ -41,9 +31,11 @@ class Scores:
     Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
     """
 
-    def __init__(self, corpus: Corpus, period: int, model: Model, doubt: Doubt | None = None) -> None:
-        self._corpus, self._reach, self._model, self._doubt = corpus, min(period, NEWS_LIFE), model, doubt
-        self._neighbours = Neighbours(corpus)
+    def __init__(
+        self, corpus: Corpus, period: int, model: Model, close_calls: CloseCalls | None = None, is_wide: bool = False
+    ) -> None:
+        self._corpus, self._reach, self._model, self._close_calls = corpus, min(period, NEWS_LIFE), model, close_calls
+        self._neighbours, self._is_wide = Neighbours(corpus), is_wide
         self._is_compared, self._is_scored = np.zeros((2, len(corpus)), np.bool_)
         self._scores = np.full((len(corpus), MOST_CANDIDATES), -CERTAIN, np.float32)
         self._index: WordIndex | None = None
@@ -74,7 +66,7 @@ class Scores:
     def _score_those_near(self, block: Ints, is_other: Flags) -> Ints:
         """Score the rows of a block that have one of the others as a candidate, and return them."""
         index = self._index_for(block)
-        later, earlier = most_similar(self._corpus, index, block, self._reach)
+        later, earlier = most_similar(self._corpus, index, block, self._reach, self._is_wide)
         rows = np.unique(later[is_other[earlier]])
         self._score_block(rows, index)
         return rows
@@ -88,6 +80,7 @@ class Scores:
             self._score_block(block, self._index_for(block))
         if len(rows) > _BLOCK_ROWS:
             self._index = None  # what follows needs its memory more
+            return_free_pages()
 
     def _blocks(self, rows: Ints) -> Iterator[Ints]:
         """The rows in runs that are close in time, so that one word index serves each."""
@@ -123,6 +116,12 @@ class Scores:
         partners = np.unique(self._neighbours.partners(self._neighbours.promising(rows)[0]))
         self._compare(partners[partners >= 0], index)
         _on_two_threads_if_many(self._score_in_context, rows)
+        scored = rows[self._scores[rows].max(axis=1) > -CERTAIN]
+        if self._close_calls:  # on this thread, which has the library open
+            self._scores[scored] = self._close_calls.settle(
+                self._neighbours, scored, self._scores[scored].astype(np.float64)
+            )
+        self._drop_lesser_matches(scored)
         self._is_scored[rows] = True
 
     def _score_in_context(self, rows: Ints) -> None:
@@ -130,22 +129,11 @@ class Scores:
         later, columns = neighbours.promising(rows)
         for part in batches(len(later), MOST_PAIRS):
             cells = later[part], columns[part]
-            scores = np.minimum(self._model.in_context.scores(neighbours.features(*cells)), _ALMOST_CERTAIN)
+            scores = np.minimum(self._model.in_context.scores(neighbours.features(*cells)), ALMOST_CERTAIN)
             scores -= neighbours.small_library_penalties(*cells)
             scores[neighbours.follow_a_conflict(*cells)] = -CERTAIN
             scores[neighbours.is_copy(*cells)] = CERTAIN
-            self._scores[cells] = self._corrected(neighbours.partners(*cells), later[part], scores)
-        self._drop_lesser_matches(np.unique(later))
-
-    def _corrected(self, earlier: Ints, later: Ints, scores: Floats) -> Floats:
-        if self._doubt:
-            attention, least, most = self._doubt
-            chosen = (least <= scores) & (scores < most) & are_english(self._corpus, earlier, later)
-            chosen &= self._neighbours.best_scores(earlier) < most  # any other is likely to be hidden itself
-            if chosen.any():
-                pairs = Overlap(self._corpus, earlier[chosen], later[chosen])
-                scores[chosen] = np.minimum(attention.corrected(pairs, scores[chosen]), _ALMOST_CERTAIN)
-        return scores
+            self._scores[cells] = scores
 
     def _drop_lesser_matches(self, rows: Ints) -> None:
         """Keep a row from hiding behind an older article when it clearly repeats another first report."""
@@ -161,7 +149,7 @@ class Scores:
         _on_two_threads_if_many(partial(self._compare_part, index), rows)
 
     def _compare_part(self, index: WordIndex, rows: Ints) -> None:
-        for pairs in candidate_pairs(self._corpus, index, rows, self._reach):
+        for pairs in candidate_pairs(self._corpus, index, rows, self._reach, self._is_wide):
             found, is_copy, is_barred = examine(pairs)
             self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, is_barred)
 
@@ -174,15 +162,12 @@ def _on_two_threads_if_many(work: Callable[[Ints], None], rows: Ints) -> None:
         on_two_threads(work, rows[::2], rows[1::2])
 
 
-def are_english(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
-    """A bare title often has no word that shows its language, so one article of a pair may tell for both."""
-    return corpus.have_cue(ENGLISH, earlier) | corpus.have_cue(ENGLISH, later)
-
-
-def candidate_pairs(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int) -> Iterator[Overlap]:
+def candidate_pairs(
+    corpus: Corpus, index: WordIndex, rows: Ints, seconds: int, is_wide: bool = False
+) -> Iterator[Overlap]:
     """These rows beside their candidates, in batches that keep each row's pairs together."""
     if len(rows):
-        later, earlier = most_similar(corpus, index, rows, seconds)
+        later, earlier = most_similar(corpus, index, rows, seconds, is_wide)
         cuts = np.searchsorted(later, later[MOST_PAIRS::MOST_PAIRS])
         for these, those in zip(np.split(earlier, cuts), np.split(later, cuts), strict=True):
             if len(these):

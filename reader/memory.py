@@ -1,4 +1,4 @@
-"""Keeps the window small between large jobs, such as searching for a common word or decoding a photograph."""
+"""Keeps a process small between large jobs, such as searching for a common word or decoding a photograph."""
 
 import ctypes
 import sys

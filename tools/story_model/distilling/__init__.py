@@ -1,1 +1,0 @@
-"""Fits Same story's attention network, from what a fine-tuned cross-encoder makes of many unlabelled pairs."""

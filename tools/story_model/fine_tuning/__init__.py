@@ -1,0 +1,1 @@
+"""Fits Same story's cross-encoder: a pretrained MiniLM, fine-tuned on what the two fitted steps leave in doubt."""
