@@ -65,6 +65,7 @@ def clean_system(options: argparse.Namespace) -> Iterator[CleanSystem]:
             command = ["debootstrap", "--variant=minbase", options.release, folder, options.mirror or mirror()]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             subprocess.run(["mount", "-t", "proc", "proc", system.path("/proc")], check=True)
+            subprocess.run(["mount", "-t", "sysfs", "-o", "ro", "sysfs", system.path("/sys")], check=True)
             system.path("/usr/sbin/policy-rc.d").write_text("#!/bin/sh\nexit 101\n")  # no package starts its service
             system.path("/usr/sbin/policy-rc.d").chmod(0o755)
             system.path("/dev/shm").chmod(0o1777)
