@@ -70,7 +70,13 @@ def test_a_mark_whose_answer_was_lost_is_not_sent_blindly_again(phone, laptop, r
     assert laptop.queued() == 1
     assert laptop.account.error
     seen = []
-    relay.hook = lambda call: (call.pass_on(), seen.append(phone.state()["a"]))
+
+    def note_before_answering(call):
+        answer = call.forward()
+        seen.append(phone.state()["a"])
+        call.answer(*answer)
+
+    relay.hook = note_before_answering
     getattr(laptop, how)()
     assert set(seen) == {(True, False)}
     assert (laptop.queued(), laptop.account.error) == (0, None)
