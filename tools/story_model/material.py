@@ -11,7 +11,7 @@ from tools.story_model.articles import Articles
 from tools.story_model.days import LabelledDays, labelled_days, near_test_days, rows_before
 from tools.story_model.examples import Batch, Library, batches_of_pairs, libraries_of, library_of_stream, parts_of
 from tools.story_model.pairs import labelled_pairs, stream_names
-from tools.story_model.streams import labelled_stream, labelled_stream_names
+from tools.story_model.streams import labelled_stream
 
 
 class Stretch(NamedTuple):
@@ -28,7 +28,7 @@ class Stretch(NamedTuple):
 def gather(streams: Path) -> tuple[list[Stretch], list[Batch]]:
     """The stretches, and the pairs that were labelled alone. Neither has anything near the test days."""
     all_days, stretches, of_pairs = labelled_days(streams, "fit"), [], list[Batch]()
-    for name in sorted({*stream_names(), *labelled_stream_names()}):
+    for name in sorted({*stream_names(), *(days.stream for days in all_days)}):
         articles = Articles.of(load(streams / f"{name}.jsonl.gz"))
         is_usable = ~np.array(list(map(near_test_days(streams, name), articles.times.tolist())))
         own_days = [days for days in all_days if days.stream == name]

@@ -73,7 +73,7 @@ def _fit(batches: Sequence[Batch], words: sparse.csr_array, settings: _Settings)
     ]
     optimiser = torch.optim.AdamW(groups, _LEARNING_RATE, weight_decay=settings.weight_decay, fused=True)
     steps = [some for _ in range(settings.epochs) for some in torch.randperm(len(labels)).split(_BATCH)]
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / _WARM_UP_STEPS, 1 - n / len(steps)))
+    schedule = warm_up_then_decay(optimiser, _WARM_UP_STEPS, len(steps))
     weights /= weights.mean()
     for some in steps:
         features, used = inputs[some], words[some.numpy()].tocoo()
@@ -91,6 +91,11 @@ def _fit(batches: Sequence[Batch], words: sparse.csr_array, settings: _Settings)
     intercept, of_units = _array(linear.bias[0]) - direct @ means, _array(hidden.bias) - to_units @ means
     network = Network(np.array(batches[0].names), intercept, direct, to_units, of_units, _array(output.weight[0]))
     return network, _array(of_words @ to_uses)
+
+
+def warm_up_then_decay(optimiser: torch.optim.Optimizer, warm_up: int, steps: int) -> torch.optim.lr_scheduler.LambdaLR:
+    """A learning rate that rises over the first steps, and falls to 0 by the last."""
+    return torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / warm_up, 1 - n / steps))
 
 
 def _without(network: Network, name: str) -> Network:

@@ -24,10 +24,6 @@ class LabelledStream(NamedTuple):
     is_doubtful: Flags
 
 
-def labelled_stream_names() -> list[str]:
-    return sorted(path.stem for path in FOLDER.glob("*.tsv"))
-
-
 def labelled_stream(name: str, length: int) -> LabelledStream:
     rows, first_rows, doubts = np.loadtxt(FOLDER / f"{name}.tsv", np.int64, skiprows=1, unpack=True)
     news, is_doubtful = np.arange(length), np.zeros(length, np.bool_)

@@ -9,6 +9,7 @@ import torch
 from reader.automation.matching.same_story.arrays import batches
 from tools.story_model.fine_tuning.examples import Example
 from tools.story_model.fine_tuning.network import CrossEncoder
+from tools.story_model.networks import warm_up_then_decay
 
 _BATCH, _LEARNING_RATE, _WARM_UP_STEPS = 40, 1.1e-4, 50
 _SHARE_KNOWN = 0.5  # of the score, which is added to the model's log-odds so that it learns the rest
@@ -23,7 +24,7 @@ def fine_tune(examples: Sequence[Example]) -> CrossEncoder:
     weights, fast_weights = ([each for each in one.parameters() if each.requires_grad] for one in (model, fast))
     steps = _of_like_lengths(examples)
     optimiser = torch.optim.AdamW(weights, _LEARNING_RATE, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda n: min((n + 1) / _WARM_UP_STEPS, 1 - n / len(steps)))
+    schedule = warm_up_then_decay(optimiser, _WARM_UP_STEPS, len(steps))
     for some in steps:
         inputs = torch.nn.utils.rnn.pad_sequence([torch.from_numpy(each.inputs.T) for each in some], batch_first=True)
         scores, labels = torch.tensor([(each.score, each.label) for each in some]).T

@@ -1,6 +1,7 @@
 """Chooses the English pairs that are worth the cross-encoder's time, and works its opinions into their scores."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reader.automation.matching.pairs import Ints, PairValues
 from reader.automation.matching.same_story.arrays import Floats
@@ -26,9 +27,9 @@ class CloseCalls:
         self._least = threshold - np.interp(threshold, _BY_THRESHOLD, _BELOW)
         self._most = threshold + np.interp(threshold, _BY_THRESHOLD, _ABOVE)
 
-    def settle(self, neighbours: Neighbours, rows: Ints, scores: Floats) -> Floats:
+    def settle(self, neighbours: Neighbours, rows: Ints, scores: NDArray[np.floating]) -> Floats:
         """The scores of these rows with their candidates, once each row's close calls are read, likeliest first."""
-        partners, scores = neighbours.partners(rows), scores.copy()
+        partners, scores = neighbours.partners(rows), scores.astype(np.float64)
         is_unread = (self._least <= scores) & (scores < self._most)
         # A bare title often has no word that shows its language, so one article of a pair may tell for both.
         is_unread &= self._corpus.have_cue(ENGLISH, rows)[:, None] | self._corpus.have_cue(ENGLISH, partners)

@@ -30,7 +30,7 @@ THRESHOLDS = {
 
 
 class StoryMatcher:
-    """The Matcher of Same story. Whether a pair matches depends only on the articles up to the later of the two."""
+    """The Matcher of Same story. A match depends only on the articles up to the pair's later, and on the opinions."""
 
     def __init__(
         self, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision, opinions: PairValues

@@ -118,9 +118,7 @@ class Scores:
         _on_two_threads_if_many(self._score_in_context, rows)
         scored = rows[self._scores[rows].max(axis=1) > -CERTAIN]
         if self._close_calls:  # on this thread, which has the library open
-            self._scores[scored] = self._close_calls.settle(
-                self._neighbours, scored, self._scores[scored].astype(np.float64)
-            )
+            self._scores[scored] = self._close_calls.settle(self._neighbours, scored, self._scores[scored])
         self._drop_lesser_matches(scored)
         self._is_scored[rows] = True
 
