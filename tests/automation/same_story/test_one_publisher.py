@@ -141,3 +141,18 @@ def test_variants_in_two_feeds_of_one_shop(precision):
 def test_one_feed_of_many_publishers_has_copies(url, precision):
     titles = [f"Harbour bridge closes after inspectors find cracked cables - {name}" for name in ("Halden", "Varga")]
     assert hidden([Article(title, feed=1, url=url.format(n)) for n, title in enumerate(titles)], precision) == {1: 0}
+
+
+def test_the_daily_episodes_of_a_show_with_a_standard_text(precision):
+    text = (
+        "Dawnwords: your morning dose of courage and gratitude from Brother Ambrose of Halden Abbey, every single day."
+    )
+    titles = "Dawnwords [#1402] Gratitude", "Dawnwords [#1403] Courage"
+    assert hidden([Article(title, text, feed=1, hours=23.9 * day) for day, title in enumerate(titles)], precision) == {}
+
+
+def test_a_daily_round_up_in_two_feeds_of_one_site(precision):
+    title = "Halden floods: the most important events of the last hours"
+    texts = "Day 14. Engineers shut the harbour bridge.", "Day 15. Schools reopen as the river falls."
+    urls = "https://post.example/world/1", "https://post.example/world/2"
+    assert hidden([Article(title, texts[day], hours=22 * day, url=urls[day]) for day in (0, 1)], precision) == {}

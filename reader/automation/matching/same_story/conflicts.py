@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from reader.automation.matching.pairs import Flags
 from reader.automation.matching.same_story.arrays import Floats
 from reader.automation.matching.same_story.background import LEAST_TELLING_WEIGHT, background
-from reader.automation.matching.same_story.copies import is_column
+from reader.automation.matching.same_story.copies import REPOSTING_HOURS, is_column
 from reader.automation.matching.same_story.developments import FOLLOW_UP_HOURS, adds, is_decided, turning_points
 from reader.automation.matching.same_story.lexicon import (
     CASELESS,
@@ -79,7 +79,8 @@ def _of_templates(pairs: Overlap, likeness: _Likeness) -> dict[str, Flags]:
     names = [_may_be_name(side) & ~side.in_other & _is_headline(side, pairs) for side in pairs.sides]
     figures = [side.is_figure & ~side.in_other_title for side in pairs.sides]
     instalments = [side.any(side.has(INSTALMENT) & ~side.in_other_title) for side in pairs.sides]
-    is_series = pairs.same_feed & ~pairs.share(Field.OPENING) & ~pairs.is_renamed
+    is_retitled = pairs.is_renamed | pairs.share(Field.OPENING) & (pairs.hours <= REPOSTING_HOURS)
+    is_series = pairs.same_feed & ~is_retitled
     other_number = is_series & _in_both(pairs, figures) | is_close & _have_other_figures(pairs)
     other_number |= is_template & _fill_one_slot(pairs, figures)
     may_name_another = is_template & ~pairs.is_renamed

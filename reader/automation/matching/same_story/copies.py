@@ -10,7 +10,7 @@ from reader.automation.matching.same_story.lexicon import AFFIX, IN_TEXT, KINDS
 from reader.automation.matching.same_story.overlap import Overlap
 from reader.automation.matching.same_story.series import is_product_name
 from reader.automation.matching.same_story.sketch import Field
-from reader.model.subscriptions import DAY
+from reader.model.subscriptions import DAY, HOUR
 
 # Anything less may well be written twice: "Morning briefing", "Alan Wake review".
 _LEAST_HEADLINE_TOKENS = 5
@@ -24,7 +24,7 @@ _LEAST_SHORT_TEXT_WEIGHT = 1.0
 _LEAST_TEXT_SHARE = 0.85
 _LEAST_RELATED_SHARE = 0.05
 _RETITLING_HOURS = 24
-_REPOSTING_HOURS = 12
+REPOSTING_HOURS = 12
 # The share of a title that its text must have, to be about it.
 _LEAST_RELEVANCE = 0.15
 
@@ -57,7 +57,9 @@ def same_headline(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
     earlier, later = earlier[same], later[same]
     same_publisher = corpus.same_publisher(earlier, later)
     same_feed = same_publisher & (corpus.feeds[earlier] == corpus.feeds[later])
-    is_soon = corpus.times[later] - corpus.times[earlier] <= _HEADLINE_LIFE
+    # One site may put the next day's edition of a column into another of its feeds.
+    life = np.where(same_publisher & ~corpus.share(Field.TEXT, earlier, later), REPOSTING_HOURS * HOUR, _HEADLINE_LIFE)
+    is_soon = corpus.times[later] - corpus.times[earlier] <= life
     is_reposted = _repeats_its_own_text(corpus, earlier, later)
     is_copy = np.where(same_feed, is_reposted & corpus.share(Field.TEXT, earlier, later), is_reposted | is_soon)
     # What a publisher puts around its own headline names no other publisher: it may be a colour or a size.
@@ -80,11 +82,12 @@ def edited_headline(pairs: Overlap) -> Flags:
 
 
 def is_column(pairs: Overlap) -> Flags:
-    """A headline that one feed uses again much later, often, or over an unrelated text, unless it is a repost."""
+    """A headline that one site uses again much later, or one feed often or over an unrelated text; no repost."""
     shorter = pairs.shorter_text_weight
     is_unrelated = (shorter >= _LEAST_SHORT_TEXT_WEIGHT) & (pairs.shared_text_weight < _LEAST_RELATED_SHARE * shorter)
-    recurs: Flags = pairs.same_feed & pairs.share(Field.HEADLINE)
-    recurs &= is_unrelated | (pairs.hours > _REPOSTING_HOURS) | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS)
+    recurs: Flags = pairs.same_feed & (is_unrelated | (pairs.repeats(Field.HEADLINE) > _MOST_REPEATS))
+    recurs |= (pairs.same_feed | pairs.same_publisher) & (pairs.hours > REPOSTING_HOURS)
+    recurs &= pairs.share(Field.HEADLINE)
     recurs[recurs] = ~_repeats_its_own_text(pairs.corpus, pairs.earlier.rows[recurs], pairs.later.rows[recurs])
     return recurs
 
