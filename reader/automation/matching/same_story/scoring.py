@@ -39,6 +39,9 @@ class Scores:
         self._is_compared, self._is_scored = np.zeros((2, len(corpus)), np.bool_)
         self._scores = np.full((len(corpus), MOST_CANDIDATES), -CERTAIN, np.float32)
         self._index: WordIndex | None = None
+        # The index of a refresh's arrivals outlasts those of old articles that they copy.
+        self._of_arrivals: WordIndex | None = None
+        self._first_near_arrivals = 0
 
     def at_least(self, thresholds: Floats, rows: Ints) -> tuple[Ints, Ints, Floats]:
         """(row, earlier row, score) for the pairs that reach their row's threshold, of one for each corpus row."""
@@ -75,7 +78,7 @@ class Scores:
         rows = rows[~self._is_scored[rows]]
         blocks = list(self._blocks(rows))
         if len(blocks) == 1 and not self._is_scored.any():
-            self._index = self._index_around(rows)
+            self._index_arrivals(rows)
         for block in blocks:
             self._score_block(block, self._index_for(block))
         if len(rows) > _BLOCK_ROWS:
@@ -86,22 +89,27 @@ class Scores:
         """The rows in runs that are close in time, so that one word index serves each."""
         while len(rows):
             gaps = np.flatnonzero(np.diff(self._corpus.times[rows]) > 3 * NEWS_LIFE) + 1
-            length = min([*gaps[:1], np.searchsorted(rows, rows[0] + _BLOCK_ROWS)])
+            older = np.searchsorted(rows, self._first_near_arrivals) or len(rows)
+            length = min([*gaps[:1], older, np.searchsorted(rows, rows[0] + _BLOCK_ROWS)])
             yield rows[:length]
             rows = rows[length:]
 
     def _index_for(self, block: Ints) -> WordIndex:
-        if not (self._index and self._index.serves(self._oldest_needed(block[0]), block[-1])):
+        first, last = self._oldest_needed(block[0]), block[-1]
+        if self._of_arrivals and self._of_arrivals.serves(first, last):
+            return self._of_arrivals
+        if not (self._index and self._index.serves(first, last)):
             self._index = None  # two at once would double the memory
-            self._index = WordIndex(self._corpus, self._oldest_needed(block[0]), block[-1])
+            self._index = WordIndex(self._corpus, first, last)
         return self._index
 
-    def _index_around(self, arrivals: Ints) -> WordIndex:
-        """One that also serves what is asked next: the rows that these repeat, and those that may repeat them."""
+    def _index_arrivals(self, arrivals: Ints) -> None:
+        """The index also serves what is asked next: the rows that these repeat, and those that may repeat them."""
         times, last = self._corpus.times, int(arrivals[-1])
         if len(arrivals) < _MANY_ROWS:
             last = int(np.searchsorted(times, times[last] + self._reach, "right")) - 1
-        return WordIndex(self._corpus, self._oldest_needed(self._oldest_candidate(arrivals[0])), last)
+        self._first_near_arrivals = self._oldest_candidate(arrivals[0])
+        self._of_arrivals = WordIndex(self._corpus, self._oldest_needed(self._first_near_arrivals), last)
 
     def _oldest_candidate(self, row: int) -> int:
         return int(self._corpus.first_within(self._reach, np.array([row]))[0])
