@@ -1,32 +1,34 @@
 """Measures models on fitted days that they have not seen, at the shipped thresholds and at a range of others."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from reader.automation.matching.pairs import Ints, PairValues, Timeline
+from reader.automation.matching.pairs import Ints, PairValues, Timeline, no_values
 from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.cross_encoder import opinions
-from reader.automation.matching.same_story.matcher import THRESHOLDS
-from reader.automation.matching.same_story.matches import Matches, Thresholds
+from reader.automation.matching.same_story.matches import Matches
 from reader.automation.matching.same_story.model import Model
 from reader.automation.matching.same_story.scoring import Scores
+from reader.automation.matching.same_story.thresholds import THRESHOLDS, Thresholds
 from reader.model.subscriptions import DAY
 from tools.story_model.articles import Articles
-from tools.story_model.examples import UNLABELLED, Library
+from tools.story_model.examples import UNLABELLED
+from tools.story_model.material import Stretch
 from tools.story_model.tally import Tally
 
 
-def cross_validate(unseen: Iterable[tuple[Sequence[Library], Model]]) -> None:
-    """Print the figures of each language and kind of library, given the libraries of each set of days and its model."""
+def cross_validate(unseen: Iterable[tuple[Stretch, Model]], with_opinions: bool) -> None:
+    """Print the figures of each language and kind of library, given each set of days and its model."""
     shipped = {precision.value: thresholds for precision, thresholds in reversed(THRESHOLDS.items())}
-    named = {f"{step / 2:.1f}": Thresholds(step / 2, step / 2, is_wide=step < 2) for step in range(-2, 9)} | shipped
+    named = {f"{step:.1f}": Thresholds(step, step, step, step < 1) for step in np.arange(-1, 4.5, 0.5)} | shipped
     tallies: defaultdict[tuple[str, str, str], Tally] = defaultdict(Tally)
-    for libraries, model in unseen:
-        for library in libraries:
+    for stretch, model in unseen:
+        for library in stretch.of_days:
+            values = _remembered_opinions(library.articles) if with_opinions else no_values
             news = {row: label for row, label in enumerate(library.news.tolist()) if label != UNLABELLED}
-            hidden = _hidden(library.articles, min(news), model, named.values())
+            hidden = _hidden(library.articles, min(news), model, values, named.values())
             for name, originals in zip(named, hidden, strict=True):
                 tallies[library.language, library.kind.name, name].add(news, originals)
     for (language, kind, name), tally in tallies.items():
@@ -34,13 +36,14 @@ def cross_validate(unseen: Iterable[tuple[Sequence[Library], Model]]) -> None:
 
 
 def _hidden(
-    articles: Articles, first_row: int, model: Model, all_thresholds: Iterable[Thresholds]
+    articles: Articles, first_row: int, model: Model, values: PairValues, all_thresholds: Iterable[Thresholds]
 ) -> Iterator[dict[int, int]]:
     """At each threshold, the original of each row that a one-day filter would hide: its oldest visible match."""
-    corpus, timeline, remembered = articles.corpus(), Timeline(articles.times, DAY), _remembered_opinions(articles)
+    corpus, timeline = articles.corpus(), Timeline(articles.times, DAY)
     for thresholds in all_thresholds:
-        scores = Scores(corpus, DAY, model, CloseCalls(corpus, remembered, thresholds.english), thresholds.is_wide)
-        matches = Matches(corpus, timeline, scores, thresholds).before(np.arange(first_row, len(corpus)))
+        of_rows = thresholds.of_rows(corpus)
+        scores = Scores(corpus, DAY, model, CloseCalls(corpus, values, of_rows), thresholds.is_wide)
+        matches = Matches(corpus, timeline, scores, of_rows).before(np.arange(first_row, len(corpus)))
         originals: dict[int, int] = {}
         for later, earlier in sorted(np.column_stack(matches).tolist()):
             if earlier >= first_row and earlier not in originals:

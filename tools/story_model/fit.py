@@ -17,9 +17,9 @@ from tools.story_model.articles import Articles
 from tools.story_model.cross_validation import cross_validate
 from tools.story_model.days import near_test_days
 from tools.story_model.examples import UNLABELLED, Batch, Library
-from tools.story_model.fine_tuning.examples import examples_of, is_held_out
+from tools.story_model.fine_tuning.examples import examples_of_days, examples_of_streams, is_held_out
 from tools.story_model.fine_tuning.export import export
-from tools.story_model.fine_tuning.training import fine_tune
+from tools.story_model.fine_tuning.training import FineTuning
 from tools.story_model.material import Stretch, gather
 from tools.story_model.networks import fit_alone, fit_in_context
 from tools.story_model.pairs import stream_names
@@ -67,11 +67,21 @@ def _count_words(streams: Path) -> None:
     write_background(RESOURCES / "background.npz", corpora)
 
 
+def _fine_tune(stretches: Sequence[Stretch], models: Sequence[Model]) -> None:
+    """Measure a cross-encoder on the days that it has not seen, then write one that has seen all."""
+    tuning = FineTuning(examples_of_streams(stretches, models))
+    sets = list(zip(stretches, models, strict=True))
+    seen = [each for one in sets if not is_held_out(one[0].days) for each in examples_of_days(*one)]
+    export(tuning.finished_on(seen), RESOURCES)
+    cross_validate([one for one in sets if is_held_out(one[0].days)], with_opinions=True)
+    export(tuning.finished_on([each for one in sets for each in examples_of_days(*one)]), RESOURCES)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("streams", type=Path, help="the folder that holds the streams, as NAME.jsonl.gz")
     parser.add_argument("--count-words", action="store_true", help="first count words anew, as after a new stemmer")
-    parser.add_argument("--fine-tune", action="store_true", help="then refit the cross-encoder, in half an hour")
+    parser.add_argument("--fine-tune", action="store_true", help="then refit the cross-encoder, in about 90 minutes")
     arguments = parser.parse_args()
 
     if arguments.count_words:
@@ -80,13 +90,9 @@ def main() -> None:
     model, held_out = fit(stretches, of_pairs)
     np.savez_compressed(RESOURCES / "model.npz", allow_pickle=False, **model.arrays())
     if arguments.fine_tune:
-        export(fine_tune(examples_of(stretches, held_out)), RESOURCES)
-    unseen = [
-        (stretch.of_days, its_model)
-        for stretch, its_model in zip(stretches, held_out, strict=True)
-        if stretch.days.language != "en" or is_held_out(stretch.days)
-    ]
-    cross_validate(unseen)
+        _fine_tune(stretches, held_out)
+    else:  # the shipped cross-encoder has seen all these days
+        cross_validate(zip(stretches, held_out, strict=True), with_opinions=False)
 
 
 if __name__ == "__main__":

@@ -50,13 +50,20 @@ def test_a_close_call_is_settled_by_reading_it(library, stand, read, title, hidd
     [
         (REPORT, REPORT),
         (REPORT, "Lindale airport shuts its runway after a fuel spill"),
-        ("Pożar zniszczył zabytkowy ratusz w Sandomierzu", "Zabytkowy ratusz w Sandomierzu w ogniu"),
+        ("Požár zničil historickou radnici v Olomouci", "Historická radnice v Olomouci je v plamenech"),
     ],
 )
 def test_clear_cases_and_other_languages_are_not_read(library, stand, read, titles):
     library.automation.save_filter(FILTER)
     publish(stand, *titles)
     assert read == []
+
+
+def test_a_polish_close_call_is_read(library, stand, read):
+    titles = "Pożar zniszczył zabytkowy ratusz w Sandomierzu", "Spłonął zabytkowy ratusz w Sandomierzu"
+    library.automation.save_filter(FILTER)
+    publish(stand, *titles)
+    assert read == [titles]
 
 
 def test_a_save_reuses_the_opinions_of_its_preview(library, stand, read):

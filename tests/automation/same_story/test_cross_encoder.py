@@ -40,6 +40,20 @@ def test_every_rewording_is_likelier_than_every_other_angle():
     assert min(rewordings) > max(angles)
 
 
+def test_every_polish_rewording_is_likelier_than_every_other_angle():
+    report = Content("Burmistrz Lipowa odwołał komendanta straży po wycieku akt", "", "", "")
+    rewordings = ["Komendant straży w Lipowie zwolniony za wyciek dokumentów", "Szef straży w Lipowie stracił pracę"]
+    angles = [
+        "Żona odwołanego komendanta z Lipowa prosi o spokój",
+        "Związkowcy grożą strajkiem po odwołaniu komendanta",
+    ]
+    same, other = (
+        opinions([ContentPair(report, report._replace(title=title), HOUR) for title in titles])
+        for titles in (rewordings, angles)
+    )
+    assert min(same) > max(other)
+
+
 def test_an_opinion_does_not_depend_on_the_other_pairs():
     pairs = list(map(after_report, REWORDINGS + ANGLES))
     assert opinions(pairs * 3) == [opinions([pair])[0] for pair in pairs] * 3
@@ -58,10 +72,10 @@ def test_words_are_split_into_known_pieces(text, pieces):
     assert spelled(pieces_of(text)) == pieces
 
 
-def test_a_text_loses_its_addresses_and_its_title():
-    text = "Chief sacked Article URL: https://post.example/1 He left today"
+def test_a_text_loses_its_addresses_its_title_and_its_filler():
+    text = "Chief sacked Article URL: https://post.example/1 He left the force, today"
     pieces, is_later = encode(after_report("Chief sacked", text, hours=5))
-    assert spelled(pieces[is_later == 1]) == "4 chief sacked | he left today [SEP]"
+    assert spelled(pieces[is_later == 1]) == "4 chief sacked | he left force today [SEP]"
 
 
 def test_a_long_title_leaves_room_for_the_text():

@@ -151,3 +151,12 @@ def test_words_of_opposite_outcomes_may_be_said_of_different_things():
         ),
     ]
     assert hidden_in_a_large_library(articles, Precision.LOOSE) == {1: 0}
+
+
+@every_precision
+def test_a_polish_round_up_is_no_certain_copy_of_the_report_that_it_opens_with(precision):
+    text = (
+        "Inżynierowie zamknęli w poniedziałek most portowy w Lipowie, gdy kontrola wykazała pęknięcia w sześciu linach."
+    )
+    articles = [Article("Most portowy zamknięty po kontroli", text), Article("Najważniejsze wydarzenia dnia", text)]
+    assert "The same text under another headline" not in reasons(articles, precision)

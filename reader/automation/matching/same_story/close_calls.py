@@ -1,4 +1,4 @@
-"""Chooses the English pairs that are worth the cross-encoder's time, and works its opinions into their scores."""
+"""Chooses the pairs that are worth the cross-encoder's time, and works its opinions into their scores."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,9 +6,10 @@ from numpy.typing import NDArray
 from reader.automation.matching.pairs import Ints, PairValues
 from reader.automation.matching.same_story.arrays import Floats
 from reader.automation.matching.same_story.corpus import Corpus
-from reader.automation.matching.same_story.lexicon import ENGLISH
+from reader.automation.matching.same_story.lexicon import ENGLISH, POLISH
 from reader.automation.matching.same_story.neighbours import ALMOST_CERTAIN, Neighbours
 
+_READABLE = ENGLISH | POLISH
 # All in log-odds. By the threshold: how far below and above it a score is close. High scores are seldom overturned.
 _BY_THRESHOLD, _BELOW, _ABOVE = (0.0, 1.2, 3.2), (1.75, 1.25, 0.5), (2.5, 2.0, 0.75)
 # An earlier article that scores this far above the threshold with one of its own candidates is likely to be hidden.
@@ -16,24 +17,24 @@ _LIKELY_HIDDEN = 0.75
 _CLEAR_MATCH = 0.25
 _MOST_READ = 3  # for one article
 # A logistic regression, on days that neither the score nor the cross-encoder had learnt from.
-_OF_SCORE, _OF_OPINION, _INTERCEPT = 0.55, 0.75, 0.15
+_OF_SCORE, _OF_OPINION, _INTERCEPT = 0.58, 0.68, 0.05
 
 
 class CloseCalls:
-    """Settles the scores near one threshold. A pair that gets no opinion keeps its score."""
+    """Settles the scores near their rows' thresholds. A pair that gets no opinion keeps its score."""
 
-    def __init__(self, corpus: Corpus, opinions: PairValues, threshold: float) -> None:
-        self._corpus, self._opinions, self._threshold = corpus, opinions, threshold
-        self._least = threshold - np.interp(threshold, _BY_THRESHOLD, _BELOW)
-        self._most = threshold + np.interp(threshold, _BY_THRESHOLD, _ABOVE)
+    def __init__(self, corpus: Corpus, opinions: PairValues, thresholds: Floats) -> None:
+        self._corpus, self._opinions, self._thresholds = corpus, opinions, thresholds
 
     def settle(self, neighbours: Neighbours, rows: Ints, scores: NDArray[np.floating]) -> Floats:
         """The scores of these rows with their candidates, once each row's close calls are read, likeliest first."""
         partners, scores = neighbours.partners(rows), scores.astype(np.float64)
-        is_unread = (self._least <= scores) & (scores < self._most)
+        thresholds = self._thresholds[rows, None]
+        is_unread = scores >= thresholds - np.interp(thresholds, _BY_THRESHOLD, _BELOW)
+        is_unread &= scores < thresholds + np.interp(thresholds, _BY_THRESHOLD, _ABOVE)
         # A bare title often has no word that shows its language, so one article of a pair may tell for both.
-        is_unread &= self._corpus.have_cue(ENGLISH, rows)[:, None] | self._corpus.have_cue(ENGLISH, partners)
-        is_unread &= neighbours.best_scores(partners) < self._threshold + _LIKELY_HIDDEN
+        is_unread &= self._corpus.have_cue(_READABLE, rows)[:, None] | self._corpus.have_cue(_READABLE, partners)
+        is_unread &= neighbours.best_scores(partners) < thresholds + _LIKELY_HIDDEN
         for _ in range(_MOST_READ):
             if not is_unread.any():
                 break
@@ -45,7 +46,7 @@ class CloseCalls:
             settled = np.minimum(settled, ALMOST_CERTAIN)
             scores[cells], is_unread[cells] = np.where(np.isnan(opinions), scores[cells], settled), False
             # After a clear match the row's other close calls are not read, and so must not take its place.
-            matched = lines[settled >= self._threshold + _CLEAR_MATCH]
-            capped = np.minimum(scores[matched], self._threshold - _CLEAR_MATCH)
+            matched = lines[settled >= thresholds[lines, 0] + _CLEAR_MATCH]
+            capped = np.minimum(scores[matched], thresholds[matched] - _CLEAR_MATCH)
             scores[matched], is_unread[matched] = np.where(is_unread[matched], capped, scores[matched]), False
         return scores

@@ -1,4 +1,4 @@
-"""A small language model that reads two English articles together, and says whether they tell the same news.
+"""A small language model that reads two English or Polish articles together, and says whether they tell the same news.
 
 It sees what counts of shared words cannot: that "expel" says what "oust" does, and that "to rule" is not "rules".
 A pair takes it milliseconds, so it gets only close calls, and its opinions are stored.
@@ -16,15 +16,17 @@ from typing import Any
 import numpy as np
 
 from reader.automation.matching.pairs import Ints
+from reader.automation.matching.same_story.glossary import glossed, is_polish
 from reader.automation.matching.same_story.word_pieces import pieces_of, vocabulary
 from reader.memory import return_free_pages
 from reader.model.features import Content, ContentPair, PairFeature
 from reader.model.subscriptions import HOUR
 
 INPUTS = ("pieces", "is_later")
-_TITLE_PIECES, _TEXT_PIECES, _MOST_CHARACTERS = 26, 20, 200
+_TITLE_PIECES, _TEXT_PIECES, _MOST_CHARACTERS = 26, 30, 240
 _HOURS = (0, 1, 2, 4, 8, 16)  # the time between the two is rounded down to one of these
 _ADDRESS = re.compile(r"(?:\w+ URL: )?https?://\S+")
+_FILLER = re.compile(r"\b(?:the|an?) |, ", re.IGNORECASE)  # left out of texts, since every piece takes time
 _MOST_THREADS = 8
 _DECIMALS = 3
 
@@ -41,21 +43,28 @@ def opinions(pairs: Sequence[ContentPair]) -> list[float]:
         return list(threads.map(opinion, encoded))
 
 
-OPINION = PairFeature("opinion", 1, opinions)
+OPINION = PairFeature("opinion", 2, opinions)
 
 
 def encode(pair: ContentPair) -> Ints:
     """A row for each of the model's INPUTS."""
     known, hours = vocabulary(), _HOURS[bisect_right(_HOURS, pair.seconds / HOUR) - 1]
-    earlier = [known["[CLS]"], *_pieces(pair.earlier), known["[SEP]"]]
-    later = [known[str(hours)], *_pieces(pair.later), known["[SEP]"]]
+    parts, separator = [*_title_and_text(pair.earlier), *_title_and_text(pair.later)], "|"
+    if is_polish(" ".join(parts)):
+        parts, separator = list(map(glossed, parts)), "~"  # tells the model that the English is word by word
+    earlier = [known["[CLS]"], *_pieces(parts[0], separator, parts[1]), known["[SEP]"]]
+    later = [known[str(hours)], *_pieces(parts[2], separator, parts[3]), known["[SEP]"]]
     return np.array([earlier + later, [0] * len(earlier) + [1] * len(later)], np.int64)
 
 
-def _pieces(article: Content) -> list[int]:
+def _title_and_text(article: Content) -> tuple[str, str]:
     text = _ADDRESS.sub("", article.text).strip().removeprefix(article.title.strip())
-    title, text_pieces = (pieces_of(each[:_MOST_CHARACTERS]) for each in (article.title, text))
-    return [*title[:_TITLE_PIECES], vocabulary()["|"], *text_pieces[:_TEXT_PIECES]]
+    return article.title[:_MOST_CHARACTERS], text[:_MOST_CHARACTERS]
+
+
+def _pieces(title: str, separator: str, text: str) -> list[int]:
+    of_text = pieces_of(_FILLER.sub(" ", text))
+    return [*pieces_of(title)[:_TITLE_PIECES], vocabulary()[separator], *of_text[:_TEXT_PIECES]]
 
 
 def runtime() -> Any:

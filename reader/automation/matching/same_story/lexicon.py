@@ -54,7 +54,9 @@ _KINDS = dict.fromkeys(
 )
 KINDS = {kind: 1 << bit for bit, kind in enumerate(_KINDS, len(_OUTCOMES) + len(_LISTS["developments"]))}
 ENGLISH = 2 * max(KINDS.values())
+POLISH = 2 * ENGLISH
 ENGLISH_WORDS = frozenset(_LISTS["english"].split())
+POLISH_SIGN = re.compile(_LISTS["polish"])
 
 
 def _by_entry(groups: dict[str, int]) -> dict[str, int]:

@@ -9,10 +9,11 @@ from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among
 from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_page
 from reader.automation.matching.same_story.corpus import REPEAT_WINDOW, Corpus
-from reader.automation.matching.same_story.matches import Matches, Thresholds
+from reader.automation.matching.same_story.matches import Matches
 from reader.automation.matching.same_story.model import fitted_model
 from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import Field
+from reader.automation.matching.same_story.thresholds import THRESHOLDS
 from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from reader.codes import same_story as codes
 from reader.messages import Message
@@ -22,11 +23,6 @@ from reader.model.packed_values import PackedValues
 # How much further back than the period a Timeline must reach, for its verdicts not to depend on where it starts:
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
-THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.05, other=0.4, is_wide=True),
-    Precision.MODERATE: Thresholds(english=1.2, other=1.6),
-    Precision.STRICT: Thresholds(english=2.9, other=3.5),
-}
 
 
 class StoryMatcher:
@@ -37,9 +33,9 @@ class StoryMatcher:
     ) -> None:
         self._timeline = timeline
         self._corpus = Corpus(sketches, timeline.times, feeds)
-        thresholds = THRESHOLDS[precision]
-        close_calls = CloseCalls(self._corpus, opinions, thresholds.english)
-        scores = Scores(self._corpus, timeline.period, fitted_model(), close_calls, thresholds.is_wide)
+        thresholds = THRESHOLDS[precision].of_rows(self._corpus)
+        close_calls = CloseCalls(self._corpus, opinions, thresholds)
+        scores = Scores(self._corpus, timeline.period, fitted_model(), close_calls, THRESHOLDS[precision].is_wide)
         self._matches = Matches(self._corpus, timeline, scores, thresholds)
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:

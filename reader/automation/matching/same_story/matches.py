@@ -4,8 +4,6 @@ The judge hides an article only behind a visible one. So that the copy of a hidd
 an article also matches whatever the article that it repeats matches.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Pairs, Timeline
@@ -13,7 +11,6 @@ from reader.automation.matching.same_story.arrays import Floats, PairSet, batche
 from reader.automation.matching.same_story.conflicts import in_conflict
 from reader.automation.matching.same_story.copy_search import CopySearch
 from reader.automation.matching.same_story.corpus import Corpus
-from reader.automation.matching.same_story.lexicon import ENGLISH
 from reader.automation.matching.same_story.neighbours import CERTAIN
 from reader.automation.matching.same_story.overlap import MOST_PAIRS, Overlap
 from reader.automation.matching.same_story.scoring import Scores
@@ -27,25 +24,14 @@ _MOST_SHORTFALL = 1.0
 _LEAST_SHARED_TITLE_WEIGHT = 0.5
 
 
-class Thresholds(NamedTuple):
-    """The log-odds from which two articles match. English is reworded more freely, so its copies score less."""
-
-    english: float
-    other: float
-    is_wide: bool = False  # less similar articles are candidates too
-
-
 class Matches:
-    """The matching pairs at one precision.
+    """The matching pairs, given a threshold for each row.
 
     Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
     """
 
-    def __init__(self, corpus: Corpus, timeline: Timeline, scores: Scores, thresholds: Thresholds) -> None:
-        self._corpus, self._timeline, self._scores = corpus, timeline, scores
-        self._thresholds = np.where(
-            corpus.have_cue(ENGLISH, np.arange(len(corpus))), thresholds.english, thresholds.other
-        )
+    def __init__(self, corpus: Corpus, timeline: Timeline, scores: Scores, thresholds: Floats) -> None:
+        self._corpus, self._timeline, self._scores, self._thresholds = corpus, timeline, scores, thresholds
         self._copies = CopySearch(corpus, timeline)
         self._is_followed = np.zeros(len(corpus), np.bool_)
         self._indirect = PairSet()

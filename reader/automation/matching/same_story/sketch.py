@@ -23,13 +23,15 @@ from reader.automation.matching.same_story.lexicon import (
     ENGLISH_WORDS,
     FLAG_BITS,
     IN_TEXT,
+    POLISH,
+    POLISH_SIGN,
     STEM_BITS,
     WORD_TOKENS,
     cues_of_form,
 )
 from reader.automation.matching.urls import article_number, page_address, site_of
 
-SKETCH_VERSION = 10
+SKETCH_VERSION = 11
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
@@ -106,7 +108,8 @@ def _sketches(rows: Sequence[tuple[str, str, str, str]]) -> Iterable[bytes]:
 
 def _cues(title: str, address: str, headline: Headline, text_terms: list[str]) -> int:
     is_english = not (ENGLISH_WORDS.isdisjoint(text_terms) and ENGLISH_WORDS.isdisjoint(headline.whole.split()))
-    return headline.cues | cues_of_form(title, address) | (ENGLISH if is_english else 0)
+    is_polish = not is_english and POLISH_SIGN.search(" ".join([headline.whole, *text_terms]))
+    return headline.cues | cues_of_form(title, address) | (ENGLISH if is_english else POLISH if is_polish else 0)
 
 
 def _title_tokens(headlines: list[Headline]) -> _Tokens:

@@ -17,7 +17,7 @@ _SMALL, _LARGE = 60, 400
 # and for a later title that opens with a subject of its own.
 _ALWAYS = 0.25
 _ALIKE, _FOR_UNLIKE_TITLES = 0.65, 5.0
-_FOR_NEW_SUBJECT = 1.0
+_FOR_NEW_SUBJECT = 1.25
 
 
 def smallness(corpus: Corpus, rows: Ints) -> Floats:
