@@ -50,8 +50,8 @@ def _without(folds: Sequence[list[Batch]], left_out: int | None) -> list[Batch]:
 def _in_context(library: Library, model: PairModel) -> Batch:
     neighbours = Neighbours(library.articles.corpus())
     for pairs in library.candidates():
-        features, is_copy, is_barred = examine(pairs)
-        neighbours.add(pairs, model.scores(pairs, features), is_copy, is_barred)
+        features, is_copy, barred = examine(pairs)
+        neighbours.add(pairs, model.scores(pairs, features), is_copy, barred)
     later, columns = neighbours.promising(np.flatnonzero(library.news != UNLABELLED))
     earlier = neighbours.partners(later, columns)
     weights = library.kind.weight * ((library.news[earlier] != UNLABELLED) & ~neighbours.is_copy(later, columns))

@@ -15,6 +15,9 @@ FILTER = DuplicateFilter(method=Method.STORY, precision=Precision.MODERATE)
 REPORT = "Northgate council fires its police chief over leaked files"
 ANGLE = "Who leaked the files of Northgate's police chief"  # by its words alone, a copy
 REWORDING = "Northgate council ousts top cop over leak"
+SEIZURE = "Police seize Halden mayor Ilse Marrow in dawn raid over harbour bribes"
+PROTEST = "Crowds protest against Halden mayor Ilse Marrow over harbour bribes"
+ARREST = "Ilse Marrow, mayor of Halden, arrested in corruption case"
 
 
 @pytest.fixture
@@ -64,6 +67,20 @@ def test_a_polish_close_call_is_read(library, stand, read):
     library.automation.save_filter(FILTER)
     publish(stand, *titles)
     assert read == [titles]
+
+
+@pytest.mark.parametrize(("first", "hidden"), [(SEIZURE, {ARREST: SEIZURE}), (PROTEST, {})])
+def test_reading_tells_a_later_step_from_another_word_for_the_first(library, stand, first, hidden):
+    library.automation.save_filter(replace(FILTER, precision=Precision.LOOSE))
+    publish(stand, first, ARREST)
+    assert stand.hidden() == hidden
+
+
+def test_a_later_step_that_is_not_read_stays_apart(library, stand, monkeypatch):
+    monkeypatch.setattr(filtering, "MOST_READ_OF_HISTORY", 1)
+    publish(stand, SEIZURE, ARREST, "Rain is expected on the coast")
+    library.automation.save_filter(replace(FILTER, precision=Precision.LOOSE))
+    assert stand.hidden() == {}
 
 
 def test_a_save_reuses_the_opinions_of_its_preview(library, stand, read):

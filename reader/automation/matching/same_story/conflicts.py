@@ -36,23 +36,27 @@ _MOST_SLOT_WORDS = 2  # beside names and figures; more are a rewording
 _LEAST_SUBJECT_WEIGHT = 0.9
 
 
+class Conflicts(NamedTuple):
+    """A flag for each pair."""
+
+    found: Flags
+    is_doubtful: Flags  # only a word of a later step, which unlike titles may well use of the same news
+
+
 def in_conflict(pairs: Overlap) -> Flags:
-    """Which pairs must stay apart."""
-    return np.asarray(np.any(list(conflicts(pairs).values()), axis=0))
+    """Which pairs must stay apart. Only the cross-encoder can lift a conflict, and only a doubtful one."""
+    return conflicts(pairs).found
 
 
-def conflicts(pairs: Overlap) -> dict[str, Flags]:
-    """For each kind of conflict, the pairs that have it."""
+def conflicts(pairs: Overlap) -> Conflicts:
+    """The conflicts of every kind, taken together."""
     fixed, in_template = _template_shares(pairs)
     likeness = _Likeness(
         fixed >= _LEAST_FIXED, (fixed >= _LEAST_FIXED) & (in_template >= _LEAST_TEMPLATE), fixed >= _NEARLY_ALL
     )
-    return (
-        _of_one_publisher(pairs)
-        | _of_templates(pairs, likeness)
-        | _of_meaning(pairs, likeness)
-        | _of_time(pairs, likeness)
-    )
+    others = _of_one_publisher(pairs) | _of_templates(pairs, likeness) | _of_meaning(pairs, likeness)
+    is_step, is_other = (np.any(list(kinds.values()), axis=0) for kinds in (_of_time(pairs, likeness), others))
+    return Conflicts(is_step | is_other, is_step & ~is_other & ~likeness.is_similar)
 
 
 class _Likeness(NamedTuple):

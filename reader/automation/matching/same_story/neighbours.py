@@ -12,6 +12,7 @@ import numpy as np
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, ranks_within
 from reader.automation.matching.same_story.candidates import MOST_CANDIDATES
+from reader.automation.matching.same_story.conflicts import Conflicts
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.developments import has_new_subject
 from reader.automation.matching.same_story.lexicon import ENGLISH
@@ -48,18 +49,19 @@ class Neighbours:
         shape = len(corpus), MOST_CANDIDATES
         self._partners = np.full(shape, -1, np.int32)
         self._scores = np.full(shape, -CERTAIN, np.float32)
-        self._is_barred = np.zeros(shape, np.bool_)
+        self._is_barred, self._is_doubtful = np.zeros((2, *shape), np.bool_)
         self._is_copy = np.zeros(shape, np.bool_)
         self._known = np.zeros(shape, np.uint32)  # a bit for each word of the row's title that the partner has
         self._title_cosines = np.zeros(shape, np.float16)
         self._has_new_subject = np.zeros(shape, np.bool_)
         self._title_weights = np.zeros((len(corpus), _TITLE_WORDS), np.float16)
 
-    def add(self, pairs: Overlap, scores: Floats, is_copy: Flags, is_barred: Flags) -> None:
+    def add(self, pairs: Overlap, scores: Floats, is_copy: Flags, barred: Conflicts) -> None:
         """Record all the candidates of some rows, which come in ascending order."""
         title = pairs.later
         cells = title.rows, ranks_within(title.rows)
-        self._partners[cells], self._is_barred[cells], self._is_copy[cells] = pairs.earlier.rows, is_barred, is_copy
+        self._partners[cells], self._is_copy[cells] = pairs.earlier.rows, is_copy
+        self._is_barred[cells], self._is_doubtful[cells] = barred
         self._scores[cells] = np.where(is_copy, CERTAIN, scores.clip(-CERTAIN, CERTAIN))
         self._title_cosines[cells], self._has_new_subject[cells] = pairs.title_cosines, has_new_subject(pairs)
         counted = title.places < _TITLE_WORDS
@@ -68,7 +70,8 @@ class Neighbours:
 
     def promising(self, rows: Ints) -> tuple[Ints, Ints]:
         """The (row, column) cells of these rows that might be matches."""
-        lines, columns = np.nonzero((self._scores[rows] > _LEAST_PROMISING) & ~self._is_barred[rows])
+        is_open = ~self._is_barred[rows] | self._is_doubtful[rows]
+        lines, columns = np.nonzero((self._scores[rows] > _LEAST_PROMISING) & is_open)
         return rows[lines], columns
 
     def partners(self, rows: Ints, columns: Ints | slice = slice(None)) -> Ints:
@@ -77,6 +80,10 @@ class Neighbours:
 
     def is_copy(self, rows: Ints, columns: Ints) -> Flags:
         return self._is_copy[rows, columns]
+
+    def in_conflict(self, rows: Ints) -> Flags:
+        """A flag for each cell of these rows."""
+        return self._is_barred[rows]
 
     def best_scores(self, rows: Ints) -> Floats:
         """The log-odds that each row repeats the candidate that is most like it."""

@@ -9,7 +9,7 @@ from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, batches, on_two_threads
 from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NEWS_LIFE, most_similar
 from reader.automation.matching.same_story.close_calls import CloseCalls
-from reader.automation.matching.same_story.conflicts import in_conflict
+from reader.automation.matching.same_story.conflicts import Conflicts, conflicts
 from reader.automation.matching.same_story.copies import same_headline, same_text
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.features import features
@@ -127,6 +127,8 @@ class Scores:
         scored = rows[self._scores[rows].max(axis=1) > -CERTAIN]
         if self._close_calls:  # on this thread, which has the library open
             self._scores[scored] = self._close_calls.settle(self._neighbours, scored, self._scores[scored])
+        else:
+            self._scores[scored] = np.where(self._neighbours.in_conflict(scored), -CERTAIN, self._scores[scored])
         self._drop_lesser_matches(scored)
         self._is_scored[rows] = True
 
@@ -156,8 +158,8 @@ class Scores:
 
     def _compare_part(self, index: WordIndex, rows: Ints) -> None:
         for pairs in candidate_pairs(self._corpus, index, rows, self._reach, self._is_wide):
-            found, is_copy, is_barred = examine(pairs)
-            self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, is_barred)
+            found, is_copy, barred = examine(pairs)
+            self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, barred)
 
 
 def _on_two_threads_if_many(work: Callable[[Ints], None], rows: Ints) -> None:
@@ -180,8 +182,9 @@ def candidate_pairs(
                 yield Overlap(corpus, these, those, index)
 
 
-def examine(pairs: Overlap) -> tuple[dict[str, Floats], Flags, Flags]:
+def examine(pairs: Overlap) -> tuple[dict[str, Floats], Flags, Conflicts]:
     """The features of pairs, which are copies whatever they score, and which must stay apart whatever they score."""
-    is_barred = in_conflict(pairs)
+    is_barred, is_doubtful = conflicts(pairs)
     is_copy = same_text(pairs) & ~is_barred | same_headline(pairs.corpus, pairs.earlier.rows, pairs.later.rows)
-    return features(pairs) | {"conflict": is_barred.astype(np.float64)}, is_copy, is_barred & ~is_copy
+    barred = Conflicts(is_barred & ~is_copy, is_doubtful & ~is_copy)
+    return features(pairs) | {"conflict": is_barred.astype(np.float64)}, is_copy, barred
