@@ -17,7 +17,7 @@ _LIKELY_HIDDEN = 0.75
 _CLEAR_MATCH = 0.25
 _OVERRULING = 0.75  # the opinion that lifts a doubtful conflict
 _MOST_READ = 3  # for one article
-# A logistic regression, on days that neither the score nor the cross-encoder had learnt from.
+# Between the logistic regressions of English and Polish, on days that neither model had learnt from.
 _OF_SCORE, _OF_OPINION, _INTERCEPT = 0.58, 0.68, 0.05
 
 
