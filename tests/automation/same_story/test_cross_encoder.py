@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 from hypothesis import given, settings
@@ -76,6 +77,13 @@ def test_a_text_loses_its_addresses_its_title_and_its_filler():
     text = "Chief sacked Article URL: https://post.example/1 He left the force, today"
     pieces, is_later = encode(after_report("Chief sacked", text, hours=5))
     assert spelled(pieces[is_later == 1]) == "4 chief sacked | he left force today [SEP]"
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_polish_is_read_in_english_however_its_accents_are_written(form):
+    article = Content(unicodedata.normalize(form, "Pożar w Gdańsku"), "", "", "")
+    pieces, is_later = encode(ContentPair(article, article, 0))
+    assert spelled(pieces[is_later == 1]) == "0 fire in gdansk ~ [SEP]"
 
 
 def test_a_long_title_leaves_room_for_the_text():

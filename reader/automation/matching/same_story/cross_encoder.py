@@ -6,6 +6,7 @@ A pair takes it milliseconds, so it gets only close calls, and its opinions are 
 
 import os
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -59,7 +60,8 @@ def encode(pair: ContentPair) -> Ints:
 
 def _title_and_text(article: Content) -> tuple[str, str]:
     text = _ADDRESS.sub("", article.text).strip().removeprefix(article.title.strip())
-    return article.title[:_MOST_CHARACTERS], text[:_MOST_CHARACTERS]
+    title, text = (unicodedata.normalize("NFC", each[:_MOST_CHARACTERS]) for each in (article.title, text))
+    return title, text
 
 
 def _pieces(title: str, separator: str, text: str) -> list[int]:
