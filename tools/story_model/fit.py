@@ -71,10 +71,10 @@ def _fine_tune(stretches: Sequence[Stretch], models: Sequence[Model]) -> None:
     """Measure a cross-encoder on the days that it has not seen, then write one that has seen all."""
     tuning = FineTuning(examples_of_streams(stretches, models))
     sets = list(zip(stretches, models, strict=True))
-    seen = [each for one in sets if not is_held_out(one[0].days) for each in examples_of_days(*one)]
-    export(tuning.finished_on(seen), RESOURCES)
-    cross_validate([one for one in sets if is_held_out(one[0].days)], with_opinions=True)
-    export(tuning.finished_on([each for one in sets for each in examples_of_days(*one)]), RESOURCES)
+    of_days = [(stretch.days, examples_of_days(stretch, model)) for stretch, model in sets]
+    export(tuning.finished_on([each for days, some in of_days if not is_held_out(days) for each in some]), RESOURCES)
+    cross_validate([(stretch, model) for stretch, model in sets if is_held_out(stretch.days)], with_opinions=True)
+    export(tuning.finished_on([each for _, some in of_days for each in some]), RESOURCES)
 
 
 def main() -> None:

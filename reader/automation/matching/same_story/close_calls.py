@@ -30,7 +30,7 @@ class CloseCalls:
     def settle(self, neighbours: Neighbours, rows: Ints, scores: NDArray[np.floating]) -> Floats:
         """The scores of these rows with their candidates, once each row's close calls are read, likeliest first."""
         partners, scores = neighbours.partners(rows), scores.astype(np.float64)
-        thresholds, is_barred = self._thresholds[rows, None], neighbours.in_conflict(rows)
+        thresholds, is_barred = self._thresholds[rows, None], neighbours.is_barred(rows)
         is_unread = scores >= thresholds - np.interp(thresholds, _BY_THRESHOLD, _BELOW)
         is_unread &= is_barred | (scores < thresholds + np.interp(thresholds, _BY_THRESHOLD, _ABOVE))
         # A bare title often has no word that shows its language, so one article of a pair may tell for both.

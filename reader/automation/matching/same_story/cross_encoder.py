@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -50,11 +51,10 @@ OPINION = PairFeature("opinion", 2, opinions)
 def encode(pair: ContentPair) -> Ints:
     """A row for each of the model's INPUTS."""
     known, hours = vocabulary(), _HOURS[bisect_right(_HOURS, pair.seconds / HOUR) - 1]
-    parts, separator = [*_title_and_text(pair.earlier), *_title_and_text(pair.later)], "|"
-    if is_polish(" ".join(parts)):
-        parts, separator = list(map(glossed, parts)), "~"  # tells the model that the English is word by word
-    earlier = [known["[CLS]"], *_pieces(parts[0], separator, parts[1]), known["[SEP]"]]
-    later = [known[str(hours)], *_pieces(parts[2], separator, parts[3]), known["[SEP]"]]
+    sides = _title_and_text(pair.earlier), _title_and_text(pair.later)
+    in_polish = is_polish(" ".join(chain.from_iterable(sides)))
+    earlier = [known["[CLS]"], *_pieces(*sides[0], in_polish), known["[SEP]"]]
+    later = [known[str(hours)], *_pieces(*sides[1], in_polish), known["[SEP]"]]
     return np.array([earlier + later, [0] * len(earlier) + [1] * len(later)], np.int64)
 
 
@@ -64,7 +64,10 @@ def _title_and_text(article: Content) -> tuple[str, str]:
     return title, text
 
 
-def _pieces(title: str, separator: str, text: str) -> list[int]:
+def _pieces(title: str, text: str, in_polish: bool) -> list[int]:
+    separator = "~" if in_polish else "|"  # tells the model whether the English is word by word
+    if in_polish:
+        title, text = glossed(title), glossed(text)
     of_text = pieces_of(_FILLER.sub(" ", text))
     return [*pieces_of(title)[:_TITLE_PIECES], vocabulary()[separator], *of_text[:_TEXT_PIECES]]
 

@@ -31,11 +31,13 @@ def glossed(polish: str) -> str:
 @lru_cache(20_000)
 def _gloss(word: str) -> str:
     forms, glosses = _glossary()
+    if word in glosses:
+        return glosses[word]
     place = bisect_left(forms, word)
     beside = range(max(place - 1, 0), min(place + 1, len(forms)))
     shared, nearest = max((sum(takewhile(bool, map(eq, word, forms[each]))), each) for each in beside)
     longer = max(len(word), len(forms[nearest]))
-    is_one_word = forms[nearest] == word or shared >= max(_SHORTEST_STEM, longer - _LONGEST_ENDING)
+    is_one_word = shared >= max(_SHORTEST_STEM, longer - _LONGEST_ENDING)
     return glosses[forms[nearest]] if is_one_word else word
 
 

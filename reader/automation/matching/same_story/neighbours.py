@@ -81,8 +81,8 @@ class Neighbours:
     def is_copy(self, rows: Ints, columns: Ints) -> Flags:
         return self._is_copy[rows, columns]
 
-    def in_conflict(self, rows: Ints) -> Flags:
-        """A flag for each cell of these rows."""
+    def is_barred(self, rows: Ints) -> Flags:
+        """Which cells of these rows have a conflict, doubtful or not."""
         return self._is_barred[rows]
 
     def best_scores(self, rows: Ints) -> Floats:

@@ -128,7 +128,7 @@ class Scores:
         if self._close_calls:  # on this thread, which has the library open
             self._scores[scored] = self._close_calls.settle(self._neighbours, scored, self._scores[scored])
         else:
-            self._scores[scored] = np.where(self._neighbours.in_conflict(scored), -CERTAIN, self._scores[scored])
+            self._scores[scored] = np.where(self._neighbours.is_barred(scored), -CERTAIN, self._scores[scored])
         self._drop_lesser_matches(scored)
         self._is_scored[rows] = True
 

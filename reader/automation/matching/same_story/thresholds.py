@@ -15,7 +15,7 @@ class Thresholds(NamedTuple):
 
     english: float
     polish: float
-    other: float  # the cross-encoder does not read these
+    other: float  # also for a bare title that does not show its language
     is_wide: bool = False  # less similar articles are candidates too
 
     def of_rows(self, corpus: Corpus) -> Floats:
