@@ -29,8 +29,13 @@ class LabelledDays(NamedTuple):
     news: dict[int, int]
 
     @property
+    def first_day(self) -> str:
+        """As MMDD."""
+        return self.name[-4:]
+
+    @property
     def stream(self) -> str:
-        return _stream_name(self.language, self.name[-4:-2])
+        return _stream_name(self.language, self.first_day[:2])
 
     def spans(self, times: Ints) -> Flags:
         """Which of these times lie within the days, or a few hours beside them."""
@@ -50,7 +55,7 @@ def _stream(streams: Path, language: str, month: str) -> dict[int, Row]:
 def rows_before(streams: Path, days: LabelledDays, seconds: int) -> list[Row]:
     """What the feeds of these days published in the time just before them, without labels."""
     sources, start = {row.source for row in days.rows}, days.rows[0].time
-    rows = _stream(streams, days.language, days.name[-4:-2]).values()
+    rows = _stream(streams, days.language, days.first_day[:2]).values()
     return [row for row in rows if start - seconds <= row.time < start and row.source in sources]
 
 

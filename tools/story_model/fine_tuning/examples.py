@@ -20,6 +20,11 @@ _LEAST_SCORE, _MOST_SCORE, _MOST_PARTNERS = -2.4, 4.0, 3
 # Closer in time than this, either article could as well have been the first.
 _AT_ONE_TIME = HOUR // 2
 _SHARE_CUT, _CUT_LENGTHS = 0.35, (-30, 170)  # in characters; below 0, no text is left
+# Sets of days, all from the autumn, by language and first day.
+_HELD_OUT = {
+    "en": "0905 0907 0913 1005 1012 1021 1024 1031 1102 1108 1115 1121 1207 1213 1219",
+    "pl": "1024 1107 1212",
+}
 
 
 class Example(NamedTuple):
@@ -44,7 +49,7 @@ def _perhaps_cut(article: Content, rng: np.random.Generator) -> Content:
 
 def is_held_out(days: LabelledDays) -> bool:
     """Whether the cross-encoder learns from these days only after they have measured it, and set the thresholds."""
-    return not days.stream.endswith("-june")
+    return days.first_day in _HELD_OUT[days.language].split()
 
 
 def examples_of_streams(stretches: Sequence[Stretch], models: Sequence[Model]) -> list[Example]:
