@@ -129,12 +129,26 @@ def test_articles_without_words_or_links(precision):
     assert hidden([Article(title, url="") for title in ("", "", "***", "***")], precision) == {}
 
 
-@pytest.mark.parametrize("title", ["Storm Edda live: ferries stop as winds rise", "Mayor slams the ferry company"])
-def test_a_live_page_or_a_reaction_is_no_certain_copy_of_the_text_that_it_borrows(title, precision):
-    text = (
-        "Engineers shut the Northgate harbour bridge on Monday after an inspection found cracks in two of its main "
-        "cables, leaving commuters to queue for the Lindale ferry."
-    )
-    report = Article("Harbour bridge closes after inspectors find cracked cables", text)
-    assert hidden([report, Article(title, text)], precision) == {}
-    assert hidden([report, Article("Commuters queue for the ferry", text)], precision) == {1: 0}
+BORROWED = (
+    "Engineers shut the Northgate harbour bridge on Monday after an inspection found cracks in two of its main "
+    "cables, leaving commuters to queue for the Lindale ferry."
+)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "Storm Edda live: ferries stop as winds rise",
+        "Mayor slams the ferry company",
+        "Halden hospital will cut 300 nursing jobs before spring, union says",
+    ],
+)
+def test_a_live_page_a_reaction_or_other_news_is_no_certain_copy_of_the_text_that_it_borrows(title, precision):
+    report = Article("Harbour bridge closes after inspectors find cracked cables", BORROWED)
+    assert hidden([report, Article(title, BORROWED)], precision) == {}
+    assert hidden([report, Article("Commuters queue for the ferry", BORROWED)], precision) == {1: 0}
+
+
+def test_a_live_page_that_has_moved_on_is_no_certain_copy_of_its_former_state(precision):
+    titles = "Live: harbour bridge shut over cracked cables", "Live: storm stops ferries"
+    assert hidden([Article(title, BORROWED) for title in titles], precision) == {}

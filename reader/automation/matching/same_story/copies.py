@@ -7,7 +7,7 @@ from reader.automation.matching.same_story.arrays import sums
 from reader.automation.matching.same_story.background import general_weights
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.lexicon import AFFIX, IN_TEXT, KINDS
-from reader.automation.matching.same_story.overlap import Overlap
+from reader.automation.matching.same_story.overlap import Overlap, Side
 from reader.automation.matching.same_story.series import is_product_name
 from reader.automation.matching.same_story.sketch import Field
 from reader.model.subscriptions import DAY, HOUR
@@ -27,6 +27,8 @@ _RETITLING_HOURS = 24
 REPOSTING_HOURS = 12
 # The share of a title that its text must have, to be about it.
 _LEAST_RELEVANCE = 0.15
+# Of titles this long that have less in common with their text, one in three tells other news. A short one is a teaser.
+_LONG_TITLE_TOKENS, _LEAST_FITTING_SHARE = 8, 0.1
 
 
 def same_page(corpus: Corpus, earlier: Ints, later: Ints) -> Flags:
@@ -110,7 +112,10 @@ def same_text(pairs: Overlap) -> Flags:
     same &= pairs.corpus.share_a_phrase(pairs.earlier.rows, pairs.later.rows)
     same &= pairs.repeats(Field.OPENING) <= _MOST_REPEATS
     # A live page borrows the text of its latest news, and a site may add a reaction under the old text.
-    same &= (pairs.earlier.cues ^ pairs.later.cues) & (KINDS["live"] | KINDS["reaction"]) == 0
+    same &= (pairs.earlier.cues | pairs.later.cues) & KINDS["live"] == 0
+    same &= (pairs.earlier.cues ^ pairs.later.cues) & KINDS["reaction"] == 0
+    # A page that has moved on to other news may still serve its old summary.
+    same &= ~np.logical_or(*map(_strays_from_its_text, pairs.sides))
     # A title must say something of the text that the other title does not: a show's name is in all of them.
     relevance = np.maximum(
         *(
@@ -125,3 +130,10 @@ def same_text(pairs: Overlap) -> Flags:
     within_feed &= pairs.hours <= _RETITLING_HOURS
     between_feeds = (relevance >= _LEAST_RELEVANCE / 3) & ~np.logical_and(*fill_slots)
     return np.asarray(same & np.where(pairs.same_feed, within_feed, between_feeds))
+
+
+def _strays_from_its_text(title: Side) -> Flags:
+    """A long title that has next to nothing in common with its text, or with the other article."""
+    known = title.total(title.weights * (title.has(IN_TEXT) | title.in_other))
+    is_unknown = known < _LEAST_FITTING_SHARE * title.total(title.weights)
+    return np.asarray(is_unknown & (title.length >= _LONG_TITLE_TOKENS))
