@@ -1,6 +1,6 @@
 """Trying filters and rules on articles. The judge decides which articles, and what follows from the answers."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -72,21 +72,12 @@ def duplicates_among(
     reach = 2 * max(filter.period for filter in filters)
     anchors = groups.by_article(verdicts.anchors_between(min(times.values()) - reach, max(times.values()) + reach))
     anchors = {id: anchor for id, anchor in anchors.items() if anchor.original_id not in times}
-    shown = _array(id for id, hiding in verdicts.decided.items() if not hiding)
-    hidden = _array(verdicts.hidden_ids())
-    outside_newsfeed = archive.feeds_outside_newsfeed()
-    comparisons = []
-    for filter in filters:
-        if covered := archive.covered(filter, times):
-            theirs = {id: times[id] for id in covered}
-            if occasion is Occasion.RELEASE and needs_of(filter).lookback:
-                theirs = _newest_affordable(archive, filter, theirs)
-            comparison = _comparison_around(archive, filter, theirs, occasion is Occasion.ARRIVAL)
-            comparison.overrule(shown, hidden)
-            standing_in = archive.covered(filter, anchors)
-            comparison.overrule(_array(standing_in), _array(groups.originals_of(anchors[id] for id in standing_in)))
-            comparisons.append(comparison)
-    found = find_duplicates(comparisons, _array(times), _array(immune), _array(outside_newsfeed))
+    found = find_duplicates(
+        list(_comparisons(archive, verdicts, filters, times, anchors, occasion)),  # large, and so not kept
+        _array(times),
+        _array(immune),
+        _array(archive.feeds_outside_newsfeed()),
+    )
     return [
         Hiding(id, filter_id, anchors[partner_id].original_id, reason, 0, partner_id)
         if partner_id in anchors
@@ -117,6 +108,29 @@ def _findings(
     conditions = [user.conditions for user in users]
     texts = archive.texts(set().union(*covered.values()), fields_of(conditions))
     return Findings(conditions, texts), [covered[user.source] for user in users]
+
+
+def _comparisons(
+    archive: Archive,
+    verdicts: Verdicts,
+    filters: Sequence[DuplicateFilter],
+    times: Mapping[int, int],
+    anchors: Mapping[int, Hiding],
+    occasion: Occasion,
+) -> Iterator[Comparison]:
+    """A comparison for each filter that covers some of these articles, with what is decided but not yet stored."""
+    shown = _array(id for id, hiding in verdicts.decided.items() if not hiding)
+    hidden = _array(verdicts.hidden_ids())
+    for filter in filters:
+        if covered := archive.covered(filter, times):
+            theirs = {id: times[id] for id in covered}
+            if occasion is Occasion.RELEASE and needs_of(filter).lookback:
+                theirs = _newest_affordable(archive, filter, theirs)
+            comparison = _comparison_around(archive, filter, theirs, occasion is Occasion.ARRIVAL)
+            comparison.overrule(shown, hidden)
+            standing_in = archive.covered(filter, anchors)
+            comparison.overrule(_array(standing_in), _array(groups.originals_of(anchors[id] for id in standing_in)))
+            yield comparison
 
 
 def _newest_affordable(archive: Archive, filter: DuplicateFilter, times: dict[int, int]) -> dict[int, int]:
