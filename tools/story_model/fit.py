@@ -81,7 +81,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("streams", type=Path, help="the folder that holds the streams, as NAME.jsonl.gz")
     parser.add_argument("--count-words", action="store_true", help="first count words anew, as after a new stemmer")
-    parser.add_argument("--fine-tune", action="store_true", help="then refit the cross-encoder, in about 90 minutes")
+    parser.add_argument("--fine-tune", action="store_true", help="then refit the cross-encoder, in about 100 minutes")
     arguments = parser.parse_args()
 
     if arguments.count_words:
