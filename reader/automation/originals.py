@@ -1,18 +1,22 @@
-"""Which article is hidden behind which: the oldest visible match, under any number of filters at once."""
+"""Which article is hidden behind which: the oldest visible match, under any number of filters at once.
+
+Where a method has doubts about its matches, the least doubtful come first.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from reader.automation.choices import choose_originals
 from reader.automation.matching.methods import matcher_for
-from reader.automation.matching.pairs import CHUNK, Flags, Ints, PairValues, Timeline, no_values
+from reader.automation.matching.pairs import CHUNK, NO_MATCH, Flags, Ints, PairValues, Timeline, no_values
 from reader.automation.packed_texts import PackedTexts
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Pool
 from reader.model.packed_values import PackedValues
 
-_NO_MATCH = np.iinfo(np.int64).max
+_NO_CHOICE = np.iinfo(np.int64).max
 _NOTHING: Ints = np.empty(0, np.int64)
 
 
@@ -72,10 +76,10 @@ def find_duplicates(
 
 
 class _Matches(NamedTuple):
-    """Pairs of articles by number.
+    """Pairs of articles by number, which match or may be confirmed to.
 
-    A choice packs an original and a comparison into one integer, so that the least is the one that counts: the oldest
-    original, and then the first filter.
+    A choice packs a doubt, an original and a comparison into one integer, so that the least is the one that counts: the
+    least doubt, then the oldest original, and then the first filter.
     """
 
     copies: Ints
@@ -107,7 +111,10 @@ class _Articles:
         self.is_on_show &= ~self.is_candidate
 
     def original_of(self, choices: Ints) -> Ints:
-        return choices // len(self.comparisons)
+        return choices // len(self.comparisons) % self.count
+
+    def choice(self, doubts: Ints | int, originals: Ints, index: int) -> Ints:
+        return (doubts * self.count + originals) * len(self.comparisons) + index
 
     def matches(self, copies: Ints, originals: Ints | None) -> Iterator[_Matches]:
         """In chunks, the matches that may hide a copy. Without originals, copies are compared with each other."""
@@ -118,19 +125,37 @@ class _Articles:
                 targets = targets[comparison.visible[targets] | self.is_candidate[numbers[targets]]]
             if len(probes) and (targets is None or len(targets)):
                 for these, those in comparison.matcher.propose(probes, targets):
-                    confirmed = comparison.matcher.confirm(these, those)
-                    these, those = numbers[these[confirmed]], numbers[those[confirmed]]
-                    allowed = self._may_hide(these, those)
-                    yield _Matches(these[allowed], those[allowed] * len(self.comparisons) + index)
+                    doubts = comparison.matcher.doubts(these, those)
+                    kept = np.flatnonzero(doubts != NO_MATCH)
+                    kept = kept[self._may_hide(numbers[these[kept]], numbers[those[kept]])]
+                    yield _Matches(numbers[these[kept]], self.choice(doubts[kept], numbers[those[kept]], index))
+
+    def are_sure(self, choices: Ints) -> Flags:
+        return choices < self.count * len(self.comparisons)
+
+    def confirm(self, matches: _Matches) -> Flags:
+        confirmed = np.zeros(len(matches.copies), np.bool_)
+        for comparison, is_its, copies, originals in self._by_comparison(matches):
+            confirmed[is_its] = comparison.matcher.confirm(copies, originals)
+        return confirmed
 
     def as_duplicates(self, matches: _Matches) -> Iterator[Duplicate]:
-        originals, indexes = np.divmod(matches.choices, len(self.comparisons))
-        for index, (comparison, numbers) in enumerate(zip(self.comparisons, self._numbers, strict=True)):
-            copy_rows = np.searchsorted(numbers, matches.copies[indexes == index])
-            original_rows = np.searchsorted(numbers, originals[indexes == index])
-            for copy, original in zip(copy_rows.tolist(), original_rows.tolist(), strict=True):
+        for comparison, _, copies, originals in self._by_comparison(matches):
+            for copy, original in zip(copies.tolist(), originals.tolist(), strict=True):
                 reason = comparison.matcher.reason(copy, original)
                 yield Duplicate(comparison.ids.item(copy), comparison.filter.id, comparison.ids.item(original), reason)
+
+    def _by_comparison(self, matches: _Matches) -> Iterator[tuple[Comparison, Flags, Ints, Ints]]:
+        """Each comparison that has some of these matches: which they are, and the rows of their two articles."""
+        originals, indexes = self.original_of(matches.choices), matches.choices % len(self.comparisons)
+        for index, (comparison, numbers) in enumerate(zip(self.comparisons, self._numbers, strict=True)):
+            if (is_its := indexes == index).any():
+                yield (
+                    comparison,
+                    is_its,
+                    numbers.searchsorted(matches.copies[is_its]),
+                    numbers.searchsorted(originals[is_its]),
+                )
 
     def _may_hide(self, copies: Ints, originals: Ints) -> Flags:
         comes_first = (originals < copies) | self.is_on_show[originals]
@@ -149,52 +174,54 @@ class _Search:
 
     def __init__(self, articles: _Articles) -> None:
         self._articles = articles
-        self._best = np.full(articles.count, _NO_MATCH)
+        self._best = np.full(articles.count, _NO_CHOICE)
 
     def duplicates(self) -> list[Duplicate]:
         candidates = np.flatnonzero(self._articles.is_candidate)
         self._compare(candidates, np.flatnonzero(self._articles.is_on_show))
         self._compare_with_each_other(candidates)
-        hidden = np.flatnonzero(self._best != _NO_MATCH)
+        hidden = np.flatnonzero(self._best != _NO_CHOICE)
         return list(self._articles.as_duplicates(_Matches(hidden, self._best[hidden])))
 
     def _compare(self, copies: Ints, originals: Ints) -> None:
         """Compare candidates with articles that are certain to be visible."""
         if not len(originals):
             return
-        could_do_better = self._articles.original_of(self._best[copies]) > originals[0]
+        could_do_better = self._best[copies] > self._articles.choice(0, originals[0], 0)
         copies = copies[self._articles.can_hide[copies] & could_do_better]
         if matches := self._matches_if_few(copies, originals):
-            np.minimum.at(self._best, matches.copies, matches.choices)
+            self._choose(matches)
         else:
             for half in np.array_split(originals, 2):
                 self._compare(copies, half)
 
     def _compare_with_each_other(self, candidates: Ints) -> None:
         """Settle candidates that have been compared with every visible article before them."""
-        unmatched, matched = self._unmatched(candidates), candidates[self._best[candidates] != _NO_MATCH]
+        unmatched, matched = self._unmatched(candidates), candidates[self._best[candidates] != _NO_CHOICE]
         if matches := self._matches_if_few(unmatched, None):
-            self._choose_oldest_first(matches)
+            self._choose(matches)
         else:
             older, newer = np.array_split(unmatched, 2)
             self._compare_with_each_other(older)
             self._compare(newer, self._unmatched(older))
             self._compare_with_each_other(newer)
-        self._compare(matched, self._unmatched(unmatched))  # one that stays may be older than the match so far
+        self._compare(matched, self._unmatched(unmatched))  # one that stays may be better than the match so far
 
-    def _choose_oldest_first(self, matches: _Matches) -> None:
+    def _choose(self, matches: _Matches) -> None:
         """Give each copy its best choice among the originals that have not been hidden themselves."""
-        order = np.lexsort((matches.choices, matches.copies))
-        copies, choices = matches.copies[order], matches.choices[order]
-        originals = self._articles.original_of(choices)
-        chosen: dict[int, int] = {}
-        for copy, choice, original in zip(copies.tolist(), choices.tolist(), originals.tolist(), strict=True):
-            if copy not in chosen and original not in chosen:
-                chosen[copy] = choice
-        self._best[list(chosen)] = list(chosen.values())
+        articles, is_better = self._articles, matches.choices < self._best[matches.copies]
+        copies, choices = matches.copies[is_better], matches.choices[is_better]
+        order = np.lexsort((choices, copies))
+        copies, choices = copies[order], choices[order]
+
+        def confirm(places: Ints) -> Flags:
+            return articles.confirm(_Matches(copies[places], choices[places]))
+
+        chosen = choose_originals(copies, articles.original_of(choices), articles.are_sure(choices), confirm)
+        self._best[copies[chosen]] = choices[chosen]
 
     def _unmatched(self, candidates: Ints) -> Ints:
-        has_none: Flags = self._best[candidates] == _NO_MATCH
+        has_none: Flags = self._best[candidates] == _NO_CHOICE
         return candidates[has_none]
 
     def _matches_if_few(self, copies: Ints, originals: Ints | None) -> _Matches | None:

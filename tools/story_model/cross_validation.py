@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from reader.automation.matching.pairs import Ints, PairValues, Timeline, no_values
-from reader.automation.matching.same_story.close_calls import CloseCalls
+from reader.automation.choices import choose_originals
+from reader.automation.matching.pairs import NO_MATCH, Ints, PairValues, Timeline, no_values
 from reader.automation.matching.same_story.cross_encoder import opinions
-from reader.automation.matching.same_story.matches import Matches
+from reader.automation.matching.same_story.matcher import StoryMatcher
 from reader.automation.matching.same_story.model import Model
-from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.thresholds import THRESHOLDS, Thresholds
 from reader.model.subscriptions import DAY
 from tools.story_model.articles import Articles
@@ -38,17 +37,21 @@ def cross_validate(unseen: Iterable[tuple[Stretch, Model]], with_opinions: bool)
 def _hidden(
     articles: Articles, first_row: int, model: Model, values: PairValues, all_thresholds: Iterable[Thresholds]
 ) -> Iterator[dict[int, int]]:
-    """At each threshold, the original of each row that a one-day filter would hide: its oldest visible match."""
+    """At each threshold, the original of each row that a one-day filter would hide."""
     corpus, timeline = articles.corpus(), Timeline(articles.times, DAY)
     for thresholds in all_thresholds:
-        of_rows = thresholds.of_rows(corpus)
-        scores = Scores(corpus, DAY, model, CloseCalls(corpus, values, of_rows), thresholds.is_wide)
-        matches = Matches(corpus, timeline, scores, of_rows).before(np.arange(first_row, len(corpus)))
-        originals: dict[int, int] = {}
-        for later, earlier in sorted(np.column_stack(matches).tolist()):
-            if earlier >= first_row and earlier not in originals:
-                originals.setdefault(later, earlier)
-        yield originals
+        yield _originals(StoryMatcher(timeline, corpus, model, thresholds, values), np.arange(first_row, len(corpus)))
+
+
+def _originals(matcher: StoryMatcher, rows: Ints) -> dict[int, int]:
+    copies, originals = np.hstack([np.empty((2, 0), np.int64), *map(np.array, matcher.propose(rows, None))])
+    doubts = matcher.doubts(copies, originals)
+    order = np.lexsort((originals, doubts, copies))
+    copies, originals, doubts = (each[order[doubts[order] != NO_MATCH]] for each in (copies, originals, doubts))
+    chosen = choose_originals(
+        copies, originals, doubts == 0, lambda some: matcher.confirm(copies[some], originals[some])
+    )
+    return dict(zip(copies[chosen].tolist(), originals[chosen].tolist(), strict=True))
 
 
 def _remembered_opinions(articles: Articles) -> PairValues:

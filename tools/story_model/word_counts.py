@@ -68,7 +68,8 @@ def _keep_rates(corpora: Sequence[Corpus]) -> Floats:
 def _rewordings(corpus: Corpus) -> Iterator[Overlap]:
     """For each day, the articles that tell another feed's news in other words, beside the closest such report."""
     thresholds = np.full(len(corpus), LEAST_REWORDING_SCORE)
-    later, earlier, scores = Scores(corpus, DAY, fitted_model()).at_least(thresholds, np.arange(len(corpus)))
+    pairs = Scores(corpus, DAY, fitted_model()).at_least(thresholds, np.arange(len(corpus)))
+    later, earlier, scores, *_ = pairs.only(~pairs.is_barred)
     best = np.flatnonzero((corpus.feeds[later] != corpus.feeds[earlier]) & ~corpus.share(Field.CORE, later, earlier))
     best = best[np.argsort(-scores[best], kind="stable")]
     best = best[np.unique(later[best], return_index=True)[1]]

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, join, numbered
+from reader.automation.matching.pairs import Flags, Ints, Keys, Matcher, Pairs, Timeline, join, numbered
 from reader.messages import Message
 
 
-class ExactMatcher:
+class ExactMatcher(Matcher):
     """The Matcher of Same URL and Same title. An empty text matches nothing."""
 
     def __init__(self, timeline: Timeline, texts: Sequence[str], reason: Message) -> None:

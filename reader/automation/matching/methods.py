@@ -49,4 +49,4 @@ def matcher_for(filter: DuplicateFilter, timeline: Timeline, keys: Any, feeds: I
         case Method.STORY:
             from reader.automation.matching.same_story.matcher import StoryMatcher
 
-            return StoryMatcher(timeline, keys, feeds, filter.precision, of_pairs)
+            return StoryMatcher.fitted(timeline, keys, feeds, filter.precision, of_pairs)

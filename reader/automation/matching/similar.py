@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, join, numbered, spread
+from reader.automation.matching.pairs import Flags, Ints, Keys, Matcher, Pairs, Timeline, join, numbered, spread
 from reader.codes import automation as codes
 from reader.messages import Message
 from reader.model.automation import Precision
@@ -54,7 +54,7 @@ class Thresholds(NamedTuple):
         return np.asarray(is_close & (short >= self.shortest_partner(long)) & (short > 0), np.bool_)
 
 
-class SimilarMatcher:
+class SimilarMatcher(Matcher):
     """The Matcher of Near-identical titles."""
 
     def __init__(self, timeline: Timeline, titles: Sequence[str], precision: Precision) -> None:

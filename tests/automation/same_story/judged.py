@@ -59,13 +59,13 @@ def hidden_in_a_large_library(articles, precision=Precision.MODERATE):
 
 def matcher(articles, precision=Precision.MODERATE, period=DAY):
     times, feeds, keys, of_pairs = columns(articles)
-    return StoryMatcher(Timeline(times, period), keys, feeds, precision, of_pairs)
+    return StoryMatcher.fitted(Timeline(times, period), keys, feeds, precision, of_pairs)
 
 
 def score_of_last_with_first(articles):
     times, feeds, keys, _ = columns(articles)
     scores = Scores(Corpus(keys, times, feeds), DAY, fitted_model())
-    return scores.of_pairs(np.array([len(times) - 1]), np.array([0]))[0]
+    return scores.of_pairs(np.array([len(times) - 1]), np.array([0])).scores[0]
 
 
 def duplicates(articles, precision=Precision.MODERATE, period=DAY):

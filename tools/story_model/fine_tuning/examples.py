@@ -73,7 +73,7 @@ def _in_doubt(library: Library, model: Model, is_usable: Flags) -> Iterator[Exam
     articles = library.articles
     least = np.full(len(is_usable), _LEAST_SCORE)
     scoring = Scores(articles.corpus(), DAY, model, is_wide=True)
-    later, earlier, scores = scoring.at_least(least, np.flatnonzero(is_usable))
+    later, earlier, scores, *_ = scoring.at_least(least, np.flatnonzero(is_usable))
     order = np.lexsort((earlier, later))
     order = order[scores[order] < _MOST_SCORE]
     order = order[ranks_within(later[order]) < _MOST_PARTNERS]

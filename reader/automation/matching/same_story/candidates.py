@@ -14,7 +14,7 @@ MOST_CANDIDATES = 10
 NEWS_LIFE = 2 * DAY
 # Less alike than this, articles hardly ever tell the same news: by the hours between them, and within one feed.
 _HOURS, _LEAST_SIMILARITIES = (2, 8, 24, 48), (0.12, 0.15, 0.2, 0.3)
-_WIDE_SIMILARITIES = (0.1, 0.12, 0.17, 0.25)  # a quarter more pairs, of which a few pass a low threshold
+_WIDE_SIMILARITIES = (0.07, 0.09, 0.13, 0.2)  # more pairs, of which a few pass a low threshold
 _LEAST_SIMILARITY_IN_FEED = 0.22
 _ROWS_AT_ONCE = 200
 

@@ -1,19 +1,32 @@
 """The Same story method as the judge uses it: which articles match, and why."""
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 
-from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Pairs, PairValues, Timeline, join
+from reader.automation.matching.pairs import (
+    CHUNK,
+    NO_MATCH,
+    Flags,
+    Ints,
+    Keys,
+    Matcher,
+    Pairs,
+    PairValues,
+    Timeline,
+    join,
+)
 from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among, is_repeated
 from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_page
 from reader.automation.matching.same_story.corpus import REPEAT_WINDOW, Corpus
 from reader.automation.matching.same_story.matches import Matches
-from reader.automation.matching.same_story.model import fitted_model
+from reader.automation.matching.same_story.model import Model, fitted_model
+from reader.automation.matching.same_story.neighbours import CERTAIN
 from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import Field
-from reader.automation.matching.same_story.thresholds import THRESHOLDS
+from reader.automation.matching.same_story.thresholds import THRESHOLDS, Thresholds
 from reader.automation.matching.same_story.word_index import WEIGHT_WINDOW
 from reader.codes import same_story as codes
 from reader.messages import Message
@@ -23,20 +36,26 @@ from reader.model.packed_values import PackedValues
 # How much further back than the period a Timeline must reach, for its verdicts not to depend on where it starts:
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
+_DOUBT_STEP = 0.5  # in log-odds; of originals that score about the same, the oldest counts
 
 
-class StoryMatcher:
+class StoryMatcher(Matcher):
     """The Matcher of Same story. A match depends only on the articles up to the pair's later, and on the opinions."""
 
     def __init__(
-        self, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision, opinions: PairValues
+        self, timeline: Timeline, corpus: Corpus, model: Model, thresholds: Thresholds, opinions: PairValues
     ) -> None:
-        self._timeline = timeline
-        self._corpus = Corpus(sketches, timeline.times, feeds)
-        thresholds = THRESHOLDS[precision].of_rows(self._corpus)
-        close_calls = CloseCalls(self._corpus, opinions, thresholds)
-        scores = Scores(self._corpus, timeline.period, fitted_model(), close_calls, THRESHOLDS[precision].is_wide)
-        self._matches = Matches(self._corpus, timeline, scores, thresholds)
+        self._timeline, self._corpus = timeline, corpus
+        scores = Scores(self._corpus, timeline.period, model, thresholds.is_wide)
+        close_calls = CloseCalls(self._corpus, opinions, thresholds.of_rows(self._corpus))
+        self._matches = Matches(self._corpus, timeline, scores, close_calls)
+
+    @classmethod
+    def fitted(
+        cls, timeline: Timeline, sketches: PackedValues, feeds: Ints, precision: Precision, opinions: PairValues
+    ) -> Self:
+        """With the shipped model and thresholds."""
+        return cls(timeline, Corpus(sketches, timeline.times, feeds), fitted_model(), THRESHOLDS[precision], opinions)
 
     def propose(self, probes: Ints, targets: Ints | None) -> Iterator[Pairs]:
         others = probes if targets is None else targets
@@ -49,9 +68,14 @@ class StoryMatcher:
         keys = self._keys(probes, others)
         yield from join(self._timeline, keys, None if targets is None else self._keys(targets, probes))
 
+    def doubts(self, copies: Ints, originals: Ints) -> Ints:
+        doubts, is_open = np.zeros_like(copies), ~self._share_a_key(copies, originals)
+        scores = self._matches.likelihoods(copies[is_open], originals[is_open])
+        doubts[is_open] = np.where(scores > -CERTAIN, np.ceil((CERTAIN - scores) / _DOUBT_STEP), NO_MATCH)
+        return doubts
+
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
-        earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
-        matches = same_page(self._corpus, earlier, later) | same_headline(self._corpus, earlier, later)
+        matches = self._share_a_key(copies, originals)
         matches[~matches] = self._matches.confirm(copies[~matches], originals[~matches])
         return matches
 
@@ -64,6 +88,10 @@ class StoryMatcher:
         if self._matches.have_same_text(copy, original):
             return codes.SAME_TEXT()
         return codes.REPEATS_A_COPY() if self._matches.is_indirect(copy, original) else codes.SAME_NEWS()
+
+    def _share_a_key(self, copies: Ints, originals: Ints) -> Flags:
+        earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
+        return same_page(self._corpus, earlier, later) | same_headline(self._corpus, earlier, later)
 
     def _keys(self, rows: Ints, others: Ints) -> Ints:
         """Keys that all but prove a match, and so are joined in full, however many articles share one."""

@@ -81,13 +81,9 @@ class Neighbours:
     def is_copy(self, rows: Ints, columns: Ints) -> Flags:
         return self._is_copy[rows, columns]
 
-    def is_barred(self, rows: Ints) -> Flags:
-        """Which cells of these rows have a conflict, doubtful or not."""
-        return self._is_barred[rows]
-
-    def best_scores(self, rows: Ints) -> Floats:
-        """The log-odds that each row repeats the candidate that is most like it."""
-        return np.asarray(self._scores[rows].max(axis=-1), np.float64)
+    def is_barred(self, rows: Ints, columns: Ints) -> Flags:
+        """Which of these cells have a conflict, doubtful or not."""
+        return self._is_barred[rows, columns]
 
     def small_library_penalties(self, rows: Ints, columns: Ints) -> Floats:
         cosines = self._title_cosines[rows, columns].astype(np.float64)
@@ -131,7 +127,7 @@ class Neighbours:
             "unlike titles in a small library": small * (1 - title_cosine),
             "English": corpus.have_cue(ENGLISH, later) * 1.0,
             "same feed": (corpus.feeds[earlier] == corpus.feeds[later]) * 1.0,
-            "earlier's best score": self.best_scores(earlier),
+            "earlier's best score": self._scores[earlier].max(axis=1).astype(np.float64),
             "earlier's candidates": np.log1p((self._partners[earlier] >= 0).sum(axis=1)),
             "hours": np.log1p((corpus.times[later] - corpus.times[earlier]) / HOUR),
         }

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, batches, on_two_threads
 from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NEWS_LIFE, most_similar
-from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.conflicts import Conflicts, conflicts
 from reader.automation.matching.same_story.copies import same_headline, same_text
 from reader.automation.matching.same_story.corpus import Corpus
@@ -22,7 +22,19 @@ from reader.memory import return_free_pages
 # One word index serves at most this many rows, which bounds the memory.
 _BLOCK_ROWS = 10_000
 _MANY_ROWS = 2000  # as when a filter is saved, rather than in a refresh
-_CLEAR_LEAD = 0.5
+
+
+class Scored(NamedTuple):
+    """Some pairs of rows."""
+
+    later: Ints
+    earlier: Ints
+    scores: Floats  # log-odds, or NaN where the earlier row is no candidate of the later
+    penalties: Floats  # what a small library has taken off them
+    is_barred: Flags  # by a conflict, which the cross-encoder may lift if the pair has kept its score
+
+    def only(self, chosen: Flags) -> "Scored":
+        return Scored._make(column[chosen] for column in self)
 
 
 class Scores:
@@ -31,10 +43,8 @@ class Scores:
     Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
     """
 
-    def __init__(
-        self, corpus: Corpus, period: int, model: Model, close_calls: CloseCalls | None = None, is_wide: bool = False
-    ) -> None:
-        self._corpus, self._reach, self._model, self._close_calls = corpus, min(period, NEWS_LIFE), model, close_calls
+    def __init__(self, corpus: Corpus, period: int, model: Model, is_wide: bool = False) -> None:
+        self._corpus, self._reach, self._model = corpus, min(period, NEWS_LIFE), model
         self._neighbours, self._is_wide = Neighbours(corpus), is_wide
         self._is_compared, self._is_scored = np.zeros((2, len(corpus)), np.bool_)
         self._scores = np.full((len(corpus), MOST_CANDIDATES), -CERTAIN, np.float32)
@@ -43,18 +53,18 @@ class Scores:
         self._of_arrivals: WordIndex | None = None
         self._first_near_arrivals = 0
 
-    def at_least(self, thresholds: Floats, rows: Ints) -> tuple[Ints, Ints, Floats]:
-        """(row, earlier row, score) for the pairs that reach their row's threshold, of one for each corpus row."""
+    def at_least(self, thresholds: Floats, rows: Ints) -> Scored:
+        """The pairs of these rows that reach their row's threshold, of one for each corpus row."""
         self._score(rows)
         lines, columns = np.nonzero(self._scores[rows] >= thresholds[rows, None])
-        later = rows[lines]
-        return later, self._neighbours.partners(later, columns), self._scores[later, columns].astype(np.float64)
+        return self._of_cells(rows[lines], columns)
 
-    def of_pairs(self, later: Ints, earlier: Ints) -> Floats:
-        """The scores of these pairs: NaN where the earlier row is no candidate of the later."""
+    def of_pairs(self, later: Ints, earlier: Ints) -> Scored:
         self._score(np.unique(later))
         is_pair = self._neighbours.partners(later) == earlier[:, None]
-        return np.where(is_pair.any(axis=1), self._scores[later, is_pair.argmax(axis=1)].astype(np.float64), np.nan)
+        found, is_known = self._of_cells(later, is_pair.argmax(axis=1)), is_pair.any(axis=1)
+        scores = np.where(is_known, found.scores, np.nan)
+        return found._replace(earlier=earlier, scores=scores, is_barred=found.is_barred & is_known)
 
     def may_repeat(self, rows: Ints, others: Ints) -> Ints:
         """Those of these rows that could match one of the others before them, so that a late arrival costs little."""
@@ -65,6 +75,11 @@ class Scores:
         for block in self._blocks(rows[~self._is_scored[rows]]):
             found.append(self._score_those_near(block, is_other))
         return np.sort(np.concatenate(found))
+
+    def _of_cells(self, later: Ints, columns: Ints) -> Scored:
+        neighbours, cells = self._neighbours, (later, columns)
+        scores, penalties = self._scores[cells].astype(np.float64), neighbours.small_library_penalties(*cells)
+        return Scored(later, neighbours.partners(*cells), scores, penalties, neighbours.is_barred(*cells))
 
     def _score_those_near(self, block: Ints, is_other: Flags) -> Ints:
         """Score the rows of a block that have one of the others as a candidate, and return them."""
@@ -124,12 +139,6 @@ class Scores:
         partners = np.unique(self._neighbours.partners(self._neighbours.promising(rows)[0]))
         self._compare(partners[partners >= 0], index)
         _on_two_threads_if_many(self._score_in_context, rows)
-        scored = rows[self._scores[rows].max(axis=1) > -CERTAIN]
-        if self._close_calls:  # on this thread, which has the library open
-            self._scores[scored] = self._close_calls.settle(self._neighbours, scored, self._scores[scored])
-        else:
-            self._scores[scored] = np.where(self._neighbours.is_barred(scored), -CERTAIN, self._scores[scored])
-        self._drop_lesser_matches(scored)
         self._is_scored[rows] = True
 
     def _score_in_context(self, rows: Ints) -> None:
@@ -142,13 +151,6 @@ class Scores:
             scores[neighbours.follow_a_conflict(*cells)] = -CERTAIN
             scores[neighbours.is_copy(*cells)] = CERTAIN
             self._scores[cells] = scores
-
-    def _drop_lesser_matches(self, rows: Ints) -> None:
-        """Keep a row from hiding behind an older article when it clearly repeats another first report."""
-        scores = self._scores[rows]
-        is_first_report = self._neighbours.best_scores(self._neighbours.partners(rows)) < 0
-        best = np.where(is_first_report, scores, -CERTAIN).max(axis=1, keepdims=True)
-        self._scores[rows] = np.where(scores < best - _CLEAR_LEAD, -CERTAIN, scores)
 
     def _compare(self, rows: Ints, index: WordIndex) -> None:
         """Score these rows with their candidates, each pair alone."""
