@@ -8,7 +8,7 @@ from reader.model.causes import Cause
 from reader.pipeline import neighbourhood
 from reader.storage import article_state, folding, stories
 from reader.storage.database import Database
-from reader.storage.features import Features
+from reader.storage.feature_values import Features
 
 
 def fold_arrivals(db: Database, now: int, through_id: float = math.inf) -> None:
@@ -38,5 +38,5 @@ def _folded(new: folding.Placed, features: Features) -> Folded:
     first_id = min(new.ids)
     articles = with_neighbourhood(new, neighbourhood.earlier_than(new))
     story_ids = set(articles.story_ids.tolist())
-    terms = features.get(TERMS, articles.ids.tolist())
+    terms = list(features.get(TERMS, articles.ids))
     return fold(articles, terms, first_id, folding.beginnings(story_ids), stories.choices(story_ids))

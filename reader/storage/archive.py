@@ -6,10 +6,9 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from peewee import JOIN, SQL, Case, Cast, ColumnBase, Select, fn
+from peewee import JOIN, SQL, Case, ColumnBase, Select, fn
 
 from reader.model.automation import (
-    TEXT_END,
     Choices,
     DuplicateFilter,
     Field,
@@ -24,10 +23,10 @@ from reader.model.automation import (
 )
 from reader.model.catalog import Catalog
 from reader.model.features import Feature, PairFeature
-from reader.model.packed_values import PackedValues
 from reader.model.subscriptions import Rank, SourceKind
 from reader.storage import hidings, remote_items, search
-from reader.storage.features import OWN_URL, Features, current_values
+from reader.storage.feature_values import Features
+from reader.storage.features import OWN_URL
 from reader.storage.models.articles import (
     KEPT,
     LEFT_WITH_FEED,
@@ -39,8 +38,8 @@ from reader.storage.models.articles import (
     State,
     TaggingRow,
 )
-from reader.storage.models.automation import FeatureRow
 from reader.storage.models.catalog import FeedRow
+from reader.storage.packing import numbers_in, packed_texts
 from reader.storage.queries import DENSE, among, column, columns, in_batches, tuples, unindexed
 
 _Ints = NDArray[np.int64]
@@ -102,14 +101,14 @@ class StoredArchive:
 
     def texts(self, ids: Collection[int], fields: Collection[Field]) -> Iterator[TextBatch]:
         wanted = [_TEXTS[field] for field in fields]
-        rows = HeadlineRow.select(fn.group_concat(HeadlineRow.article_id), *map(_packed, wanted))
+        rows = HeadlineRow.select(fn.group_concat(HeadlineRow.article_id), *map(packed_texts, wanted))
         at_once = _HEADLINES_AT_ONCE
         if not _IN_HEADLINE.issuperset(fields):
             at_once = _BODIES_AT_ONCE
             rows = rows.join(BodyRow, on=BodyRow.article_id == HeadlineRow.article_id)
         for which in in_batches(HeadlineRow.article_id, ids, at_once):
             found, *texts = tuples(rows.where(which)).fetchone()
-            yield TextBatch(_numbers(found), dict(zip(fields, texts, strict=True)))
+            yield TextBatch(numbers_in(found), dict(zip(fields, texts, strict=True)))
 
     def protected(self, as_duplicates: bool) -> set[int]:
         exempt = ArticleRow.not_duplicate if as_duplicates else ArticleRow.restored
@@ -146,7 +145,7 @@ class StoredArchive:
 
     def times_between(self, filter: DuplicateFilter, spans: Sequence[Span]) -> tuple[_Ints, _Ints]:
         wanted = map(fn.group_concat, (ArticleRow.id, ArticleRow.time))
-        ids, times = map(_numbers, tuples(self._during(filter, spans).select(*wanted)).fetchone())
+        ids, times = map(numbers_in, tuples(self._during(filter, spans).select(*wanted)).fetchone())
         order = np.argsort(ids, kind="stable")
         return ids[order], times[order]
 
@@ -197,40 +196,10 @@ class StoredArchive:
         wanted = (ArticleRow.id, ArticleRow.time, ArticleRow.feed_id, self._is_visible)
         if isinstance(key, Key):
             articles = articles.join(HeadlineRow, JOIN.CROSS).where(_HAS_HEADLINE)
-        texts = _packed(_KEYS[key]) if isinstance(key, Key) else SQL("NULL")
+        texts = packed_texts(_KEYS[key]) if isinstance(key, Key) else SQL("NULL")
         *listed, keys = tuples(articles.select(*map(fn.group_concat, wanted), texts)).fetchone()
-        ids, times, feeds, visible = map(_numbers, listed)
-        return Pool(ids, times, feeds, visible, keys if isinstance(key, Key) else self._values(key, ids))
-
-    def _values(self, feature: Feature, ids: _Ints) -> PackedValues:
-        """A month of articles is read at every refresh, so SQLite joins the values that it has."""
-        wanted = (
-            fn.group_concat(FeatureRow.article_id),
-            fn.group_concat(fn.length(FeatureRow.data)),
-            Cast(fn.group_concat(FeatureRow.data, ""), "BLOB"),
-        )
-        stored = [tuples(rows.select(*wanted)).fetchone() for rows in current_values(feature, np.sort(ids).tolist())]
-        found = [_numbers(listed) for listed, _, _ in stored]
-        missing = ids[~np.isin(ids, np.concatenate([ids[:0], *found]))]
-        made = self.features.get(feature, missing.tolist())
-        sizes = [*(_numbers(listed) for _, listed, _ in stored), np.fromiter(map(len, made), np.int64)]
-        values = PackedValues.end_to_end(
-            b"".join([*(data or b"" for *_, data in stored), *made]), np.concatenate(sizes)
-        )
-        held = np.concatenate([*found, missing])
-        order = np.argsort(held, kind="stable")
-        return values.take(order[np.searchsorted(held[order], ids)])
-
-
-def _numbers(listed: str | None) -> _Ints:
-    """What `group_concat` made of a column of integers."""
-    return np.fromstring(listed or "", np.int64, sep=",")
-
-
-def _packed(text: ColumnBase) -> ColumnBase:
-    """The aggregate of a column as packed texts."""
-    end = SQL(f"x'{TEXT_END.hex()}'")
-    return Cast(fn.coalesce(fn.group_concat(text, end).concat(end), ""), "BLOB")
+        ids, times, feeds, visible = map(numbers_in, listed)
+        return Pool(ids, times, feeds, visible, keys if isinstance(key, Key) else self.features.get(key, ids))
 
 
 def _articles(ids: Collection[int]) -> Select:

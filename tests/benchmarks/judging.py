@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 from reader.library import Library
+from reader.model.automation import Precision
 from reader.model.subscriptions import Outline, Subscription
 from tests.benchmarks.libraries import add_rows
 from tests.benchmarks.measuring import report
@@ -52,8 +53,8 @@ def report_command(work, directory, *arguments):
 
 def run(corpus, work, peers):
     month = busy_month(work / f"{corpus.name}-busy-month", corpus)
-    for method in ("similar", "story"):
+    for method, precision in [("similar", "moderate"), *(("story", each.value) for each in Precision)]:
         with tempfile.TemporaryDirectory(dir=work) as scratch:
-            command = ("filter", "add", "--method", method, "--period", "1mo")
+            command = ("filter", "add", "--method", method, "--precision", precision, "--period", "1mo")
             directory = shutil.copytree(month, Path(scratch) / "library")
-            report_command(f"Saving a one-month filter over {IN_A_BUSY_MONTH:,}: {method}", directory, *command)
+            report_command(f"Saving a month of {IN_A_BUSY_MONTH:,}: {method}, {precision}", directory, *command)

@@ -21,8 +21,8 @@ from reader.model.subscriptions import DAY, Rank
 from reader.pipeline.refresh import Refresh
 from reader.storage import intake
 from reader.storage.database import Database
-from reader.storage.features import Features
-from reader.storage.models.articles import ArticleRow
+from reader.storage.feature_values import Features
+from reader.storage.models.articles import ArticleRow, HeadlineRow
 from tests.library.test_duplicate_filters import SIMILAR, A, B, save, story
 from tests.support.library import NOW
 from tests.support.server import item
@@ -138,7 +138,7 @@ def test_a_feature_is_made_once_for_each_content_and_version(db, stand, pair):
             "title", version, lambda contents: made.extend(contents) or [c.title.encode() for c in contents]
         )
         with db.reading():
-            values = features.get(feature, pair)
+            values = list(features.get(feature, pair))
         with db.writing():
             features.save()
         return values, len(made)
@@ -150,15 +150,34 @@ def test_a_feature_is_made_once_for_each_content_and_version(db, stand, pair):
     assert get(2)[1] == 5
 
 
+def test_stored_and_unsaved_features_come_in_the_order_asked_for(db, stand):
+    titles, made = [f"Report number {n} from Halden" for n in range(9)], []
+    stand.publish("paper", *(story(title, n) for n, title in enumerate(titles)))
+    stand.refresh()
+    feature = Feature("title", 1, lambda contents: made.extend(contents) or [c.title.encode() for c in contents])
+    features = Features()
+    with db.reading():
+        ids = {row.title.encode(): row.article_id for row in HeadlineRow.select()}
+    first, second = sorted(ids)[1::3], sorted(ids)[2::3]
+    with db.reading():
+        features.get(feature, [ids[title] for title in first])
+    with db.writing():
+        features.save()
+    with db.reading():
+        for wanted in (second, sorted(ids, reverse=True), [], first):
+            assert list(features.get(feature, [ids[title] for title in wanted])) == wanted
+    assert len(made) == len(titles)
+
+
 def test_many_features_are_made_on_two_cores_with_the_same_result(db, stand):
     stand.publish("paper", *(story(f"Report number {n} from Halden", n) for n in range(40)))
     stand.refresh()
     feature = Feature("sketch", 1, sketches)
     with db.reading():
         ids = [article.id for article in ArticleRow.select().order_by(ArticleRow.id.desc())]
-        on_one = Features().get(feature, ids)
-        with patch.multiple("reader.storage.features", _BATCH=3, _FEWEST_FOR_A_WORKER=10):
-            assert Features().get(feature, ids) == on_one
+        on_one = list(Features().get(feature, ids))
+        with patch.multiple("reader.storage.feature_values", _BATCH=3, _FEWEST_FOR_A_WORKER=10):
+            assert list(Features().get(feature, ids)) == on_one
     assert len(set(on_one)) == 40
 
 
