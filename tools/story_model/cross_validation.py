@@ -7,6 +7,7 @@ import numpy as np
 
 from reader.automation.choices import choose_originals
 from reader.automation.matching.pairs import NO_MATCH, Ints, PairValues, Timeline, no_values
+from reader.automation.matching.same_story.candidates import NARROW, WIDE
 from reader.automation.matching.same_story.cross_encoder import opinions
 from reader.automation.matching.same_story.matcher import StoryMatcher
 from reader.automation.matching.same_story.model import Model
@@ -21,7 +22,9 @@ from tools.story_model.tally import Tally
 def cross_validate(unseen: Iterable[tuple[Stretch, Model]], with_opinions: bool) -> None:
     """Print the figures of each language and kind of library, given each set of days and its model."""
     shipped = {precision.value: thresholds for precision, thresholds in reversed(THRESHOLDS.items())}
-    named = {f"{step:.1f}": Thresholds(step, step, step, step < 1) for step in np.arange(-1, 4.5, 0.5)} | shipped
+    named = {
+        f"{step:.1f}": Thresholds(step, step, step, WIDE if step < 1 else NARROW) for step in np.arange(-1, 4.5, 0.5)
+    } | shipped
     tallies: defaultdict[tuple[str, str, str], Tally] = defaultdict(Tally)
     for stretch, model in unseen:
         for library in stretch.of_days:

@@ -7,6 +7,7 @@ import numpy as np
 
 from reader.automation.matching.pairs import Flags
 from reader.automation.matching.same_story.arrays import ranks_within
+from reader.automation.matching.same_story.candidates import WIDE
 from reader.automation.matching.same_story.model import Model
 from reader.automation.matching.same_story.scoring import Scores
 from reader.model.features import Content, ContentPair
@@ -72,7 +73,7 @@ def examples_of_days(stretch: Stretch, model: Model) -> list[Example]:
 def _in_doubt(library: Library, model: Model, is_usable: Flags) -> Iterator[Example]:
     articles = library.articles
     least = np.full(len(is_usable), _LEAST_SCORE)
-    scoring = Scores(articles.corpus(), DAY, model, is_wide=True)
+    scoring = Scores(articles.corpus(), DAY, model, WIDE)
     later, earlier, scores, *_ = scoring.at_least(least, np.flatnonzero(is_usable))
     order = np.lexsort((earlier, later))
     order = order[scores[order] < _MOST_SCORE]

@@ -1,5 +1,7 @@
 """Chooses the few pairs that are worth a close look, so that time grows only with the number of articles."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Keys, Pairs, Timeline, spread
@@ -12,9 +14,7 @@ from reader.model.subscriptions import DAY, HOUR
 MOST_CANDIDATES = 10
 # News is reworded within days. Further apart, only copies match.
 NEWS_LIFE = 2 * DAY
-# Less alike than this, articles hardly ever tell the same news: by the hours between them, and within one feed.
-_HOURS, _LEAST_SIMILARITIES = (2, 8, 24, 48), (0.12, 0.15, 0.2, 0.3)
-_WIDE_SIMILARITIES = (0.07, 0.09, 0.13, 0.2)  # more pairs, of which a few pass a low threshold
+_HOURS = (2, 8, 24, 48)
 _LEAST_SIMILARITY_IN_FEED = 0.22
 _ROWS_AT_ONCE = 200
 
@@ -25,11 +25,23 @@ _LOW_BITS = 0xFFFFF
 _FIRST, _LAST = 2, 2
 
 
-def most_similar(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int, is_wide: bool) -> Pairs:
+class Breadth(NamedTuple):
+    """How far the search for an article's candidates goes."""
+
+    least_similarities: tuple[float, ...]  # at each of _HOURS between the two
+    least_text_weight: float  # of the words that are looked up
+
+
+# Less alike than this, articles hardly ever tell the same news. The few that do can pass only a low threshold.
+NARROW = Breadth((0.12, 0.15, 0.2, 0.3), 0.3)
+WIDE = Breadth((0.1, 0.12, 0.17, 0.25), 0.18)
+
+
+def most_similar(corpus: Corpus, index: WordIndex, rows: Ints, seconds: int, breadth: Breadth) -> Pairs:
     """(row, earlier row) for the articles most like each of these in title and text, best first."""
-    found, by_hours = [], _WIDE_SIMILARITIES if is_wide else _LEAST_SIMILARITIES
+    found, by_hours = [], breadth.least_similarities
     for part in np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1):
-        later, earlier, similarities = index.similar_before(part, seconds, min(by_hours))
+        later, earlier, similarities = index.similar_before(part, seconds, min(by_hours), breadth.least_text_weight)
         least = np.interp((corpus.times[later] - corpus.times[earlier]) / HOUR, _HOURS, by_hours)
         least = np.maximum(least, _LEAST_SIMILARITY_IN_FEED * (corpus.feeds[later] == corpus.feeds[earlier]))
         order = np.lexsort((earlier, -similarities, later))

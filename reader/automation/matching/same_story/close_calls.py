@@ -10,7 +10,7 @@ from reader.automation.matching.same_story.scoring import Scored
 
 _READABLE = ENGLISH | POLISH
 # All in log-odds. By the threshold: how far below and above it a score is close. High scores are seldom overturned.
-_BY_THRESHOLD, _BELOW, _ABOVE = (0.0, 1.2, 3.2), (2.5, 1.25, 0.5), (2.0, 1.75, 0.75)
+_BY_THRESHOLD, _BELOW, _ABOVE = (0.0, 1.2, 3.2), (2.0, 1.25, 0.5), (3.0, 1.75, 0.75)
 _OVERRULING = 0.75  # the opinion that lifts a doubtful conflict
 # Between the logistic regressions of English and Polish, on days that neither model had learnt from.
 _OF_SCORE, _OF_OPINION, _INTERCEPT = 0.58, 0.68, 0.05

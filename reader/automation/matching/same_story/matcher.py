@@ -46,7 +46,7 @@ class StoryMatcher(Matcher):
         self, timeline: Timeline, corpus: Corpus, model: Model, thresholds: Thresholds, opinions: PairValues
     ) -> None:
         self._timeline, self._corpus = timeline, corpus
-        scores = Scores(self._corpus, timeline.period, model, thresholds.is_wide)
+        scores = Scores(self._corpus, timeline.period, model, thresholds.breadth)
         close_calls = CloseCalls(self._corpus, opinions, thresholds.of_rows(self._corpus))
         self._matches = Matches(self._corpus, timeline, scores, close_calls)
 

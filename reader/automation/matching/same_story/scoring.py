@@ -8,7 +8,7 @@ import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints
 from reader.automation.matching.same_story.arrays import Floats, batches, on_two_threads
-from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NEWS_LIFE, most_similar
+from reader.automation.matching.same_story.candidates import MOST_CANDIDATES, NARROW, NEWS_LIFE, Breadth, most_similar
 from reader.automation.matching.same_story.conflicts import Conflicts, conflicts
 from reader.automation.matching.same_story.copies import same_headline, same_text
 from reader.automation.matching.same_story.corpus import Corpus
@@ -43,9 +43,9 @@ class Scores:
     Rows are worked out when first asked about, and remembered. Arrays of rows are ascending.
     """
 
-    def __init__(self, corpus: Corpus, period: int, model: Model, is_wide: bool = False) -> None:
+    def __init__(self, corpus: Corpus, period: int, model: Model, breadth: Breadth = NARROW) -> None:
         self._corpus, self._reach, self._model = corpus, min(period, NEWS_LIFE), model
-        self._neighbours, self._is_wide = Neighbours(corpus), is_wide
+        self._neighbours, self._breadth = Neighbours(corpus), breadth
         self._is_compared, self._is_scored = np.zeros((2, len(corpus)), np.bool_)
         self._scores = np.full((len(corpus), MOST_CANDIDATES), -CERTAIN, np.float32)
         self._index: WordIndex | None = None
@@ -84,7 +84,7 @@ class Scores:
     def _score_those_near(self, block: Ints, is_other: Flags) -> Ints:
         """Score the rows of a block that have one of the others as a candidate, and return them."""
         index = self._index_for(block)
-        later, earlier = most_similar(self._corpus, index, block, self._reach, self._is_wide)
+        later, earlier = most_similar(self._corpus, index, block, self._reach, self._breadth)
         rows = np.unique(later[is_other[earlier]])
         self._score_block(rows, index)
         return rows
@@ -159,7 +159,7 @@ class Scores:
         _on_two_threads_if_many(partial(self._compare_part, index), rows)
 
     def _compare_part(self, index: WordIndex, rows: Ints) -> None:
-        for pairs in candidate_pairs(self._corpus, index, rows, self._reach, self._is_wide):
+        for pairs in candidate_pairs(self._corpus, index, rows, self._reach, self._breadth):
             found, is_copy, barred = examine(pairs)
             self._neighbours.add(pairs, self._model.alone.scores(pairs, found), is_copy, barred)
 
@@ -173,11 +173,11 @@ def _on_two_threads_if_many(work: Callable[[Ints], None], rows: Ints) -> None:
 
 
 def candidate_pairs(
-    corpus: Corpus, index: WordIndex, rows: Ints, seconds: int, is_wide: bool = False
+    corpus: Corpus, index: WordIndex, rows: Ints, seconds: int, breadth: Breadth = NARROW
 ) -> Iterator[Overlap]:
     """These rows beside their candidates, in batches that keep each row's pairs together."""
     if len(rows):
-        later, earlier = most_similar(corpus, index, rows, seconds, is_wide)
+        later, earlier = most_similar(corpus, index, rows, seconds, breadth)
         cuts = np.searchsorted(later, later[MOST_PAIRS::MOST_PAIRS])
         for these, those in zip(np.split(earlier, cuts), np.split(later, cuts), strict=True):
             if len(these):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reader.automation.matching.same_story.arrays import Floats
+from reader.automation.matching.same_story.candidates import NARROW, WIDE, Breadth
 from reader.automation.matching.same_story.corpus import Corpus
 from reader.automation.matching.same_story.lexicon import ENGLISH, POLISH
 from reader.model.automation import Precision
@@ -16,7 +17,7 @@ class Thresholds(NamedTuple):
     english: float
     polish: float
     other: float  # also for a bare title that does not show its language
-    is_wide: bool = False  # less similar articles are candidates too
+    breadth: Breadth = NARROW
 
     def of_rows(self, corpus: Corpus) -> Floats:
         languages = [corpus.have_cue(language, np.arange(len(corpus))) for language in (ENGLISH, POLISH)]
@@ -24,7 +25,7 @@ class Thresholds(NamedTuple):
 
 
 THRESHOLDS = {
-    Precision.LOOSE: Thresholds(english=-0.05, polish=0.5, other=0.4, is_wide=True),
+    Precision.LOOSE: Thresholds(english=-0.05, polish=0.5, other=0.4, breadth=WIDE),
     Precision.MODERATE: Thresholds(english=1.1, polish=1.55, other=1.6),
     Precision.STRICT: Thresholds(english=2.9, polish=3.6, other=3.5),
 }

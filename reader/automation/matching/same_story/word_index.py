@@ -26,7 +26,6 @@ _TOKEN_MASK = (1 << _TOKEN_BITS) - 1
 
 # Finding candidates: the words that are looked up, and how many of their earlier uses are taken.
 _LEAST_TITLE_WEIGHT = 0.12
-_LEAST_TEXT_WEIGHT = 0.3
 _FIRST_USERS, _LAST_USERS = 3, 13
 _TITLE_EMPHASIS = 2.0
 _PARTS = 1024  # similarities are counted in whole parts, which add up the same in any order
@@ -117,13 +116,15 @@ class WordIndex:
         tokens = self._tokens(rows)
         return (self._places.take(tokens) - self._window_places.take(tokens)).astype(np.int64)
 
-    def similar_before(self, rows: Ints, seconds: int, at_least: float) -> tuple[Ints, Ints, Floats]:
+    def similar_before(
+        self, rows: Ints, seconds: int, at_least: float, least_text_weight: float
+    ) -> tuple[Ints, Ints, Floats]:
         """Each row with the earlier ones that share a telling word, and roughly the cosine between them.
 
         It looks back by `seconds`, and no further than the weight window. The index must serve all those rows.
         """
         tokens = self._tokens(rows)
-        least = np.where(self._is_in_title[tokens], _LEAST_TITLE_WEIGHT, _LEAST_TEXT_WEIGHT)
+        least = np.where(self._is_in_title[tokens], _LEAST_TITLE_WEIGHT, least_text_weight)
         tokens = tokens[(self._weights[tokens] >= least) & (self._places[tokens] > self._window_places[tokens])]
         mine, theirs = self._with_earlier_uses(tokens, seconds)
 
