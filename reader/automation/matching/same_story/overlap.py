@@ -14,7 +14,7 @@ from reader.automation.matching.same_story.word_index import WordIndex
 from reader.model.subscriptions import HOUR
 
 # An Overlap holds every token of its pairs at once.
-MOST_PAIRS = 2000
+MOST_PAIRS = 4000
 _BUCKET_BITS = 9
 _INDEX_BITS = 25
 _INDEX_MASK = (1 << _INDEX_BITS) - 1
