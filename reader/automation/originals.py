@@ -1,7 +1,4 @@
-"""Which article is hidden behind which: the oldest visible match, under any number of filters at once.
-
-Where a method has doubts about its matches, the least doubtful come first.
-"""
+"""Which article is hidden behind which: the oldest visible match, under any number of filters at once."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -10,7 +7,7 @@ import numpy as np
 
 from reader.automation.choices import choose_originals
 from reader.automation.matching.methods import matcher_for
-from reader.automation.matching.pairs import CHUNK, NO_MATCH, Flags, Ints, PairValues, Timeline, no_values
+from reader.automation.matching.pairs import CHUNK, Flags, Ints, PairValues, Timeline, no_values
 from reader.automation.packed_texts import PackedTexts
 from reader.messages import Message
 from reader.model.automation import DuplicateFilter, Pool
@@ -76,10 +73,10 @@ def find_duplicates(
 
 
 class _Matches(NamedTuple):
-    """Pairs of articles by number, which match or may be confirmed to.
+    """Pairs of articles by number, which could match.
 
-    A choice packs a doubt, an original and a comparison into one integer, so that the least is the one that counts: the
-    least doubt, then the oldest original, and then the first filter.
+    A choice packs an original and a comparison into one integer, so that the least is the one that counts: the oldest
+    original, and then the first filter.
     """
 
     copies: Ints
@@ -111,13 +108,10 @@ class _Articles:
         self.is_on_show &= ~self.is_candidate
 
     def original_of(self, choices: Ints) -> Ints:
-        return choices // len(self.comparisons) % self.count
-
-    def choice(self, doubts: Ints | int, originals: Ints, index: int) -> Ints:
-        return (doubts * self.count + originals) * len(self.comparisons) + index
+        return choices // len(self.comparisons)
 
     def matches(self, copies: Ints, originals: Ints | None) -> Iterator[_Matches]:
-        """In chunks, the matches that may hide a copy. Without originals, copies are compared with each other."""
+        """In chunks, the pairs that could hide a copy. Without originals, copies are compared with each other."""
         for index, (comparison, numbers) in enumerate(zip(self.comparisons, self._numbers, strict=True)):
             probes = _rows(numbers, copies)
             targets = None if originals is None else _rows(numbers, originals)
@@ -125,13 +119,10 @@ class _Articles:
                 targets = targets[comparison.visible[targets] | self.is_candidate[numbers[targets]]]
             if len(probes) and (targets is None or len(targets)):
                 for these, those in comparison.matcher.propose(probes, targets):
-                    doubts = comparison.matcher.doubts(these, those)
-                    kept = np.flatnonzero(doubts != NO_MATCH)
-                    kept = kept[self._may_hide(numbers[these[kept]], numbers[those[kept]])]
-                    yield _Matches(numbers[these[kept]], self.choice(doubts[kept], numbers[those[kept]], index))
-
-    def are_sure(self, choices: Ints) -> Flags:
-        return choices < self.count * len(self.comparisons)
+                    could_match = comparison.matcher.could_match(these, those)
+                    these, those = numbers[these[could_match]], numbers[those[could_match]]
+                    allowed = self._may_hide(these, those)
+                    yield _Matches(these[allowed], those[allowed] * len(self.comparisons) + index)
 
     def confirm(self, matches: _Matches) -> Flags:
         confirmed = np.zeros(len(matches.copies), np.bool_)
@@ -187,7 +178,7 @@ class _Search:
         """Compare candidates with articles that are certain to be visible."""
         if not len(originals):
             return
-        could_do_better = self._best[copies] > self._articles.choice(0, originals[0], 0)
+        could_do_better = self._articles.original_of(self._best[copies]) > originals[0]
         copies = copies[self._articles.can_hide[copies] & could_do_better]
         if matches := self._matches_if_few(copies, originals):
             self._choose(matches)
@@ -205,7 +196,7 @@ class _Search:
             self._compare_with_each_other(older)
             self._compare(newer, self._unmatched(older))
             self._compare_with_each_other(newer)
-        self._compare(matched, self._unmatched(unmatched))  # one that stays may be better than the match so far
+        self._compare(matched, self._unmatched(unmatched))  # one that stays may be older than the match so far
 
     def _choose(self, matches: _Matches) -> None:
         """Give each copy its best choice among the originals that have not been hidden themselves."""
@@ -217,7 +208,7 @@ class _Search:
         def confirm(places: Ints) -> Flags:
             return articles.confirm(_Matches(copies[places], choices[places]))
 
-        chosen = choose_originals(copies, articles.original_of(choices), articles.are_sure(choices), confirm)
+        chosen = choose_originals(copies, articles.original_of(choices), confirm)
         self._best[copies[chosen]] = choices[chosen]
 
     def _unmatched(self, candidates: Ints) -> Ints:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from reader.automation.choices import choose_originals
-from reader.automation.matching.pairs import NO_MATCH, Ints, PairValues, Timeline, no_values
+from reader.automation.matching.pairs import Ints, PairValues, Timeline, no_values
 from reader.automation.matching.same_story.candidates import NARROW, WIDE
 from reader.automation.matching.same_story.cross_encoder import opinions
 from reader.automation.matching.same_story.matcher import StoryMatcher
@@ -40,7 +40,7 @@ def cross_validate(unseen: Iterable[tuple[Stretch, Model]], with_opinions: bool)
 def _hidden(
     articles: Articles, first_row: int, model: Model, values: PairValues, all_thresholds: Iterable[Thresholds]
 ) -> Iterator[dict[int, int]]:
-    """At each threshold, the original of each row that a one-day filter would hide."""
+    """At each threshold, the original of each row that a one-day filter would hide: its oldest visible match."""
     corpus, timeline = articles.corpus(), Timeline(articles.times, DAY)
     for thresholds in all_thresholds:
         yield _originals(StoryMatcher(timeline, corpus, model, thresholds, values), np.arange(first_row, len(corpus)))
@@ -48,12 +48,11 @@ def _hidden(
 
 def _originals(matcher: StoryMatcher, rows: Ints) -> dict[int, int]:
     copies, originals = np.hstack([np.empty((2, 0), np.int64), *map(np.array, matcher.propose(rows, None))])
-    doubts = matcher.doubts(copies, originals)
-    order = np.lexsort((originals, doubts, copies))
-    copies, originals, doubts = (each[order[doubts[order] != NO_MATCH]] for each in (copies, originals, doubts))
-    chosen = choose_originals(
-        copies, originals, doubts == 0, lambda some: matcher.confirm(copies[some], originals[some])
-    )
+    order = np.lexsort((originals, copies))
+    copies, originals = copies[order], originals[order]
+    could_match = matcher.could_match(copies, originals)
+    copies, originals = copies[could_match], originals[could_match]
+    chosen = choose_originals(copies, originals, lambda some: matcher.confirm(copies[some], originals[some]))
     return dict(zip(copies[chosen].tolist(), originals[chosen].tolist(), strict=True))
 
 

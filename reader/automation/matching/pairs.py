@@ -18,7 +18,6 @@ Pairs = tuple[Ints, Ints]
 PairValues = Callable[[Ints, Ints], Sequence[float]]
 
 CHUNK = 100_000
-NO_MATCH = -1  # in place of a doubt
 _ROW_BITS = 24
 _ROW_MASK = (1 << _ROW_BITS) - 1
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -47,9 +46,9 @@ class Matcher(Protocol):
         Probes and targets are disjoint. Without targets, each probe is paired with earlier probes.
         """
 
-    def doubts(self, copies: Ints, originals: Ints) -> Ints:
-        """A quick answer for each pair: NO_MATCH, 0 for a match, or more the less likely `confirm` is to find one."""
-        return np.where(self.confirm(copies, originals), 0, NO_MATCH)
+    def could_match(self, copies: Ints, originals: Ints) -> Flags:
+        """Which of these pairs are worth confirming: a quick answer that misses no match."""
+        return self.confirm(copies, originals)
 
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
         """Which of these pairs match."""

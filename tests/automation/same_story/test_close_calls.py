@@ -62,6 +62,13 @@ def test_clear_cases_and_other_languages_are_not_read(library, stand, read, titl
     assert read == []
 
 
+def test_a_close_call_is_not_read_with_a_hidden_article(library, stand, read):
+    library.automation.save_filter(FILTER)
+    publish(stand, REPORT, f"{REPORT}, says mayor", ANGLE)
+    assert stand.hidden() == {f"{REPORT}, says mayor": REPORT}
+    assert [pair for pair in read if pair[1] == ANGLE] == [(REPORT, ANGLE)]
+
+
 def test_a_polish_close_call_is_read(library, stand, read):
     titles = "Pożar zniszczył zabytkowy ratusz w Sandomierzu", "Spłonął zabytkowy ratusz w Sandomierzu"
     library.automation.save_filter(FILTER)

@@ -30,12 +30,12 @@ def retold_stories(count):
 
 
 def matches(matcher, probes, targets):
-    """Each (copy, original) that is proposed and confirmed."""
-    return {
-        (copy, original)
-        for these, those in matcher.propose(probes, targets)
-        for copy, original in np.column_stack([these, those])[matcher.confirm(these, those)].tolist()
-    }
+    """Each (copy, original) that is proposed, could match and is confirmed."""
+    found = set()
+    for these, those in matcher.propose(probes, targets):
+        is_match = matcher.could_match(these, those) & matcher.confirm(these, those)
+        found |= set(zip(these[is_match].tolist(), those[is_match].tolist(), strict=True))
+    return found
 
 
 @pytest.mark.parametrize("precision", Precision)
@@ -53,6 +53,15 @@ def test_verdicts_do_not_depend_on_how_they_are_asked_for(precision, block_rows,
         fresh, probes = matcher(articles, precision), np.sort(part)
         found = matches(fresh, probes, np.setdiff1d(rows, probes)) | matches(fresh, probes, None)
         assert found == {(a, b) for a, b in every_match if a in part and (a > b or b not in part)}
+
+
+@pytest.mark.parametrize("precision", Precision)
+def test_each_copy_is_hidden_behind_its_oldest_visible_match(precision):
+    articles, expected = retold_stories(180), {}
+    for copy, original in sorted(matches(matcher(articles, precision), np.arange(180), None)):
+        if original not in expected:
+            expected.setdefault(copy, original)
+    assert hidden(articles, precision) == expected != {}
 
 
 def test_two_threads_find_what_one_does(monkeypatch):

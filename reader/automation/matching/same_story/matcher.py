@@ -5,25 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from reader.automation.matching.pairs import (
-    CHUNK,
-    NO_MATCH,
-    Flags,
-    Ints,
-    Keys,
-    Matcher,
-    Pairs,
-    PairValues,
-    Timeline,
-    join,
-)
+from reader.automation.matching.pairs import CHUNK, Flags, Ints, Keys, Matcher, Pairs, PairValues, Timeline, join
 from reader.automation.matching.same_story.candidates import NEWS_LIFE, is_among, is_repeated
 from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.copies import has_own_headline, same_headline, same_page
 from reader.automation.matching.same_story.corpus import REPEAT_WINDOW, Corpus
 from reader.automation.matching.same_story.matches import Matches
 from reader.automation.matching.same_story.model import Model, fitted_model
-from reader.automation.matching.same_story.neighbours import CERTAIN
 from reader.automation.matching.same_story.scoring import Scores
 from reader.automation.matching.same_story.sketch import Field
 from reader.automation.matching.same_story.thresholds import THRESHOLDS, Thresholds
@@ -36,7 +24,6 @@ from reader.model.packed_values import PackedValues
 # How much further back than the period a Timeline must reach, for its verdicts not to depend on where it starts:
 # to the candidates of the oldest article within the period, and on to the articles by which those are weighed.
 LOOKBACK = NEWS_LIFE + max(WEIGHT_WINDOW, REPEAT_WINDOW)
-_DOUBT_STEP = 0.5  # in log-odds; of originals that score about the same, the oldest counts
 
 
 class StoryMatcher(Matcher):
@@ -68,11 +55,10 @@ class StoryMatcher(Matcher):
         keys = self._keys(probes, others)
         yield from join(self._timeline, keys, None if targets is None else self._keys(targets, probes))
 
-    def doubts(self, copies: Ints, originals: Ints) -> Ints:
-        doubts, is_open = np.zeros_like(copies), ~self._share_a_key(copies, originals)
-        scores = self._matches.likelihoods(copies[is_open], originals[is_open])
-        doubts[is_open] = np.where(scores > -CERTAIN, np.ceil((CERTAIN - scores) / _DOUBT_STEP), NO_MATCH)
-        return doubts
+    def could_match(self, copies: Ints, originals: Ints) -> Flags:
+        could = self._share_a_key(copies, originals)
+        could[~could] = self._matches.could_match(copies[~could], originals[~could])
+        return could
 
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
         matches = self._share_a_key(copies, originals)

@@ -7,7 +7,7 @@ an article also matches whatever the article that it repeats matches. Only `conf
 import numpy as np
 
 from reader.automation.matching.pairs import Flags, Ints, Pairs, Timeline
-from reader.automation.matching.same_story.arrays import Floats, PairSet, batches, distinct_pairs, runs_of
+from reader.automation.matching.same_story.arrays import PairSet, batches, distinct_pairs, runs_of
 from reader.automation.matching.same_story.close_calls import CloseCalls
 from reader.automation.matching.same_story.conflicts import in_conflict
 from reader.automation.matching.same_story.copy_search import CopySearch
@@ -50,15 +50,14 @@ class Matches:
         is_asked = self._corpus.selection(rows)[earlier]
         return later[is_asked], earlier[is_asked]
 
-    def likelihoods(self, copies: Ints, originals: Ints) -> Floats:
-        """The log-odds of these pairs before any is read. Only plain copies are CERTAIN."""
+    def could_match(self, copies: Ints, originals: Ints) -> Flags:
+        """Which of these pairs `confirm` might accept. None is read."""
         earlier, later = np.minimum(copies, originals), np.maximum(copies, originals)
         self._follow(np.unique(copies[copies > originals]))
-        scores = self._scores.of_pairs(later, earlier).scores
+        could = self._close_calls.could_match(self._scores.of_pairs(later, earlier))
         for _, pairs in self._steps:
-            is_indirect = pairs.has(copies, originals)
-            scores[is_indirect] = np.fmax(scores[is_indirect], self._close_calls.thresholds[later[is_indirect]])
-        return np.where(self._copies.search(np.unique(copies)).has(later, earlier), CERTAIN, np.fmax(scores, -CERTAIN))
+            could |= pairs.has(copies, originals)
+        return could | self._copies.search(np.unique(copies)).has(later, earlier)
 
     def confirm(self, copies: Ints, originals: Ints) -> Flags:
         """Which of these pairs match. Only a later article matches an earlier one indirectly."""
