@@ -67,7 +67,8 @@ class StoredArchive:
 
     def __init__(self, catalog: Catalog, leaving: Collection[int] = (), returning: Collection[int] = ()) -> None:
         self._catalog = catalog
-        self._is_present, self._is_visible = ~LEFT_WITH_FEED, VISIBLE
+        self._is_present: ColumnBase = ~LEFT_WITH_FEED
+        self._is_visible = VISIBLE
         if returning:
             returns = among(unindexed(ArticleRow.feed_id), returning)
             self._is_present |= returns

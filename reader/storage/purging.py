@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import reduce
 from operator import or_
@@ -78,7 +78,7 @@ def _past_retention(now: int) -> list[tuple[list[int], ColumnBase]]:
     return [(ids, ArticleRow.time < now - days * DAY) for days, ids in feeds.items() if days]
 
 
-def _any_of(reasons: list[tuple[list[int], ColumnBase]]) -> ColumnBase:
+def _any_of(reasons: Iterable[tuple[list[int], ColumnBase]]) -> ColumnBase:
     return reduce(or_, (among(unindexed(ArticleRow.feed_id), feeds) & rest for feeds, rest in reasons), SQL("0"))
 
 
