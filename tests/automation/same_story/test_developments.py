@@ -18,6 +18,11 @@ STORIES = [
         "Northgate mayoral election won by Ilse Varga",
     ),
     (
+        "Shipping heir Varga, 41, takes lead in Northgate mayoral vote",
+        "Northgate elects shipping heir Varga, 41, in mayoral vote",
+        "Northgate elects shipping heir Varga in its mayoral vote",
+    ),
+    (
         "Ilse Varga joins climate protest outside Halden oil conference",
         "Ilse Varga arrested at climate protest outside Halden oil conference",
         "Ilse Varga detained at Halden oil conference climate protest",

@@ -31,7 +31,7 @@ from reader.automation.matching.same_story.lexicon import (
 )
 from reader.automation.matching.urls import article_number, page_address, site_of
 
-SKETCH_VERSION = 11
+SKETCH_VERSION = 12
 MOST_TITLE_TOKENS = 48
 _MOST_TEXT_TERMS = 70
 _MOST_TEXT_CHARACTERS = 500
