@@ -1,3 +1,3 @@
 """The whole product without Qt."""
 
-__version__ = "0.2.4"
+__version__ = "0.2.5"
