@@ -7,6 +7,7 @@ import numpy as np
 
 from reader.automation.choices import choose_originals
 from reader.automation.matching.pairs import Ints, PairValues, Timeline, no_values
+from reader.automation.matching.same_story.arrays import PairSet
 from reader.automation.matching.same_story.candidates import NARROW, WIDE
 from reader.automation.matching.same_story.cross_encoder import opinions
 from reader.automation.matching.same_story.matcher import StoryMatcher
@@ -47,9 +48,10 @@ def _hidden(
 
 
 def _originals(matcher: StoryMatcher, rows: Ints) -> dict[int, int]:
-    copies, originals = np.hstack([np.empty((2, 0), np.int64), *map(np.array, matcher.propose(rows, None))])
-    order = np.lexsort((originals, copies))
-    copies, originals = copies[order], originals[order]
+    proposed = PairSet()
+    for pairs in matcher.propose(rows, None):
+        proposed.add(*pairs)
+    copies, originals = proposed.all()
     could_match = matcher.could_match(copies, originals)
     copies, originals = copies[could_match], originals[could_match]
     chosen = choose_originals(copies, originals, lambda some: matcher.confirm(copies[some], originals[some]))
