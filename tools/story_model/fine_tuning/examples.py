@@ -73,8 +73,8 @@ def examples_of_days(stretch: Stretch, model: Model) -> list[Example]:
 def _in_doubt(library: Library, model: Model, is_usable: Flags) -> Iterator[Example]:
     articles = library.articles
     least = np.full(len(is_usable), _LEAST_SCORE)
-    scoring = Scores(articles.corpus(), DAY, model, WIDE)
-    later, earlier, scores, *_ = scoring.at_least(least, np.flatnonzero(is_usable))
+    scored = Scores(articles.corpus(), DAY, model, WIDE).at_least(least, np.flatnonzero(is_usable))
+    later, earlier, scores, *_ = scored.only(~scored.is_barred)
     order = np.lexsort((earlier, later))
     order = order[scores[order] < _MOST_SCORE]
     order = order[ranks_within(later[order]) < _MOST_PARTNERS]
